@@ -1,0 +1,73 @@
+//! What a student is attending to, and how the frames before this one bear on that.
+
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+use crate::classifier::{self, Look};
+use crate::{Baseline, Face};
+
+/// Shut lids are a blink until they have lasted longer than this.
+const BLINK: Duration = Duration::from_millis(1500);
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[cfg_attr(feature = "schema", derive(ts_rs::TS, utoipa::ToSchema))]
+pub enum Attention {
+    Screen,
+    Paper,
+    Wandering,
+    EyesClosed,
+    Absent,
+    Unknown,
+}
+
+impl Attention {
+    pub fn is_on_task(self) -> bool {
+        matches!(self, Self::Screen | Self::Paper)
+    }
+
+    pub fn is_scored(self) -> bool {
+        !matches!(self, Self::Absent | Self::Unknown)
+    }
+}
+
+/// How an absent student's face went out of sight.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[cfg_attr(feature = "schema", derive(ts_rs::TS, utoipa::ToSchema))]
+pub enum Lost {
+    TurnedAway,
+    HeadDown,
+    Left,
+}
+
+/// Follows one student's looks from frame to frame, to tell blinks from shut eyes.
+#[derive(Debug, Default)]
+pub(crate) struct Watcher {
+    shut_since: Option<Duration>,
+    last: Option<Look>,
+}
+
+impl Watcher {
+    pub fn see(&mut self, at: Duration, face: &Face, baseline: &Baseline) -> Look {
+        let mut look = classifier::classify(face, baseline);
+        if look.attention != Attention::EyesClosed {
+            self.shut_since = None;
+        } else if at - *self.shut_since.get_or_insert(at) <= BLINK {
+            look = classifier::classify(&baseline.with_resting_eyes(face), baseline);
+        }
+        self.last = Some(look);
+        look
+    }
+
+    /// Nothing is known of the lids while the face is out of sight.
+    pub fn lose_sight(&mut self) -> Lost {
+        self.shut_since = None;
+        match self.last.map(|look| look.attention) {
+            Some(Attention::Paper) => Lost::HeadDown,
+            Some(Attention::Wandering) => Lost::TurnedAway,
+            _ => Lost::Left,
+        }
+    }
+}

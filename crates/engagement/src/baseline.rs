@@ -1,0 +1,139 @@
+//! Where this student's screen is, how open their eyes are, and their resting face.
+
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+use crate::{Direction, Face, PerEmotion};
+
+const STEP: Duration = Duration::from_secs(2);
+/// A student who never holds still still needs a baseline: after this long the median stands.
+const PATIENCE: Duration = Duration::from_secs(8);
+const STEADY_DEGREES: f32 = 7.0;
+const ADAPTATION: Duration = Duration::from_secs(120);
+/// How far a screen may drift from where it was measured, so that a long look away never becomes normal.
+const DRIFT_DEGREES: f32 = 8.0;
+/// Lids closer than this may be shut, and tell nothing of how open this student's eyes are.
+const OPEN: f32 = 0.12;
+
+/// A "look at where the lesson is" step.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[cfg_attr(feature = "schema", derive(ts_rs::TS, utoipa::ToSchema))]
+pub enum Calibration {
+    MainScreen,
+    SecondScreen,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Screen {
+    pub head: Direction,
+    pub eyes: Direction,
+    pub openness: f32,
+    measured_at: Direction,
+}
+
+/// A handful of angles and averages, from which no face can be rebuilt or recognised.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub struct Baseline {
+    main: Screen,
+    second: Option<Screen>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) resting: Option<PerEmotion>,
+}
+
+impl Default for Baseline {
+    /// An average face with the screen at the camera.
+    fn default() -> Self {
+        let ahead = Direction::default();
+        Self {
+            main: Screen { head: ahead, eyes: ahead, openness: 0.3, measured_at: ahead },
+            second: None,
+            resting: None,
+        }
+    }
+}
+
+impl Baseline {
+    pub(crate) fn screens(&self) -> impl Iterator<Item = &Screen> {
+        std::iter::once(&self.main).chain(&self.second)
+    }
+
+    pub(crate) fn with_resting_eyes(&self, face: &Face) -> Face {
+        Face { eyes: self.main.eyes, openness: self.main.openness, ..*face }
+    }
+
+    /// Follows a student who shifts in their seat. Takes only faces that were looking at a screen.
+    pub(crate) fn adapt(&mut self, face: &Face, elapsed: Duration) {
+        let share = elapsed.div_duration_f32(ADAPTATION).min(1.0);
+        for screen in std::iter::once(&mut self.main).chain(&mut self.second) {
+            if face.head.angle_to(screen.measured_at) <= DRIFT_DEGREES {
+                screen.head.yaw += (face.head.yaw - screen.head.yaw) * share;
+                screen.head.pitch += (face.head.pitch - screen.head.pitch) * share;
+                screen.openness += (face.openness - screen.openness) * share;
+            }
+        }
+    }
+
+    pub(crate) fn adapt_resting(&mut self, emotions: PerEmotion, elapsed: Duration) {
+        if emotions.is_calm() {
+            let share = elapsed.div_duration_f32(ADAPTATION).min(1.0);
+            self.resting = Some(self.resting.map_or(emotions, |resting| resting.toward(emotions, share)));
+        }
+    }
+}
+
+/// Gathers faces until they show where a screen is.
+#[derive(Debug, Default)]
+pub(crate) struct Calibrator {
+    /// None when nobody asked the student to look anywhere.
+    pub step: Option<Calibration>,
+    samples: Vec<(Duration, Face)>,
+}
+
+impl Calibrator {
+    pub fn asked(step: Calibration) -> Self {
+        Self { step: Some(step), samples: Vec::new() }
+    }
+
+    /// The new baseline, once there is one.
+    pub fn add(&mut self, at: Duration, face: &Face, current: &Baseline) -> Option<Baseline> {
+        if !self.could_be_a_screen(face) {
+            return None;
+        }
+        if self.samples.last().is_some_and(|(last, _)| at - *last > STEP) {
+            self.samples.clear();
+        }
+        self.samples.push((at, *face));
+        let start = self.samples.iter().rposition(|(time, _)| at - *time >= STEP - Duration::from_millis(250))?;
+        let recent = &self.samples[start..];
+        let screen = median_screen(recent);
+        let screen = if recent.iter().all(|(_, face)| face.head.angle_to(screen.head) <= STEADY_DEGREES) {
+            screen
+        } else if at - self.samples[0].0 >= PATIENCE {
+            median_screen(&self.samples)
+        } else {
+            return None;
+        };
+        Some(match self.step {
+            Some(Calibration::SecondScreen) => Baseline { second: Some(screen), ..*current },
+            _ => Baseline { main: screen, ..*current },
+        })
+    }
+
+    /// Unasked, a student may well start with their notes or the window, so less is believed.
+    fn could_be_a_screen(&self, face: &Face) -> bool {
+        let (yaw, pitch) = if self.step.is_some() { (65.0, -35.0..=40.0) } else { (38.0, -22.0..=30.0) };
+        face.openness >= OPEN && face.head.yaw.abs() <= yaw && pitch.contains(&face.head.pitch)
+    }
+}
+
+fn median_screen(samples: &[(Duration, Face)]) -> Screen {
+    let median = |part: fn(&Face) -> f32| {
+        let mut values: Vec<f32> = samples.iter().map(|(_, face)| part(face)).collect();
+        *values.select_nth_unstable_by(samples.len() / 2, f32::total_cmp).1
+    };
+    let head = Direction { yaw: median(|face| face.head.yaw), pitch: median(|face| face.head.pitch) };
+    let eyes = Direction { yaw: median(|face| face.eyes.yaw), pitch: median(|face| face.eyes.pitch) };
+    Screen { head, eyes, openness: median(|face| face.openness), measured_at: head }
+}

@@ -1,0 +1,89 @@
+//! The seven emotions, and the corrections that make the model's probabilities hold in a classroom.
+
+use serde::{Deserialize, Serialize};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Emotion {
+    Angry,
+    Disgust,
+    Fear,
+    Happy,
+    Sad,
+    Surprise,
+    Neutral,
+}
+
+impl Emotion {
+    /// In the order of the model's outputs.
+    pub const ALL: [Self; 7] =
+        [Self::Angry, Self::Disgust, Self::Fear, Self::Happy, Self::Sad, Self::Surprise, Self::Neutral];
+
+    pub fn name(self) -> &'static str {
+        ["angry", "disgust", "fear", "happy", "sad", "surprise", "neutral"][self as usize]
+    }
+}
+
+/// A number for each emotion: probabilities or weights.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+#[cfg_attr(feature = "schema", derive(ts_rs::TS, utoipa::ToSchema))]
+pub struct PerEmotion {
+    pub angry: f64,
+    pub disgust: f64,
+    pub fear: f64,
+    pub happy: f64,
+    pub sad: f64,
+    pub surprise: f64,
+    pub neutral: f64,
+}
+
+/// How much likelier each emotion is in a lesson than among the training faces, which are mostly posed.
+const CLASSROOM_ODDS: [f64; 7] = [0.4, 0.4, 0.4, 1.0, 0.45, 0.4, 1.0];
+
+impl PerEmotion {
+    pub const NEUTRAL: Self = Self::new([0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 1.0]);
+
+    pub const fn new([angry, disgust, fear, happy, sad, surprise, neutral]: [f64; 7]) -> Self {
+        Self { angry, disgust, fear, happy, sad, surprise, neutral }
+    }
+
+    pub fn values(self) -> [f64; 7] {
+        [self.angry, self.disgust, self.fear, self.happy, self.sad, self.surprise, self.neutral]
+    }
+
+    pub fn likeliest(self) -> (Emotion, f64) {
+        let candidates = Emotion::ALL.into_iter().zip(self.values());
+        candidates.reduce(|best, next| if next.1 > best.1 { next } else { best }).expect("there are seven")
+    }
+
+    pub(crate) fn combine(self, other: Self, with: impl Fn(f64, f64) -> f64) -> Self {
+        let (ours, theirs) = (self.values(), other.values());
+        Self::new(std::array::from_fn(|index| with(ours[index], theirs[index])))
+    }
+
+    pub(crate) fn toward(self, target: Self, share: f32) -> Self {
+        self.combine(target, |from, to| from + (to - from) * f64::from(share))
+    }
+
+    pub(crate) fn in_classroom(self) -> Self {
+        self.reweighted(Self::new(CLASSROOM_ODDS))
+    }
+
+    /// Discounts what this student's face shows even at rest, such as a mouth that turns down.
+    pub(crate) fn against(self, resting: Self) -> Self {
+        let discount = Self::new(resting.values().map(|at_rest| 1.0 / (1.0 + 6.0 * at_rest)));
+        self.reweighted(Self { happy: 1.0, neutral: 1.0, ..discount })
+    }
+
+    /// Only a calm face can be a resting face. Otherwise a student who arrives upset would never read so.
+    pub(crate) fn is_calm(self) -> bool {
+        self.neutral + self.happy >= 0.5
+    }
+
+    fn reweighted(self, odds: Self) -> Self {
+        let scaled = self.combine(odds, |probability, factor| probability * factor).values();
+        let total: f64 = scaled.iter().sum();
+        Self::new(scaled.map(|value| value / total))
+    }
+}

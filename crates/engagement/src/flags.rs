@@ -1,0 +1,136 @@
+//! When a flag is raised and when it clears.
+
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+use crate::timeline::{State, Tally, Timeline};
+use crate::{Formula, Mode, Settings};
+
+/// A flag about the score ends after this long without one.
+const UNSCORED_LIMIT: Duration = Duration::from_secs(5);
+const VIEW_WINDOW: Duration = Duration::from_secs(60);
+/// Seconds unscored within `VIEW_WINDOW`. The gap between the two stops flicker.
+const VIEW_LOST: f64 = 45.0;
+const VIEW_REGAINED: f64 = 43.0;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[cfg_attr(feature = "schema", derive(ts_rs::TS, utoipa::ToSchema))]
+pub enum FlagKind {
+    LowEngagement,
+    Expression,
+    NotInView,
+}
+
+/// What a `low_engagement` flag is mainly about.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[cfg_attr(feature = "schema", derive(ts_rs::TS, utoipa::ToSchema))]
+pub enum Cause {
+    LookingAway,
+    EyesClosed,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Flag {
+    pub kind: FlagKind,
+    /// Missing from a `low_engagement` flag only under the paper's formula, which also raises it on task.
+    pub cause: Option<Cause>,
+    pub raised_at: Duration,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum FlagChange {
+    Raised(Flag),
+    Cleared { flag: Flag, at: Duration },
+}
+
+/// How much of the past the rules look at.
+pub(crate) fn memory(settings: &Settings) -> Duration {
+    (4 * settings.window()).max(VIEW_WINDOW)
+}
+
+pub(crate) struct Moment<'a> {
+    pub now: Duration,
+    pub timeline: &'a Timeline,
+    pub settings: &'a Settings,
+    /// Only a frame with a face in it can raise a flag about the score.
+    pub frame: Option<&'a State>,
+    pub unscored_for: Duration,
+}
+
+impl Moment<'_> {
+    pub fn score_flag(&self, raised: Option<Flag>) -> Option<Flag> {
+        if self.unscored_for >= UNSCORED_LIMIT {
+            return None;
+        }
+        if self.settings.formula == Formula::Paper && self.settings.mode == Mode::Full {
+            return self.paper_flag(raised);
+        }
+        let window = self.settings.window();
+        let half = self.tally(window / 2);
+        // Checked before raising too: a flag that would clear on the next frame is only a flicker.
+        if half.scored - half.low() >= 0.9 * window.as_secs_f64() / 2.0 {
+            return None;
+        }
+        if !self.frame.is_some_and(|state| state.is_low(self.settings)) || !self.mean_is_low() {
+            return raised;
+        }
+        let (recent, most) = (self.tally(window), 0.6 * window.as_secs_f64());
+        match raised {
+            // A flag changes its kind only when the other kind would be raised by itself.
+            Some(flag) => {
+                let other = if flag.kind == FlagKind::Expression { recent.low_off_task() } else { recent.low_on_task };
+                Some(if other >= most { self.raise(&recent) } else { flag })
+            }
+            None if recent.low() >= most => Some(self.raise(&recent)),
+            None => {
+                let long = self.tally(4 * window);
+                (long.low() >= 0.4 * 4.0 * window.as_secs_f64()).then(|| self.raise(&long))
+            }
+        }
+    }
+
+    pub fn view_flag(&self, raised: Option<Flag>) -> Option<Flag> {
+        let unscored = self.tally(VIEW_WINDOW).unscored;
+        match raised {
+            Some(flag) => (unscored > VIEW_REGAINED).then_some(flag),
+            None => {
+                (unscored > VIEW_LOST).then_some(Flag { kind: FlagKind::NotInView, cause: None, raised_at: self.now })
+            }
+        }
+    }
+
+    fn paper_flag(&self, raised: Option<Flag>) -> Option<Flag> {
+        if !self.mean_is_low() {
+            return None;
+        }
+        let red = raised.filter(|flag| flag.kind == FlagKind::LowEngagement);
+        red.or_else(|| {
+            self.frame
+                .map(|_| Flag { kind: FlagKind::LowEngagement, ..self.raise(&self.tally(self.settings.window())) })
+        })
+    }
+
+    fn raise(&self, tally: &Tally) -> Flag {
+        let cause = if tally.low_shut > tally.low_away { Cause::EyesClosed } else { Cause::LookingAway };
+        let cause = (tally.low_off_task() > tally.low_on_task).then_some(cause);
+        let kind = if cause.is_some() { FlagKind::LowEngagement } else { FlagKind::Expression };
+        Flag { kind, cause, raised_at: self.now }
+    }
+
+    fn mean_is_low(&self) -> bool {
+        let (mes, on_task_share) = self.timeline.means(self.now, self.settings);
+        match self.settings.mode {
+            Mode::Full => mes.is_some_and(|mes| f64::from(mes) < self.settings.threshold),
+            Mode::AttentionOnly => {
+                on_task_share.is_some_and(|share| f64::from(share) < self.settings.share_threshold())
+            }
+        }
+    }
+
+    fn tally(&self, length: Duration) -> Tally {
+        self.timeline.tally(self.now, length, self.settings)
+    }
+}

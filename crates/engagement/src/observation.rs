@@ -1,0 +1,65 @@
+//! What vision found in one frame, before anything is known about the student.
+
+use serde::{Deserialize, Serialize};
+
+use crate::PerEmotion;
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Observation {
+    Face(Face),
+    /// A usable picture without the student's face in it.
+    NoFace,
+    Unusable(Unusable),
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Face {
+    pub head: Direction,
+    /// Degrees, clockwise in the upright picture.
+    pub roll: f32,
+    /// Where the eyes point, relative to the head.
+    pub eyes: Direction,
+    /// The gap between the lids over the eye's width: about 0.3 when open.
+    pub openness: f32,
+    /// The emotion model's own probabilities, on the frames on which it ran.
+    pub emotions: Option<PerEmotion>,
+}
+
+impl Face {
+    /// Where the eyes point, relative to the camera.
+    pub fn gaze(&self) -> Direction {
+        Direction { yaw: self.head.yaw + self.eyes.yaw, pitch: self.head.pitch + self.eyes.pitch }
+    }
+}
+
+/// Degrees: `+yaw` is toward the picture's left and `+pitch` is up.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+pub struct Direction {
+    pub yaw: f32,
+    pub pitch: f32,
+}
+
+impl Direction {
+    pub fn relative_to(self, origin: Self) -> Self {
+        Self { yaw: self.yaw - origin.yaw, pitch: self.pitch - origin.pitch }
+    }
+
+    pub fn angle_to(self, other: Self) -> f32 {
+        (self.yaw - other.yaw).hypot(self.pitch - other.pitch)
+    }
+}
+
+/// Why the camera cannot tell.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[cfg_attr(feature = "schema", derive(ts_rs::TS, utoipa::ToSchema))]
+pub enum Unusable {
+    TooDark,
+    /// So much light behind the student that no face can be made out.
+    Backlit,
+    Covered,
+    Frozen,
+    /// Random pixels, as some browsers return to stop fingerprinting.
+    Noise,
+    NoFrames,
+}

@@ -1,0 +1,82 @@
+//! What is known of a student now.
+
+use crate::classifier::classify;
+use crate::timeline::State;
+use crate::{Attention, Baseline, Lost, Mode, Observation, PerEmotion, Settings, Unusable};
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Reading {
+    pub attention: Attention,
+    /// With `Absent`.
+    pub lost: Option<Lost>,
+    /// With `Unknown`, unless the student has paused.
+    pub unusable: Option<Unusable>,
+    pub p_engaged: Option<f32>,
+    /// Of the scored time in the window; none until half of the window is scored.
+    pub on_task_share: Option<f32>,
+    /// None in attention-only mode.
+    pub expression: Option<Expression>,
+}
+
+/// Everything that comes from facial expression.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Expression {
+    /// Smoothed, and corrected for the classroom and the student's resting face.
+    pub emotions: Option<PerEmotion>,
+    pub score: Option<f32>,
+    /// None until half of the window is scored.
+    pub mes: Option<f32>,
+}
+
+impl Reading {
+    /// Reads one picture alone: no history, no baseline, no waiting time.
+    pub fn of_still(observation: &Observation, settings: &Settings) -> Self {
+        let seen = match observation {
+            Observation::Face(face) => {
+                let look = classify(face, &Baseline::default());
+                let emotions = face.emotions.map(PerEmotion::in_classroom);
+                let counted =
+                    emotions.map(|own| if look.attention == Attention::Paper { PerEmotion::NEUTRAL } else { own });
+                Seen::face(State::scored(look.attention, look.p_engaged, counted, settings), emotions)
+            }
+            Observation::NoFace => Seen::absent(None),
+            Observation::Unusable(reason) => Seen::unknown(Some(*reason)),
+        };
+        seen.reading(settings, (None, None))
+    }
+}
+
+/// One frame's verdict.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Seen {
+    pub state: State,
+    pub emotions: Option<PerEmotion>,
+    lost: Option<Lost>,
+    unusable: Option<Unusable>,
+}
+
+impl Seen {
+    pub fn face(state: State, emotions: Option<PerEmotion>) -> Self {
+        Self { state, emotions, lost: None, unusable: None }
+    }
+
+    pub fn absent(lost: Option<Lost>) -> Self {
+        Self { state: State::unscored(Attention::Absent), emotions: None, lost, unusable: None }
+    }
+
+    pub fn unknown(unusable: Option<Unusable>) -> Self {
+        Self { state: State::unscored(Attention::Unknown), emotions: None, lost: None, unusable }
+    }
+
+    pub fn reading(&self, settings: &Settings, (mes, on_task_share): (Option<f32>, Option<f32>)) -> Reading {
+        let expression = Expression { emotions: self.emotions, score: self.state.score, mes };
+        Reading {
+            attention: self.state.attention,
+            lost: self.lost,
+            unusable: self.unusable,
+            p_engaged: self.state.attention.is_scored().then_some(self.state.p_engaged),
+            on_task_share,
+            expression: (settings.mode == Mode::Full).then_some(expression),
+        }
+    }
+}

@@ -1,0 +1,242 @@
+//! One student's readings, flags and summaries over one connection.
+
+use std::time::Duration;
+
+use crate::attention::Watcher;
+use crate::baseline::Calibrator;
+use crate::flags::{self, Moment};
+use crate::reading::Seen;
+use crate::summary::Summariser;
+use crate::timeline::{State, Timeline};
+use crate::{
+    Attention, Baseline, Calibration, Face, Flag, FlagChange, FlagKind, Mode, Observation, PerEmotion, Reading,
+    Settings, Summary, Unusable,
+};
+
+/// The longest that one reading counts for.
+const HOLD: Duration = Duration::from_secs(2);
+const EMOTION_SMOOTHING: Duration = Duration::from_millis(700);
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Event {
+    Flag(FlagChange),
+    Summary(Summary),
+    /// A baseline was measured, by a step or from steady frames.
+    Calibrated(Baseline),
+}
+
+/// Every method takes the time since the lesson began. A time earlier than the last counts as the last.
+#[derive(Debug)]
+pub struct Tracker {
+    settings: Settings,
+    now: Duration,
+    paused: bool,
+    /// The last frame's time and verdict, while it still counts.
+    held: Option<(Duration, Seen)>,
+    last_scored: Duration,
+    baseline: Option<Baseline>,
+    calibrator: Option<Calibrator>,
+    watcher: Watcher,
+    smoothed: Option<(Duration, PerEmotion)>,
+    timeline: Timeline,
+    summariser: Summariser,
+    score_flag: Option<Flag>,
+    view_flag: Option<Flag>,
+    events: Vec<Event>,
+}
+
+impl Tracker {
+    /// Starts with the camera on. Without a baseline, one is taken from the first steady frames.
+    pub fn new(settings: Settings, baseline: Option<Baseline>, now: Duration) -> Self {
+        let mut tracker = Self {
+            settings,
+            now,
+            paused: false,
+            held: None,
+            last_scored: now,
+            baseline,
+            calibrator: baseline.is_none().then(Calibrator::default),
+            watcher: Watcher::default(),
+            smoothed: None,
+            timeline: Timeline::default(),
+            summariser: Summariser::default(),
+            score_flag: None,
+            view_flag: None,
+            events: Vec::new(),
+        };
+        tracker.set_settings(settings);
+        tracker
+    }
+
+    /// Takes in a frame captured at `at`. A paused tracker ignores it.
+    pub fn observe(&mut self, at: Duration, observation: &Observation) -> Reading {
+        self.pass_time(at);
+        if !self.paused {
+            let seen = match observation {
+                Observation::Face(face) => self.see_face(face),
+                Observation::NoFace => Seen::absent(Some(self.watcher.lose_sight())),
+                Observation::Unusable(reason) => {
+                    self.watcher.lose_sight();
+                    Seen::unknown(Some(*reason))
+                }
+            };
+            self.held = Some((self.now, seen));
+            self.update_flags(seen.state.attention.is_scored().then_some(&seen.state));
+        }
+        self.reading()
+    }
+
+    /// Lets time pass without a frame. Call it about once a second.
+    pub fn advance(&mut self, now: Duration) -> Reading {
+        self.pass_time(now);
+        self.update_flags(None);
+        self.reading()
+    }
+
+    /// While paused, or joined without a camera, nothing is counted and no flag stands.
+    pub fn set_paused(&mut self, now: Duration, paused: bool) {
+        self.pass_time(now);
+        self.paused = paused;
+        if paused {
+            self.held = None;
+            self.watcher = Watcher::default();
+            self.update_flags(None);
+        }
+    }
+
+    /// Applies to the current window too. Drain the events first: those already made stay as they are.
+    pub fn set_settings(&mut self, settings: Settings) {
+        self.settings = settings;
+        self.timeline.rescore(&settings);
+        if let Some((_, seen)) = &mut self.held {
+            seen.state = seen.state.under_settings(&settings);
+        }
+        if settings.mode == Mode::AttentionOnly {
+            self.forget_expression();
+        }
+    }
+
+    /// Measures a screen from the next two seconds of steady frames.
+    pub fn calibrate(&mut self, step: Calibration) {
+        let step = if self.baseline.is_some() { step } else { Calibration::MainScreen };
+        self.calibrator = Some(Calibrator::asked(step));
+    }
+
+    pub fn reading(&self) -> Reading {
+        let unseen = || Seen::unknown((!self.paused).then_some(Unusable::NoFrames));
+        let seen = self.held.map_or_else(unseen, |(_, seen)| seen);
+        seen.reading(&self.settings, self.timeline.means(self.now, &self.settings))
+    }
+
+    pub fn flags(&self) -> impl Iterator<Item = Flag> + use<> {
+        self.score_flag.into_iter().chain(self.view_flag)
+    }
+
+    pub fn baseline(&self) -> Option<Baseline> {
+        self.baseline
+    }
+
+    pub fn settings(&self) -> &Settings {
+        &self.settings
+    }
+
+    pub fn drain_events(&mut self) -> impl Iterator<Item = Event> + '_ {
+        self.events.drain(..)
+    }
+
+    /// Ends the connection: clears the flags and closes the last, partial summary.
+    pub fn finish(mut self, now: Duration) -> Vec<Event> {
+        self.set_paused(now, true);
+        self.events.extend(self.summariser.finish().map(Event::Summary));
+        self.events
+    }
+
+    fn see_face(&mut self, face: &Face) -> Seen {
+        let known = self.baseline.unwrap_or_default();
+        if let Some(measured) = self.calibrator.as_mut().and_then(|calibrator| calibrator.add(self.now, face, &known)) {
+            (self.baseline, self.calibrator) = (Some(measured), None);
+            self.events.push(Event::Calibrated(measured));
+        }
+        let look = self.watcher.see(self.now, face, &self.baseline.unwrap_or_default());
+        let at_screen = look.attention == Attention::Screen;
+        if let (Some(baseline), Some((previous, _)), true) = (&mut self.baseline, self.held, at_screen) {
+            baseline.adapt(face, self.now - previous);
+        }
+        self.last_scored = self.now;
+        let (shown, counted) =
+            (self.settings.mode == Mode::Full).then(|| self.read_emotions(face, look.attention)).unzip();
+        Seen::face(State::scored(look.attention, look.p_engaged, counted, &self.settings), shown.flatten())
+    }
+
+    /// The emotions that the face shows, and those that count: with the head down, the resting face stands in.
+    fn read_emotions(&mut self, face: &Face, attention: Attention) -> (Option<PerEmotion>, PerEmotion) {
+        let resting = self.baseline.and_then(|baseline| baseline.resting).unwrap_or(PerEmotion::NEUTRAL);
+        if attention == Attention::Paper {
+            self.smoothed = Some((self.now, resting));
+        } else if let Some(fresh) = face.emotions.map(PerEmotion::in_classroom) {
+            let (then, before) = self.smoothed.unwrap_or((self.now, fresh));
+            let elapsed = self.now - then;
+            self.smoothed =
+                Some((self.now, before.toward(fresh, 1.0 - (-elapsed.div_duration_f32(EMOTION_SMOOTHING)).exp())));
+            if let (Some(baseline), Attention::Screen) = (&mut self.baseline, attention) {
+                baseline.adapt_resting(fresh, elapsed.min(HOLD));
+            }
+        }
+        let shown = self.smoothed.map(|(_, emotions)| emotions.against(resting));
+        (shown, shown.unwrap_or(PerEmotion::NEUTRAL))
+    }
+
+    fn forget_expression(&mut self) {
+        self.smoothed = None;
+        self.summariser.forget_expression();
+        self.score_flag.take_if(|flag| flag.kind == FlagKind::Expression);
+        if let Some(baseline) = &mut self.baseline {
+            baseline.resting = None;
+        }
+        if let Some((_, seen)) = &mut self.held {
+            seen.emotions = None;
+        }
+    }
+
+    fn pass_time(&mut self, to: Duration) {
+        if let Some((since, seen)) = self.held {
+            self.record(to.min(since + HOLD), Some(seen.state));
+            if to > since + HOLD {
+                self.held = None;
+                self.watcher.lose_sight();
+            }
+        }
+        self.record(to, (!self.paused).then_some(State::unscored(Attention::Unknown)));
+    }
+
+    fn record(&mut self, until: Duration, state: Option<State>) {
+        if until <= self.now {
+            return;
+        }
+        if let Some(state) = state {
+            self.timeline.push(self.now, until, state, flags::memory(&self.settings));
+            if state.attention.is_scored() {
+                self.last_scored = until;
+            }
+        }
+        self.summariser.add(self.now, until, state.as_ref(), |summary| self.events.push(Event::Summary(summary)));
+        self.now = until;
+    }
+
+    fn update_flags(&mut self, frame: Option<&State>) {
+        let unscored_for = self.now - self.last_scored;
+        let moment = Moment { now: self.now, timeline: &self.timeline, settings: &self.settings, frame, unscored_for };
+        let next = if self.paused {
+            [None, None]
+        } else {
+            [moment.score_flag(self.score_flag), moment.view_flag(self.view_flag)]
+        };
+        for (flag, next) in [&mut self.score_flag, &mut self.view_flag].into_iter().zip(next) {
+            if *flag != next {
+                self.events.extend(flag.map(|flag| Event::Flag(FlagChange::Cleared { flag, at: self.now })));
+                self.events.extend(next.map(|flag| Event::Flag(FlagChange::Raised(flag))));
+                *flag = next;
+            }
+        }
+    }
+}

@@ -1,0 +1,63 @@
+//! Classes, their students and their lessons.
+
+use chrono::{DateTime, Utc};
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+use utoipa::ToSchema;
+
+use crate::{ClassId, Figures, LessonId, StudentId};
+
+/// `GET /api/classes/{id}`; `GET /api/classes` lists the teacher's own. `DELETE /api/classes/{id}` erases it all.
+#[derive(Debug, Clone, Serialize, Deserialize, TS, ToSchema)]
+pub struct Class {
+    pub id: ClassId,
+    pub name: String,
+    /// Eight letters and digits. Case, spaces and dashes do not matter.
+    pub join_code: String,
+    pub join_url: String,
+    pub students: u32,
+    pub running_lesson: Option<LessonId>,
+    pub last_lesson_at: Option<DateTime<Utc>>,
+}
+
+/// `POST /api/classes` or `PATCH /api/classes/{id}` → `Class`
+#[derive(Debug, Clone, Serialize, Deserialize, TS, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub struct ClassName {
+    pub name: String,
+}
+
+/// `GET /api/classes/{id}/students` lists them. `DELETE /api/students/{id}` erases one.
+#[derive(Debug, Clone, Serialize, Deserialize, TS, ToSchema)]
+pub struct Student {
+    pub id: StudentId,
+    pub name: String,
+    pub simulated: bool,
+    pub joined_at: DateTime<Utc>,
+}
+
+/// `POST /api/classes/{id}/lessons` → `Lesson`, or 409 while another is running.
+#[derive(Debug, Clone, Default, Serialize, Deserialize, TS, ToSchema)]
+#[serde(deny_unknown_fields)]
+#[ts(optional_fields)]
+pub struct NewLesson {
+    pub title: Option<String>,
+}
+
+/// `GET /api/lessons/{id}` and `POST /api/lessons/{id}/end`.
+/// `GET /api/classes/{id}/lessons?before=TIME` lists 50 at a time, newest first.
+#[derive(Debug, Clone, Serialize, Deserialize, TS, ToSchema)]
+pub struct Lesson {
+    pub id: LessonId,
+    pub class_id: ClassId,
+    pub class_name: String,
+    pub title: Option<String>,
+    pub started_at: DateTime<Utc>,
+    pub ended_at: Option<DateTime<Utc>>,
+    /// How many joined.
+    pub students: u32,
+    /// How many of them have scored time in `figures`.
+    pub covered: u32,
+    /// The whole class's, as saved so far.
+    pub figures: Figures,
+}

@@ -1,0 +1,163 @@
+//! The teacher's socket, `/api/lessons/{id}/socket`. The cookie signs it in, and only the server speaks.
+
+use rapt_engagement::{Attention, Cause, Flag, FlagKind, Lost, Reading, Unusable};
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+use utoipa::ToSchema;
+
+use crate::{ResolvedSettings, StudentId};
+
+/// How many values a trend holds, one for each 5 s.
+pub const TREND_LENGTH: usize = 24;
+
+/// One comes at least every 5 s, be it an empty delta, so a longer silence means that the link is dead.
+#[derive(Debug, Clone, Serialize, Deserialize, TS)]
+#[serde(tag = "type", rename_all = "snake_case")]
+pub enum ToTeacher {
+    /// Replaces all that the page knew. It comes first, after a change of settings, and when the page fell behind.
+    Snapshot(Snapshot),
+    Delta(Delta),
+    /// The lesson is over, and the socket closes.
+    Ended,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize, TS)]
+pub struct Snapshot {
+    pub now_ms: u32,
+    pub settings: ResolvedSettings,
+    pub health: Health,
+    /// In the order of joining.
+    pub tiles: Vec<Tile>,
+    pub trends: Vec<Trend>,
+    pub line: Vec<ClassPoint>,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize, TS)]
+pub struct Delta {
+    pub now_ms: u32,
+    pub health: Health,
+    /// New or changed.
+    pub tiles: Vec<Tile>,
+    /// Erased students.
+    pub removed: Vec<StudentId>,
+    /// Values to append. Keep the last 24.
+    pub trends: Vec<Trend>,
+    /// Each replaces the point with the same `at_ms`, or else is new.
+    pub line: Vec<ClassPoint>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, TS)]
+pub struct Health {
+    pub saving: Saving,
+    /// The rate that students are asked for: 4, and down to 1 on a busy server.
+    pub fps: f32,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum Saving {
+    Ok,
+    /// The database cannot be reached. Readings wait in memory.
+    Delayed,
+    /// It has been away so long that new readings are not kept. The report will have a gap.
+    Losing,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+pub struct Tile {
+    pub id: StudentId,
+    pub name: String,
+    pub simulated: bool,
+    pub status: Status,
+}
+
+/// All that the teacher sees of a student, and what the student is shown of themselves.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+pub struct Status {
+    pub presence: Presence,
+    /// `unknown` unless the camera is on.
+    pub attention: Attention,
+    /// With `absent`.
+    pub lost: Option<Lost>,
+    /// With `unknown`, while the camera is on.
+    pub unusable: Option<Unusable>,
+    /// When `presence` or `attention` last changed.
+    pub since_ms: u32,
+    /// From 0 to 1, over the window; null until half of the window is scored.
+    pub on_task_share: Option<f32>,
+    /// Over the window; missing until half of it is scored.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub mes: Option<f32>,
+    pub flags: Vec<RaisedFlag>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum Presence {
+    CameraOn,
+    /// Paused, or joined without a camera. The two look the same.
+    CameraOff,
+    /// Left, or lost their link.
+    Disconnected,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, TS)]
+pub struct RaisedFlag {
+    pub kind: FlagKind,
+    pub cause: Option<Cause>,
+    pub raised_ms: u32,
+}
+
+/// The MES every 5 s, or in attention-only mode the share of time on task. Oldest first; null where there was none.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+pub struct Trend {
+    pub id: StudentId,
+    pub values: Vec<Option<f32>>,
+}
+
+/// The class over the 5 s that start at `at_ms`. There is no point for a period in which no camera was on.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, TS, ToSchema)]
+pub struct ClassPoint {
+    pub at_ms: u32,
+    /// How many students had scored time in it.
+    pub covered: u32,
+    pub on_task_share: Option<f32>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub mes: Option<f32>,
+}
+
+impl Status {
+    pub fn unseen(presence: Presence, since_ms: u32) -> Self {
+        Self {
+            presence,
+            attention: Attention::Unknown,
+            lost: None,
+            unusable: None,
+            since_ms,
+            on_task_share: None,
+            mes: None,
+            flags: Vec::new(),
+        }
+    }
+
+    /// Figures are rounded as they are shown, so that a steady student's status does not change with each frame.
+    pub fn seen(reading: &Reading, flags: impl Iterator<Item = Flag>, since_ms: u32) -> Self {
+        let raised = |flag: Flag| RaisedFlag {
+            kind: flag.kind,
+            cause: flag.cause,
+            raised_ms: flag.raised_at.as_millis() as u32,
+        };
+        Self {
+            presence: Presence::CameraOn,
+            attention: reading.attention,
+            lost: reading.lost,
+            unusable: reading.unusable,
+            since_ms,
+            on_task_share: reading.on_task_share.map(|share| (share * 100.0).round() / 100.0),
+            mes: reading.expression.and_then(|expression| expression.mes).map(|mes| (mes * 10.0).round() / 10.0),
+            flags: flags.map(raised).collect(),
+        }
+    }
+}

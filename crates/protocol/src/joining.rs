@@ -1,0 +1,61 @@
+//! How a student joins a class, and sees or erases what is kept of them.
+
+use chrono::{DateTime, Utc};
+use rapt_engagement::Mode;
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+use utoipa::ToSchema;
+
+use crate::{Figures, LessonId, SavedFlag, StudentId};
+
+/// `GET /api/join/{code}`: what the join page says before it asks for anything.
+#[derive(Debug, Clone, Serialize, Deserialize, TS, ToSchema)]
+pub struct Invitation {
+    /// The code in its usual spelling: the key under which to keep the `Identity`.
+    pub code: String,
+    pub school_name: String,
+    pub class_name: String,
+    pub teacher_name: String,
+    pub mode: Mode,
+    pub retention_days: u16,
+    pub lesson_running: bool,
+}
+
+/// `POST /api/join/{code}` → `Identity`. It always makes a new student: a name identifies nobody.
+#[derive(Debug, Clone, Serialize, Deserialize, TS, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Join {
+    pub name: String,
+    /// A program, not a person. The teacher's pages say so.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub simulated: Option<bool>,
+}
+
+/// A student of one class. The browser keeps it; the secret is never shown again.
+#[derive(Clone, Serialize, Deserialize, TS, ToSchema)]
+pub struct Identity {
+    pub id: StudentId,
+    pub name: String,
+    pub secret: String,
+}
+
+/// `GET /api/me`, with `Authorization: Bearer SECRET`. `DELETE /api/me` erases the student and all of this.
+#[derive(Debug, Clone, Serialize, Deserialize, TS, ToSchema)]
+pub struct OwnData {
+    pub id: StudentId,
+    pub name: String,
+    pub class_name: String,
+    /// Newest first.
+    pub lessons: Vec<OwnLesson>,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize, TS, ToSchema)]
+pub struct OwnLesson {
+    pub id: LessonId,
+    pub title: Option<String>,
+    pub started_at: DateTime<Utc>,
+    pub consented_at: Option<DateTime<Utc>>,
+    pub figures: Figures,
+    pub flags: Vec<SavedFlag>,
+}

@@ -1,0 +1,29 @@
+//! What crosses the wire. The TypeScript in `static/src/protocol` is generated from these types.
+//!
+//! Fields that end in `_ms` count from the lesson's start. Whatever comes from facial expression sits in an optional
+//! field, which attention-only mode leaves out.
+
+mod classes;
+mod dashboard;
+mod error;
+mod frame;
+mod ids;
+mod joining;
+mod report;
+mod school;
+mod settings;
+mod student_socket;
+
+pub use classes::*;
+pub use dashboard::*;
+pub use error::*;
+pub use frame::*;
+pub use ids::*;
+pub use joining::*;
+pub use report::*;
+pub use school::*;
+pub use settings::*;
+pub use student_socket::*;
+
+/// Each socket carries a message from the server at least this often.
+pub const HEARTBEAT: std::time::Duration = std::time::Duration::from_secs(5);

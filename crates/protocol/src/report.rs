@@ -1,0 +1,62 @@
+//! What was saved of a lesson.
+
+use chrono::{DateTime, Utc};
+use rapt_engagement::{Cause, FlagKind};
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+use utoipa::ToSchema;
+
+use crate::{ClassPoint, Lesson, ResolvedSettings, StudentId};
+
+/// How the time with the camera meant to be on was spent.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize, TS, ToSchema)]
+pub struct Figures {
+    pub screen_seconds: f64,
+    pub paper_seconds: f64,
+    pub wandering_seconds: f64,
+    pub eyes_closed_seconds: f64,
+    pub absent_seconds: f64,
+    pub unknown_seconds: f64,
+    /// Of the scored time; null without any.
+    pub on_task_share: Option<f64>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub mes: Option<f64>,
+}
+
+/// `GET /api/lessons/{id}/report`. Past the retention period `students` and `line` are empty.
+#[derive(Debug, Clone, Serialize, Deserialize, TS, ToSchema)]
+pub struct Report {
+    pub lesson: Lesson,
+    /// By name.
+    pub students: Vec<StudentReport>,
+    pub line: Vec<ClassPoint>,
+    /// What the lesson ran with, oldest first.
+    pub settings: Vec<SettingsSince>,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize, TS, ToSchema)]
+pub struct StudentReport {
+    pub id: StudentId,
+    pub name: String,
+    pub simulated: bool,
+    pub figures: Figures,
+    pub flags: Vec<SavedFlag>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, TS, ToSchema)]
+pub struct SavedFlag {
+    pub kind: FlagKind,
+    pub cause: Option<Cause>,
+    pub raised_ms: u32,
+    /// Null while it stands.
+    pub cleared_ms: Option<u32>,
+    /// The server stopped while it stood, so `cleared_ms` is only the last that was known.
+    pub interrupted: bool,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize, TS, ToSchema)]
+pub struct SettingsSince {
+    pub since: DateTime<Utc>,
+    pub settings: ResolvedSettings,
+}

@@ -1,0 +1,116 @@
+//! Set-up, sign-in, accounts and the school.
+
+use rapt_engagement::Mode;
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+use utoipa::ToSchema;
+
+use crate::{AccountId, SettingName};
+
+/// `GET /api/session`, which anyone may ask. Set-up and sign-in answer with it too.
+#[derive(Debug, Clone, Serialize, Deserialize, TS, ToSchema)]
+pub struct Session {
+    pub needs_setup: bool,
+    /// A throw-away school, made by `rapt demo`.
+    pub demo: bool,
+    /// Null until someone signs in.
+    pub account: Option<Account>,
+    /// Null until someone signs in.
+    pub school: Option<School>,
+}
+
+/// `POST /api/setup` → `Session`, signed in as the first admin. The printed link is `/setup#TOKEN`.
+#[derive(Clone, Serialize, Deserialize, TS, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Setup {
+    pub token: String,
+    pub school_name: String,
+    pub location: Location,
+    /// Must be `attention_only` in the EU/EEA.
+    pub mode: Mode,
+    pub name: String,
+    pub email: String,
+    /// At least 10 characters.
+    pub password: String,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS, ToSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Location {
+    EuEea,
+    Elsewhere,
+}
+
+/// `POST /api/session` → `Session`, and a cookie. `DELETE /api/session` signs out.
+#[derive(Clone, Serialize, Deserialize, TS, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub struct SignIn {
+    pub email: String,
+    pub password: String,
+}
+
+/// `POST /api/session/link` → `Session`, and a cookie. `rapt demo` prints `/lessons/ID#signin=TOKEN`.
+#[derive(Clone, Serialize, Deserialize, TS, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub struct SignInLink {
+    pub token: String,
+}
+
+/// `PUT /api/session/password` → 204. Signs the account out everywhere else.
+#[derive(Clone, Serialize, Deserialize, TS, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub struct PasswordChange {
+    pub current: String,
+    pub password: String,
+}
+
+/// `GET /api/accounts` lists them, for an admin.
+#[derive(Debug, Clone, Serialize, Deserialize, TS, ToSchema)]
+pub struct Account {
+    pub id: AccountId,
+    pub name: String,
+    pub email: String,
+    pub role: Role,
+}
+
+/// An admin may teach too, and like any teacher sees only their own classes.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS, ToSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Role {
+    Admin,
+    Teacher,
+}
+
+/// `POST /api/accounts` → `Account`, for an admin.
+#[derive(Clone, Serialize, Deserialize, TS, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub struct NewAccount {
+    pub name: String,
+    pub email: String,
+    pub password: String,
+    pub role: Role,
+}
+
+/// `GET /api/school`
+#[derive(Debug, Clone, Serialize, Deserialize, TS, ToSchema)]
+pub struct School {
+    pub name: String,
+    pub location: Location,
+    pub mode: Mode,
+    pub retention_days: u16,
+    /// The settings that no class or lesson may change.
+    pub locked: Vec<SettingName>,
+}
+
+/// `PATCH /api/school` → `School`, for an admin.
+#[derive(Debug, Clone, Default, Serialize, Deserialize, TS, ToSchema)]
+#[serde(deny_unknown_fields)]
+#[ts(optional_fields)]
+pub struct SchoolChange {
+    pub name: Option<String>,
+    /// `attention_only` erases everything that was read from expression.
+    pub mode: Option<Mode>,
+    /// From 1 to 3650.
+    pub retention_days: Option<u16>,
+    pub locked: Option<Vec<SettingName>>,
+}

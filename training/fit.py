@@ -67,7 +67,7 @@ def fit(faces: Faces, held_out: Faces, epochs: int) -> nn.Sequential:
                 scores = model(pixels.contiguous(memory_format=torch.channels_last))
             model.zero_grad()
             torch.autograd.backward(F.cross_entropy(scores.float(), faces.targets[index], label_smoothing=0.03))
-            step_filters(filters, momenta, 0.04 * pace)
+            step_filters(filters, momenta, 0.012 * pace)
             rest.param_groups[0]["lr"] = 3e-3 * pace
             rest.step()
         held = accuracy(logits(model, held_out), held_out.targets.argmax(1))

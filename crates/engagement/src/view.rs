@@ -45,7 +45,7 @@ pub struct View {
 }
 
 impl View {
-    pub const WHOLE: Self = Self { region: None, longest_side: 400, quality: 55 };
+    pub const WHOLE: Self = Self { region: None, longest_side: 256, quality: 50 };
 
     /// The region to cut from this camera's picture, and the size to send it at.
     pub fn resolve(self, camera: Size) -> (Region, Size) {

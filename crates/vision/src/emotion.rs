@@ -1,0 +1,72 @@
+//! The emotion model, on a face cut out as FER-2013's are.
+
+use glam::{Affine2, Vec2};
+use rapt_engagement::PerEmotion;
+
+use crate::network::Network;
+use crate::picture::Picture;
+use crate::square::Square;
+use crate::{Error, Models, warp};
+
+const SIDE: usize = 48;
+/// The median of where the mesh lies on FER-2013's faces: its height, and how far its centre is below the middle.
+const FACE_HEIGHT: f32 = 0.908;
+const FACE_DROP: f32 = 0.045;
+/// A face in a frame is larger than the model's input, so each of its pixels averages this many, squared.
+const OVERSAMPLING: usize = 3;
+
+pub(crate) struct EmotionModel {
+    network: Network,
+    fine: Vec<f32>,
+}
+
+impl EmotionModel {
+    pub fn new(models: &Models) -> Result<Self, Error> {
+        Ok(Self { network: Network::new(models, &rapt_models::EMOTION, &[SIDE * SIDE, 7])?, fine: Vec::new() })
+    }
+
+    pub fn read_face(&mut self, picture: &Picture, face: Square) -> Result<PerEmotion, Error> {
+        let side = face.side / FACE_HEIGHT;
+        let centre = face.centre - Vec2::from_angle(face.angle).perp() * side * FACE_DROP;
+        self.read(picture, Square { centre, side, ..face }.to_camera(SIDE), side)
+    }
+
+    /// For a picture that is already a tight crop.
+    pub fn read_whole(&mut self, picture: &Picture) -> Result<PerEmotion, Error> {
+        let scale = picture.extent / SIDE as f32;
+        self.read(picture, Affine2::from_scale_angle_translation(scale, 0.0, scale / 2.0 - 0.5), picture.extent.x)
+    }
+
+    fn read(&mut self, picture: &Picture, to_camera: Affine2, side: f32) -> Result<PerEmotion, Error> {
+        let factor = ((side * picture.resolution() / SIDE as f32).round() as usize).clamp(1, OVERSAMPLING);
+        let (width, step) = (SIDE * factor, Vec2::splat(1.0 / factor as f32));
+        self.fine.resize(width * width, 0.0);
+        warp::sample(
+            picture.luma(),
+            to_camera * Affine2::from_scale_angle_translation(step, 0.0, step / 2.0 - 0.5),
+            width,
+            &mut self.fine,
+        );
+
+        let pixels = self.network.input();
+        pixels.fill(0.0);
+        for (row, fine) in self.fine.chunks_exact(width).enumerate() {
+            for (pixel, run) in pixels[row / factor * SIDE..].iter_mut().zip(fine.chunks_exact(factor)) {
+                *pixel += run.iter().sum::<f32>();
+            }
+        }
+        standardise(pixels, 255.0 * (factor * factor) as f32);
+        self.network.run()?;
+        Ok(PerEmotion::new(std::array::from_fn(|index| self.network.output(0)[index].into())))
+    }
+}
+
+/// As `standardise` in `training/network.py`.
+fn standardise(pixels: &mut [f32], white: f32) {
+    let count = pixels.len() as f32;
+    let mean = pixels.iter().sum::<f32>() / count;
+    let deviation = (pixels.iter().map(|pixel| (pixel - mean).powi(2)).sum::<f32>() / count).sqrt();
+    for pixel in pixels {
+        *pixel = (*pixel - mean) / (deviation + 0.01 * white);
+    }
+}

@@ -1,0 +1,262 @@
+//! Reads one student's frames: detect once, then track.
+
+use std::time::{Duration, Instant};
+
+use rapt_engagement::{Face, Mode, Observation, PerEmotion, Region, Size, Unusable, View};
+
+use crate::decode::{Limits, decode};
+use crate::detector::{Detection, Detector};
+use crate::emotion::EmotionModel;
+use crate::framing::Framing;
+use crate::freeze::FreezeWatch;
+use crate::light::{self, Levels};
+use crate::mesh::Mesh;
+use crate::picture::Picture;
+use crate::search::{self, FURTHER_LOOKS, Look};
+use crate::seat::Seat;
+use crate::square::Square;
+use crate::{Error, Models, eyes, pose};
+
+/// A little under a second, so that frames a second apart never fall just short.
+const ABOUT_A_SECOND: Duration = Duration::from_millis(900);
+/// How often faces are counted while the student is being tracked in their seat.
+const HEAD_COUNT: Duration = Duration::from_secs(4);
+const COUNTS_AS_A_FACE: f32 = 0.5;
+
+#[derive(Debug, Clone, Copy)]
+pub struct Frame<'a> {
+    pub bytes: &'a [u8],
+    /// When it was captured, on any clock that runs on.
+    pub at: Duration,
+    /// The region that the image shows and the camera's size. None when the image is the whole picture.
+    pub placement: Option<(Region, Size)>,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub struct Sight {
+    pub observation: Observation,
+    /// Everyone in the picture at the last count.
+    pub faces: u8,
+    pub next_view: View,
+    pub timings: Timings,
+}
+
+#[derive(Debug, Default, Clone, Copy)]
+pub struct Timings {
+    pub decode: Duration,
+    pub detect: Duration,
+    pub mesh: Duration,
+    pub emotion: Duration,
+}
+
+/// What is remembered of one student from frame to frame.
+#[derive(Debug, Default)]
+pub struct Track {
+    followed: Option<Followed>,
+    seat: Seat,
+    /// How far the picture is turned, in radians.
+    upright: f32,
+    faces: u8,
+    counted_at: Option<Duration>,
+    searched_at: Option<Duration>,
+    searches: usize,
+    emotion_at: Option<Duration>,
+    was_crop: bool,
+    freeze: FreezeWatch,
+    framing: Framing,
+}
+
+#[derive(Debug, Clone, Copy)]
+struct Followed {
+    square: Square,
+    face: Face,
+}
+
+impl Track {
+    fn count_is_due(&self, at: Duration) -> bool {
+        let in_seat = self.followed.is_some_and(|followed| self.seat.holds(followed.square));
+        is_due(self.counted_at, at, if in_seat { HEAD_COUNT } else { ABOUT_A_SECOND })
+    }
+
+    fn count(&mut self, at: Duration, found: &[Detection]) {
+        self.faces = found.iter().filter(|it| it.score >= COUNTS_AS_A_FACE).count() as u8;
+        self.counted_at = Some(at);
+    }
+}
+
+/// The models and their buffers. Each inference thread has one, and it serves any number of students.
+pub struct Engine {
+    models: Models,
+    limits: Limits,
+    picture: Picture,
+    detector: Detector,
+    mesh: Mesh,
+    emotion: Option<EmotionModel>,
+    timings: Timings,
+}
+
+impl Engine {
+    pub fn new(models: &Models) -> Result<Self, Error> {
+        Ok(Self {
+            models: models.clone(),
+            limits: Limits::default(),
+            picture: Picture::default(),
+            detector: Detector::new(models)?,
+            mesh: Mesh::new(models)?,
+            emotion: None,
+            timings: Timings::default(),
+        })
+    }
+
+    pub fn set_limits(&mut self, limits: Limits) {
+        self.limits = limits;
+    }
+
+    /// The emotion model is loaded by the first face that is read in full mode.
+    pub fn emotion_loaded(&self) -> bool {
+        self.emotion.is_some()
+    }
+
+    pub fn unload_emotion(&mut self) {
+        self.emotion = None;
+    }
+
+    /// A bad frame leaves the track as it was.
+    pub fn analyse(&mut self, track: &mut Track, frame: Frame, mode: Mode) -> Result<Sight, Error> {
+        self.timings = Timings::default();
+        if mode == Mode::AttentionOnly {
+            self.unload_emotion();
+        }
+        self.load(frame.bytes, frame.placement)?;
+        let observation = if track.freeze.is_frozen(frame.at, frame.bytes, frame.placement) {
+            Observation::Unusable(light::hides_a_face(&self.picture).unwrap_or(Unusable::Frozen))
+        } else {
+            self.observe(track, frame.at, mode)?
+        };
+        track.was_crop = !self.picture.is_whole();
+        let next_view = match track.followed {
+            Some(followed) if !track.count_is_due(frame.at) => {
+                track.framing.around(followed.square, self.picture.camera)
+            }
+            _ => View::WHOLE,
+        };
+        let faces = track.faces.max(track.followed.is_some().into());
+        Ok(Sight { observation, faces, next_view, timings: self.timings })
+    }
+
+    /// The emotion model's own probabilities for an image that is a tight crop of a face.
+    pub fn read_crop(&mut self, bytes: &[u8]) -> Result<PerEmotion, Error> {
+        self.load(bytes, None)?;
+        emotion_model(&mut self.emotion, &self.models)?.read_whole(&self.picture)
+    }
+
+    /// The 478 landmarks of the face last measured, for comparing the converted models with MediaPipe's.
+    pub fn landmarks(&self) -> impl Iterator<Item = [f32; 2]> {
+        self.mesh.landmarks.0.iter().map(|point| [point.x, point.y])
+    }
+
+    fn load(&mut self, bytes: &[u8], placement: Option<(Region, Size)>) -> Result<(), Error> {
+        if placement.is_some_and(|(region, camera)| !region.fits(camera)) {
+            return Err(Error::BadRegion);
+        }
+        timed(&mut self.timings.decode, || decode(bytes, self.limits, &mut self.picture))?;
+        self.picture.place(placement);
+        Ok(())
+    }
+
+    fn observe(&mut self, track: &mut Track, at: Duration, mode: Mode) -> Result<Observation, Error> {
+        // A whole frame among crops is too coarse for the eyes. It only counts heads.
+        let only_counts = track.was_crop && self.picture.is_whole() && self.picture.resolution() < 1.0;
+        let mut followed = match track.followed {
+            Some(before) if only_counts => Some(before),
+            Some(before) => self.measure(track, before.square)?,
+            None => None,
+        };
+        if followed.is_none() || (self.picture.is_whole() && (only_counts || track.count_is_due(at))) {
+            followed = self.find(track, at, followed)?;
+        }
+        track.followed = followed;
+        let Some(Followed { square, mut face }) = followed else {
+            return Ok(light::hides_a_face(&self.picture).map_or(Observation::NoFace, Observation::Unusable));
+        };
+        track.seat.follow(at, square);
+        if Levels::within(&self.picture, square.scaled(0.6)).is_too_dark() {
+            return Ok(Observation::Unusable(light::hides_a_face(&self.picture).unwrap_or(Unusable::TooDark)));
+        }
+        if mode == Mode::Full && !only_counts && is_due(track.emotion_at, at, ABOUT_A_SECOND) {
+            let model = emotion_model(&mut self.emotion, &self.models)?;
+            face.emotions = Some(timed(&mut self.timings.emotion, || model.read_face(&self.picture, square))?);
+            track.emotion_at = Some(at);
+        }
+        Ok(Observation::Face(face))
+    }
+
+    /// Counts the faces, and settles which one is the student's.
+    fn find(&mut self, track: &mut Track, at: Duration, followed: Option<Followed>) -> Result<Option<Followed>, Error> {
+        for found in self.look(track, at, followed.is_some())? {
+            track.count(at, &found);
+            let faces: Vec<Square> = found.iter().map(|it| it.face).collect();
+            let tracked = followed.map(|followed| followed.square);
+            let chosen =
+                if track.seat.is_known() { track.seat.choose(at, &faces, tracked) } else { faces.first().copied() };
+            if let Some(guess) = chosen.filter(|&guess| Some(guess) != tracked)
+                && let Some(measured) = self.measure(track, guess)?
+            {
+                return Ok(Some(measured));
+            }
+        }
+        Ok(followed)
+    }
+
+    /// A first frame is searched every way. After that, a lost face costs one further look a second.
+    fn look(&mut self, track: &mut Track, at: Duration, has_face: bool) -> Result<Vec<Vec<Detection>>, Error> {
+        let (detector, picture) = (&mut self.detector, &self.picture);
+        timed(&mut self.timings.detect, || {
+            let Some(searched_at) = track.searched_at else {
+                track.searched_at = Some(at);
+                return search::thoroughly(detector, picture, track.upright);
+            };
+            let mut looks = vec![Look::Plain.take(detector, picture, track.upright)?];
+            if !has_face && is_due(Some(searched_at), at, ABOUT_A_SECOND) {
+                looks.push(FURTHER_LOOKS[track.searches % FURTHER_LOOKS.len()].take(
+                    detector,
+                    picture,
+                    track.upright,
+                )?);
+                (track.searched_at, track.searches) = (Some(at), track.searches + 1);
+            }
+            Ok(looks)
+        })
+    }
+
+    fn measure(&mut self, track: &mut Track, guess: Square) -> Result<Option<Followed>, Error> {
+        let Some(square) = timed(&mut self.timings.mesh, || self.mesh.fit(&self.picture, guess))? else {
+            return Ok(None);
+        };
+        let pose = pose::pose(&self.mesh.landmarks, &mut track.upright);
+        let eyes = eyes::measure(&self.mesh.landmarks);
+        let face =
+            Face { head: pose.head, roll: pose.roll, eyes: eyes.direction, openness: eyes.openness, emotions: None };
+        let is_sound =
+            [face.gaze().yaw, face.gaze().pitch, face.roll, face.openness].iter().all(|value| value.is_finite());
+        Ok(is_sound.then_some(Followed { square, face }))
+    }
+}
+
+fn emotion_model<'a>(slot: &'a mut Option<EmotionModel>, models: &Models) -> Result<&'a mut EmotionModel, Error> {
+    match slot {
+        Some(model) => Ok(model),
+        None => Ok(slot.insert(EmotionModel::new(models)?)),
+    }
+}
+
+fn is_due(last: Option<Duration>, now: Duration, interval: Duration) -> bool {
+    last.is_none_or(|last| now.abs_diff(last) >= interval)
+}
+
+fn timed<T>(total: &mut Duration, work: impl FnOnce() -> T) -> T {
+    let start = Instant::now();
+    let result = work();
+    *total += start.elapsed();
+    result
+}

@@ -1,0 +1,27 @@
+//! Frame in, observation out: decoding, the ONNX models, tracking and geometry.
+//!
+//! Geometry is in the pixels of the camera's whole picture, whatever part of it a frame holds.
+
+mod decode;
+mod detector;
+mod emotion;
+mod engine;
+mod error;
+mod eyes;
+mod framing;
+mod freeze;
+mod light;
+mod mesh;
+mod network;
+mod picture;
+mod pose;
+mod runtime;
+mod search;
+mod seat;
+mod square;
+mod warp;
+
+pub use decode::Limits;
+pub use engine::{Engine, Frame, Sight, Timings, Track};
+pub use error::Error;
+pub use runtime::Models;

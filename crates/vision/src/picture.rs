@@ -1,0 +1,73 @@
+//! A decoded frame. It stays in JPEG's own Y, Cb and Cr planes, so that only the pixels which a model
+//! looks at are ever converted to RGB.
+
+use glam::{Affine2, Vec2};
+use rapt_engagement::{Region, Size};
+
+#[derive(Default)]
+pub(crate) struct Plane {
+    pub samples: Vec<u8>,
+    pub width: usize,
+    pub height: usize,
+    pub stride: usize,
+    /// From the camera's pixels to this plane's.
+    pub from_camera: Affine2,
+}
+
+impl Plane {
+    pub fn resize(&mut self, width: usize, height: usize, stride: usize, rows: usize) {
+        (self.width, self.height, self.stride) = (width, height, stride);
+        // Sampling reads one row and one pixel past the last, with no weight.
+        self.samples.resize(stride * (rows + 1) + 2, 0);
+    }
+
+    pub fn fill(&mut self, value: u8) {
+        self.resize(1, 1, 1, 1);
+        self.samples.fill(value);
+    }
+}
+
+#[derive(Default)]
+pub(crate) struct Picture {
+    /// Y, Cb and Cr.
+    pub planes: [Plane; 3],
+    pub corner: Vec2,
+    pub extent: Vec2,
+    pub camera: Vec2,
+}
+
+impl Picture {
+    pub fn luma(&self) -> &Plane {
+        &self.planes[0]
+    }
+
+    pub fn centre(&self) -> Vec2 {
+        self.corner + self.extent / 2.0
+    }
+
+    pub fn is_whole(&self) -> bool {
+        self.extent == self.camera
+    }
+
+    /// The frame's pixels for each of the camera's.
+    pub fn resolution(&self) -> f32 {
+        self.luma().width as f32 / self.extent.x
+    }
+
+    /// Says where in the camera's picture the planes lie.
+    pub fn place(&mut self, placement: Option<(Region, Size)>) {
+        let point = |x: u16, y: u16| Vec2::new(x.into(), y.into());
+        let size = |plane: &Plane| Vec2::new(plane.width as f32, plane.height as f32);
+        (self.corner, self.extent, self.camera) = match placement {
+            Some((region, camera)) => {
+                (point(region.x, region.y), point(region.width, region.height), point(camera.width, camera.height))
+            }
+            None => (Vec2::ZERO, size(self.luma()), size(self.luma())),
+        };
+        for plane in &mut self.planes {
+            let scale = size(plane) / self.extent;
+            // Whole numbers are the centres of pixels.
+            plane.from_camera = Affine2::from_scale_angle_translation(scale, 0.0, (0.5 - self.corner) * scale - 0.5);
+        }
+    }
+}

@@ -1,0 +1,106 @@
+//! Decides which face is the student's, from where it is and how large. No face is ever recognised.
+
+use std::time::Duration;
+
+use crate::square::Square;
+
+/// How slowly the seat follows the student. Someone who walks past cannot drag it along.
+const FOLLOWING: Duration = Duration::from_secs(15);
+/// How long a face must stay in a new place before it is taken for the student, who has moved.
+const SETTLING: Duration = Duration::from_secs(3);
+/// The same for a face much farther from the camera, which is more likely someone else.
+const SETTLING_BEHIND: Duration = Duration::from_secs(20);
+const MEMORY: Duration = Duration::from_secs(30);
+const MOST_OTHERS: usize = 8;
+
+/// A face that is not, or not yet, the student's.
+#[derive(Debug)]
+struct Other {
+    face: Square,
+    since: Duration,
+    last_seen: Duration,
+    /// Seen at the same time as the student.
+    is_bystander: bool,
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Seat {
+    home: Option<(Square, Duration)>,
+    others: Vec<Other>,
+}
+
+/// Under 1 for faces that could well be one person a moment apart.
+fn unlikeness(known: Square, face: Square) -> f32 {
+    (known.distance_to(face) / 1.2).hypot(known.growth_to(face) / 0.5)
+}
+
+impl Seat {
+    pub fn is_known(&self) -> bool {
+        self.home.is_some()
+    }
+
+    pub fn holds(&self, face: Square) -> bool {
+        self.home.is_none_or(|(home, _)| unlikeness(home, face) < 0.7)
+    }
+
+    pub fn follow(&mut self, at: Duration, face: Square) {
+        let (home, then) = self.home.unwrap_or((face, at));
+        let share = at.saturating_sub(then).min(Duration::from_secs(1)).div_duration_f32(FOLLOWING);
+        let side = home.side + (face.side - home.side) * share;
+        self.home = Some((Square { centre: home.centre.lerp(face.centre, share), side, ..face }, at));
+    }
+
+    /// Which of the faces now in the picture is the student's. `tracked` is the one that is being followed.
+    pub fn choose(&mut self, at: Duration, faces: &[Square], tracked: Option<Square>) -> Option<Square> {
+        let (home, _) = self.home?;
+        self.others.retain(|other| at.saturating_sub(other.last_seen) < MEMORY);
+        let nearest_other = |face: Square| {
+            let bystanders = self.others.iter().filter(|other| other.is_bystander);
+            bystanders.map(|other| unlikeness(other.face, face)).fold(1.0, f32::min)
+        };
+        let is_tracked = |face: Square| tracked.is_some_and(|tracked| tracked.distance_to(face) < 0.5);
+        let seated =
+            faces.iter().copied().filter(|&face| !is_tracked(face) && unlikeness(home, face) < nearest_other(face));
+        let chosen =
+            tracked.into_iter().chain(seated).min_by(|a, b| unlikeness(home, *a).total_cmp(&unlikeness(home, *b)));
+
+        for &face in faces.iter().filter(|&&face| chosen.is_none_or(|chosen| chosen.distance_to(face) >= 0.5)) {
+            self.note(at, face, chosen.is_some());
+        }
+        let Some(index) = self.others.iter().position(|other| other.last_seen == at && other.takes_over(home)) else {
+            return chosen;
+        };
+        let face = self.others.swap_remove(index).face;
+        self.home = Some((face, at));
+        Some(face)
+    }
+
+    fn note(&mut self, at: Duration, face: Square, with_student: bool) {
+        match self.others.iter().position(|other| unlikeness(other.face, face) < 0.5) {
+            Some(index) => {
+                let other = &mut self.others[index];
+                // Only a face that has stayed put has settled.
+                if other.face.distance_to(face) > 0.25 || at.saturating_sub(other.last_seen) > 2 * SETTLING {
+                    (other.face, other.since) = (face, at);
+                }
+                other.last_seen = at;
+                other.is_bystander |= with_student;
+            }
+            None if self.others.len() < MOST_OTHERS => {
+                self.others.push(Other { face, since: at, last_seen: at, is_bystander: with_student })
+            }
+            None => {}
+        }
+    }
+}
+
+impl Other {
+    fn takes_over(&self, home: Square) -> bool {
+        let (stayed, growth) = (self.last_seen.saturating_sub(self.since), home.growth_to(self.face));
+        match self.is_bystander {
+            // The lesson began with a poster or a sibling in view, and now the student has sat down in front.
+            true => growth > 0.5 && stayed >= 2 * SETTLING,
+            false => stayed >= if growth < -0.4 { SETTLING_BEHIND } else { SETTLING },
+        }
+    }
+}

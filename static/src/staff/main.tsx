@@ -1,3 +1,14 @@
 import { render } from "preact";
+import { LocationProvider } from "preact-iso/router";
+import "../styles/base.css";
+import "../styles/staff.css";
+import "../styles/dashboard.css";
+import { StaffApp } from "./StaffApp";
 
-render(<h1>rapt</h1>, document.body);
+render(
+  // Join links lead to the other app, so the browser follows them itself.
+  <LocationProvider scope={/^\/(?!join)/}>
+    <StaffApp />
+  </LocationProvider>,
+  document.body,
+);

@@ -1,3 +1,8 @@
 import { render } from "preact";
+import "../styles/base.css";
+import "../styles/student.css";
+import { CodePage } from "./CodePage";
+import { StudentApp } from "./StudentApp";
 
-render(<h1>rapt</h1>, document.body);
+const code = location.pathname.split("/")[2];
+render(code ? <StudentApp code={code} /> : <CodePage />, document.body);

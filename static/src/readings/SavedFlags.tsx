@@ -1,0 +1,20 @@
+import type { SavedFlag } from "../protocol";
+import { common } from "../text/common";
+import { clock, duration } from "../text/format";
+import { describeFlag } from "./describe";
+
+export function SavedFlags({ flags }: { flags: SavedFlag[] }) {
+  return (
+    <ul class="saved-flags small">
+      {flags.map((flag, index) => {
+        const { label, icon: Icon, tone } = describeFlag(flag);
+        const lasted = flag.cleared_ms === null ? undefined : duration(flag.cleared_ms - flag.raised_ms);
+        return (
+          <li key={index} data-tone={tone}>
+            <Icon /> {common.flagAt(label, clock(flag.raised_ms), lasted)} {flag.interrupted && common.interrupted}
+          </li>
+        );
+      })}
+    </ul>
+  );
+}

@@ -1,0 +1,91 @@
+import {
+  CircleQuestionMark,
+  EyeClosed,
+  Flag,
+  type LucideIcon,
+  MessageCircleQuestionMark,
+  Monitor,
+  MoveHorizontal,
+  PenLine,
+  ScanFace,
+  Unplug,
+  VideoOff,
+} from "lucide-preact";
+import type { Attention, FlagKind, Mode, RaisedFlag, ResolvedSettings, Status } from "../protocol";
+import { common } from "../text/common";
+import { decimal, percent } from "../text/format";
+import type { Tone } from "../ui/tone";
+
+export interface Description {
+  label: string;
+  icon: LucideIcon;
+  tone: Tone;
+}
+
+const ATTENTION_ICONS: Record<Attention, LucideIcon> = {
+  screen: Monitor,
+  paper: PenLine,
+  wandering: MoveHorizontal,
+  eyes_closed: EyeClosed,
+  absent: ScanFace,
+  unknown: CircleQuestionMark,
+};
+
+/** What the camera sees now. A glance away is normal, so only a flag ever looks like a warning. */
+export function describeStatus({ presence, attention, lost, unusable }: Status): Description {
+  if (presence !== "camera_on") {
+    return { label: common.presence[presence], icon: presence === "camera_off" ? VideoOff : Unplug, tone: "plain" };
+  }
+  const detail = (lost && common.lost[lost]) ?? (unusable && common.unusable[unusable]);
+  return {
+    label: detail ?? common.attention[attention],
+    icon: ATTENTION_ICONS[attention],
+    tone: attention === "screen" || attention === "paper" ? "good" : "plain",
+  };
+}
+
+const FLAG_LOOKS: Record<FlagKind, { icon: LucideIcon; tone: Tone; rank: number }> = {
+  low_engagement: { icon: Flag, tone: "red", rank: 0 },
+  expression: { icon: MessageCircleQuestionMark, tone: "amber", rank: 1 },
+  not_in_view: { icon: ScanFace, tone: "grey", rank: 2 },
+};
+
+export function describeFlag({ kind, cause }: RaisedFlag): Description {
+  return { ...FLAG_LOOKS[kind], label: cause ? common.cause[cause] : common.flag[kind] };
+}
+
+/** Red before amber before grey, and the longest-standing first. */
+export function byUrgency(one: RaisedFlag, other: RaisedFlag): number {
+  return FLAG_LOOKS[one.kind].rank - FLAG_LOOKS[other.kind].rank || one.raised_ms - other.raised_ms;
+}
+
+export const mostUrgent = (flags: RaisedFlag[]) => [...flags].sort(byUrgency)[0];
+
+/** The one figure that stands for engagement: the MES, or in attention-only mode the share of time on task. */
+export interface Measure {
+  name: string;
+  fullName: string;
+  max: number;
+  of: (figures: { mes?: number; on_task_share: number | null }) => number | null;
+  threshold: (settings: ResolvedSettings) => number;
+  format: (value: number | null) => string;
+}
+
+export const MEASURES: Record<Mode, Measure> = {
+  full: {
+    name: common.mes,
+    fullName: common.mesInFull,
+    max: 6,
+    of: (figures) => figures.mes ?? null,
+    threshold: (settings) => settings.threshold,
+    format: (value) => (value === null ? common.none : decimal(value)),
+  },
+  attention_only: {
+    name: common.onTask,
+    fullName: common.onTaskInFull,
+    max: 1,
+    of: (figures) => figures.on_task_share,
+    threshold: (settings) => settings.share_threshold,
+    format: (value) => (value === null ? common.none : percent(value)),
+  },
+};

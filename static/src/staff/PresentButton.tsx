@@ -1,0 +1,14 @@
+import { Presentation } from "lucide-preact";
+import { text } from "../text/staff";
+import { Button } from "../ui/Button";
+import { presenting, presentKeyOff, togglePresenting } from "./presenting";
+
+export function PresentButton() {
+  const key = presentKeyOff.read() ? undefined : text.presenting.key;
+  return (
+    <Button icon={Presentation} aria-pressed={presenting.value} aria-keyshortcuts={key} onClick={togglePresenting}>
+      {text.presenting.button}
+      {key && <kbd aria-hidden>{key}</kbd>}
+    </Button>
+  );
+}

@@ -1,0 +1,63 @@
+import { useState } from "preact/hooks";
+import { api } from "../../net/api";
+import type { Location, Mode, Setup } from "../../protocol";
+import { text } from "../../text/staff";
+import { Choices } from "../../ui/Choices";
+import { Field } from "../../ui/Field";
+import { Form } from "../../ui/Form";
+import { Heading } from "../../ui/Heading";
+import { Notice } from "../../ui/Notice";
+import { Sheet } from "../../ui/Sheet";
+import { Submit } from "../../ui/Submit";
+import { useHash } from "./useHash";
+
+export function SetupPage() {
+  const words = text.setup;
+  const token = useHash();
+  const [where, setWhere] = useState<Location>();
+  const [chosenMode, setMode] = useState<Mode>();
+
+  async function submit(value: (name: string) => string) {
+    const mode = where === "eu_eea" ? "attention_only" : chosenMode;
+    if (!where || !mode) return;
+    const account = { name: value("name"), email: value("email"), password: value("password") };
+    await api("POST", "/setup", {
+      token,
+      school_name: value("school_name"),
+      location: where,
+      mode,
+      ...account,
+    } satisfies Setup);
+    location.replace("/");
+  }
+
+  if (!token) {
+    return (
+      <Sheet>
+        <Heading title={words.title}>{words.needsLink}</Heading>
+      </Sheet>
+    );
+  }
+  return (
+    <Sheet>
+      <Heading title={words.title}>{words.lead}</Heading>
+      <Form onSubmit={submit}>
+        <Field name="school_name" label={words.schoolName} autocomplete="organization" />
+        <Choices legend={words.where} name="location" options={words.locations} value={where} onChange={setWhere} />
+        {where === "eu_eea" && <Notice title={words.euTitle}>{words.euBody}</Notice>}
+        {where === "elsewhere" && <Choices {...text.mode} name="mode" value={chosenMode} onChange={setMode} />}
+        <h2 class="divided">{words.admin}</h2>
+        <Field name="name" label={words.yourName} autocomplete="name" />
+        <Field name="email" type="email" label={text.email} autocomplete="username" />
+        <Field
+          name="password"
+          type="password"
+          label={text.password}
+          help={text.passwordHelp}
+          autocomplete="new-password"
+        />
+        <Submit large>{words.submit}</Submit>
+      </Form>
+    </Sheet>
+  );
+}

@@ -1,0 +1,46 @@
+import { useEffect, useState } from "preact/hooks";
+import { api, Refusal } from "../../net/api";
+import type { SignIn, SignInLink } from "../../protocol";
+import { text } from "../../text/staff";
+import { Field } from "../../ui/Field";
+import { Form } from "../../ui/Form";
+import { Heading } from "../../ui/Heading";
+import { Notice } from "../../ui/Notice";
+import { Sheet } from "../../ui/Sheet";
+import { Submit } from "../../ui/Submit";
+import { useHash } from "./useHash";
+
+export function SignInPage({ onDone }: { onDone: () => void }) {
+  const token = new URLSearchParams(useHash()).get("signin");
+  const [linkRefusal, setLinkRefusal] = useState<Refusal>();
+  useEffect(() => {
+    if (!token) return;
+    history.replaceState(null, "", location.pathname);
+    api("POST", "/session/link", { token } satisfies SignInLink).then(onDone, (error: unknown) =>
+      setLinkRefusal(Refusal.from(error)),
+    );
+  }, [token, onDone]);
+
+  async function submit(value: (name: string) => string) {
+    await api("POST", "/session", { email: value("email"), password: value("password") } satisfies SignIn);
+    onDone();
+  }
+
+  if (token && !linkRefusal) return null;
+  const forStudents = (
+    <p class="small muted">
+      {text.signIn.student} <a href="/join">{text.signIn.join}</a>
+    </p>
+  );
+  return (
+    <Sheet below={forStudents}>
+      <Heading title={text.signIn.title} />
+      {linkRefusal && <Notice tone="amber">{linkRefusal.message}</Notice>}
+      <Form onSubmit={submit}>
+        <Field name="email" type="email" label={text.email} autocomplete="username" />
+        <Field name="password" type="password" label={text.password} autocomplete="current-password" />
+        <Submit large>{text.signIn.submit}</Submit>
+      </Form>
+    </Sheet>
+  );
+}

@@ -1,0 +1,68 @@
+import { useEffect, useMemo, useRef, useState } from "preact/hooks";
+import type uPlot from "uplot";
+import type { ClassPoint, ResolvedSettings } from "../../protocol";
+import { MEASURES } from "../../readings/describe";
+import { clock } from "../../text/format";
+import { text } from "../../text/staff";
+import { FEWEST_PRESENTED, mayShow, presenting } from "../presenting";
+import { columns, createPlot } from "./plot";
+
+interface Props {
+  line: ClassPoint[];
+  settings: ResolvedSettings;
+  note?: string;
+}
+
+export function ClassChart({ line, settings, note }: Props) {
+  const words = text.chart;
+  const measure = MEASURES[settings.mode];
+  const threshold = measure.threshold(settings);
+  const shown = useMemo(() => line.filter((point) => mayShow(point.covered)), [line, presenting.value]);
+  const host = useRef<HTMLDivElement>(null);
+  const plot = useRef<uPlot>(null);
+  const [pointedAt, setPointedAt] = useState<number>();
+
+  useEffect(() => {
+    const stop = new AbortController();
+    if (host.current) plot.current = createPlot(host.current, measure, setPointedAt, stop.signal);
+    return () => stop.abort();
+  }, [measure]);
+  useEffect(() => plot.current?.setData(columns(shown, measure, threshold)), [shown, measure, threshold]);
+
+  const values = shown.flatMap((point) => measure.of(point) ?? []);
+  const empty = line.length > shown.length ? text.presenting.tooFew(FEWEST_PRESENTED) : words.empty;
+  const summary =
+    values.length > 0
+      ? words.summary(measure.fullName, measure.format(Math.min(...values)), measure.format(Math.max(...values)))
+      : empty;
+  const point = shown.find(({ at_ms }) => at_ms === pointedAt) ?? shown.at(-1);
+  return (
+    <figure class="chart">
+      <figcaption class="row spread">
+        <ul class="legend">
+          <li>
+            <span class="key line" /> {words.title}
+          </li>
+          <li>
+            <span class="key dashed" /> {words.threshold(measure.format(threshold))}
+          </li>
+          <li>
+            <span class="swatch band" /> {words.covered}
+          </li>
+        </ul>
+        <p class="small muted readout">
+          {point && words.point(clock(point.at_ms), measure.format(measure.of(point)), point.covered)}
+        </p>
+      </figcaption>
+      <div class="plot-frame">
+        <div ref={host} class="plot" role="img" aria-label={summary} />
+        {values.length === 0 && (
+          <p class="small muted" aria-hidden>
+            {empty}
+          </p>
+        )}
+      </div>
+      {note && <p class="small muted">{note}</p>}
+    </figure>
+  );
+}

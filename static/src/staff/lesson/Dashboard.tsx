@@ -1,0 +1,81 @@
+import { useComputed } from "@preact/signals";
+import { Radio, Square, UserPlus, WifiOff } from "lucide-preact";
+import { api } from "../../net/api";
+import { useResource } from "../../net/useResource";
+import type { Class, Lesson } from "../../protocol";
+import { common } from "../../text/common";
+import { duration } from "../../text/format";
+import { text } from "../../text/staff";
+import { Badge } from "../../ui/Badge";
+import { Button } from "../../ui/Button";
+import { Dialog } from "../../ui/Dialog";
+import { DialogButton } from "../../ui/DialogButton";
+import { FormDialog } from "../../ui/FormDialog";
+import { Loaded } from "../../ui/Loaded";
+import { Invite } from "../classes/Invite";
+import { PageHeader } from "../PageHeader";
+import { PresentButton } from "../PresentButton";
+import { SettingsButton } from "../settings/SettingsButton";
+import { HealthNotices } from "./HealthNotices";
+import { LiveBoard } from "./LiveBoard";
+import { useBoard } from "./useBoard";
+
+export function Dashboard({ lesson, onChange }: { lesson: Lesson; onChange: () => void }) {
+  const words = text.live;
+  const { board, stale } = useBoard(lesson.id, onChange);
+  const group = useResource<Class>(`/classes/${lesson.class_id}`);
+  const running = useComputed(() => words.running(duration(board.nowMs.value)));
+  const settings = board.settings.value;
+  const invite = <Loaded from={group}>{(loaded) => <Invite group={loaded} />}</Loaded>;
+
+  async function end() {
+    await api("POST", `/lessons/${lesson.id}/end`);
+    onChange();
+  }
+
+  const lead = (
+    <span class="row">
+      <Badge tone={stale ? "amber" : "good"} icon={stale ? WifiOff : Radio}>
+        {stale ? words.stale : running}
+      </Badge>
+      {lesson.title}
+    </span>
+  );
+  return (
+    <div class="page wide stack" data-stale={stale}>
+      <PageHeader
+        title={lesson.class_name}
+        lead={lead}
+        back={{ href: `/classes/${lesson.class_id}`, label: text.classes.lessons }}
+      >
+        <DialogButton icon={UserPlus} label={text.invite.button}>
+          {(close) => (
+            <Dialog title={text.invite.title} onClose={close}>
+              {invite}
+              <div class="row end">
+                <Button look="primary" onClick={close}>
+                  {common.close}
+                </Button>
+              </div>
+            </Dialog>
+          )}
+        </DialogButton>
+        <SettingsButton scope="lesson" path={`/lessons/${lesson.id}/settings`} />
+        <PresentButton />
+        <DialogButton icon={Square} label={words.end}>
+          {(close) => (
+            <FormDialog title={words.endTitle} action={words.end} onSubmit={end} onClose={close}>
+              <p>{words.endBody}</p>
+            </FormDialog>
+          )}
+        </DialogButton>
+      </PageHeader>
+      <HealthNotices health={board.health} stale={stale} />
+      {settings ? (
+        <LiveBoard board={board} settings={settings} invite={invite} />
+      ) : (
+        <p class="loading">{common.loading}</p>
+      )}
+    </div>
+  );
+}

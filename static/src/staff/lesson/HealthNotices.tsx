@@ -1,0 +1,23 @@
+import type { ReadonlySignal } from "@preact/signals";
+import { WifiOff } from "lucide-preact";
+import type { Health } from "../../protocol";
+import { text } from "../../text/staff";
+import { Notice } from "../../ui/Notice";
+
+export function HealthNotices({ health, stale }: { health: ReadonlySignal<Health | undefined>; stale: boolean }) {
+  const words = text.live;
+  const saving = health.value?.saving ?? "ok";
+  if (stale) {
+    return (
+      <Notice tone="amber" icon={WifiOff} title={words.reconnectingTitle}>
+        {words.reconnectingBody}
+      </Notice>
+    );
+  }
+  if (saving === "ok") return null;
+  return (
+    <Notice tone={saving === "losing" ? "red" : "amber"} title={words.saving[saving].title}>
+      {words.saving[saving].body}
+    </Notice>
+  );
+}

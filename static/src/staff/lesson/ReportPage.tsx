@@ -1,0 +1,42 @@
+import { useResource } from "../../net/useResource";
+import type { Lesson, Report } from "../../protocol";
+import { dateTime, duration } from "../../text/format";
+import { text } from "../../text/staff";
+import { Loaded } from "../../ui/Loaded";
+import { Notice } from "../../ui/Notice";
+import { PageHeader } from "../PageHeader";
+import { PresentButton } from "../PresentButton";
+import { Private } from "../Private";
+import { ReportStudents } from "./ReportStudents";
+import { ReportTotals } from "./ReportTotals";
+
+export function ReportPage({ lesson }: { lesson: Lesson }) {
+  const { id, title, class_id, class_name, started_at, ended_at } = lesson;
+  const resource = useResource<Report>(`/lessons/${id}/report`);
+  const length = ended_at && duration(Date.parse(ended_at) - Date.parse(started_at));
+  return (
+    <div class="page stack loose">
+      <PageHeader
+        title={class_name}
+        lead={[title, dateTime(started_at), length].filter(Boolean).join(" · ")}
+        back={{ href: `/classes/${class_id}`, label: text.classes.lessons }}
+      >
+        <PresentButton />
+      </PageHeader>
+      <Loaded from={resource}>
+        {(report) => (
+          <>
+            {report.lesson.students > 0 && <ReportTotals report={report} />}
+            {report.students.length > 0 ? (
+              <Private>
+                <ReportStudents students={report.students} />
+              </Private>
+            ) : (
+              <Notice>{report.lesson.students > 0 ? text.report.expired : text.report.nobody}</Notice>
+            )}
+          </>
+        )}
+      </Loaded>
+    </div>
+  );
+}

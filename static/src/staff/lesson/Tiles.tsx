@@ -1,0 +1,50 @@
+import { Grid3x3 } from "lucide-preact";
+import { useState } from "preact/hooks";
+import type { ResolvedSettings } from "../../protocol";
+import { text } from "../../text/staff";
+import { Button } from "../../ui/Button";
+import type { Board } from "./board";
+import { StudentTile } from "./StudentTile";
+
+/** A lesson that is already larger than this opens with compact tiles. */
+const ROOMY_UP_TO = 60;
+
+const folded = (name: string) => name.normalize("NFD").replace(/\p{M}/gu, "").toLocaleLowerCase();
+
+export function Tiles({ board, settings }: { board: Board; settings: ResolvedSettings }) {
+  const words = text.live;
+  const seats = board.seats.value;
+  const [search, setSearch] = useState("");
+  const [compact, setCompact] = useState(seats.length > ROOMY_UP_TO);
+  const wanted = folded(search.trim());
+  const found = wanted ? seats.filter((seat) => folded(seat.tile.peek().name).includes(wanted)) : seats;
+  return (
+    <section class="students stack">
+      <div class="row spread">
+        <h2>{text.students(seats.length)}</h2>
+        <div class="tile-tools">
+          <input
+            type="search"
+            aria-label={words.find}
+            placeholder={words.find}
+            value={search}
+            onInput={(event) => setSearch(event.currentTarget.value)}
+          />
+          <Button icon={Grid3x3} aria-pressed={compact} onClick={() => setCompact(!compact)}>
+            {words.compact}
+          </Button>
+        </div>
+      </div>
+      {found.length === 0 && (
+        <p class="muted" role="status">
+          {words.noMatch}
+        </p>
+      )}
+      <ul class={compact ? "tiles compact" : "tiles"}>
+        {found.map((seat) => (
+          <StudentTile key={seat.id} seat={seat} board={board} settings={settings} compact={compact} />
+        ))}
+      </ul>
+    </section>
+  );
+}

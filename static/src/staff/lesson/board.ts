@@ -1,0 +1,90 @@
+import { batch, computed, type Signal, signal } from "@preact/signals";
+import type {
+  ClassPoint,
+  Delta,
+  Health,
+  RaisedFlag,
+  ResolvedSettings,
+  Snapshot,
+  StudentId,
+  Tile,
+} from "../../protocol";
+import { byUrgency, mostUrgent } from "../../readings/describe";
+
+export const TREND_LENGTH = 24;
+
+/** One student's part of the board. Each piece is a signal, so that a change redraws only what shows it. */
+export interface Seat {
+  id: StudentId;
+  tile: Signal<Tile>;
+  flag: Signal<RaisedFlag | undefined>;
+  trend: Signal<(number | null)[]>;
+}
+
+function update<T>(target: Signal<T>, value: T) {
+  if (JSON.stringify(target.peek()) !== JSON.stringify(value)) target.value = value;
+}
+
+/** A running lesson as the teacher's socket tells it: a snapshot with deltas folded over it. */
+export class Board {
+  /** In the order of joining, so that no tile moves. */
+  readonly seats = signal<Seat[]>([]);
+  readonly line = signal<ClassPoint[]>([]);
+  readonly settings = signal<ResolvedSettings>();
+  readonly health = signal<Health>();
+  /** The lesson's time, in whole seconds' steps. */
+  readonly nowMs = signal(0);
+  readonly flagged = computed(() =>
+    this.seats.value
+      .flatMap((seat) => (seat.flag.value ? [{ seat, flag: seat.flag.value }] : []))
+      .sort((one, other) => byUrgency(one.flag, other.flag)),
+  );
+
+  readonly #byId = new Map<StudentId, Seat>();
+  #startedAt = 0;
+
+  replace(snapshot: Snapshot) {
+    const present = new Set(snapshot.tiles.map((tile) => tile.id));
+    batch(() => {
+      update(this.settings, snapshot.settings);
+      this.line.value = [];
+      for (const seat of this.#byId.values()) seat.trend.value = [];
+      this.apply({ ...snapshot, removed: [...this.#byId.keys()].filter((id) => !present.has(id)) });
+    });
+  }
+
+  apply({ now_ms, health, tiles, removed, trends, line }: Delta) {
+    batch(() => {
+      this.#startedAt = performance.now() - now_ms;
+      this.tick();
+      update(this.health, health);
+      const before = this.#byId.size;
+      for (const tile of tiles) this.#seat(tile);
+      for (const id of removed) this.#byId.delete(id);
+      if (removed.length > 0 || this.#byId.size !== before) this.seats.value = [...this.#byId.values()];
+      for (const { id, values } of trends) {
+        const trend = this.#byId.get(id)?.trend;
+        if (trend) update(trend, [...trend.peek(), ...values].slice(-TREND_LENGTH));
+      }
+      if (line.length > 0) {
+        const points = new Map([...this.line.peek(), ...line].map((point) => [point.at_ms, point]));
+        this.line.value = [...points.values()].sort((one, other) => one.at_ms - other.at_ms);
+      }
+    });
+  }
+
+  tick() {
+    this.nowMs.value = Math.floor((performance.now() - this.#startedAt) / 1000) * 1000;
+  }
+
+  #seat(tile: Tile) {
+    const flag = mostUrgent(tile.status.flags);
+    const seat = this.#byId.get(tile.id);
+    if (seat) {
+      update(seat.tile, tile);
+      update(seat.flag, flag);
+    } else {
+      this.#byId.set(tile.id, { id: tile.id, tile: signal(tile), flag: signal(flag), trend: signal([]) });
+    }
+  }
+}

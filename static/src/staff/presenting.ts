@@ -1,0 +1,33 @@
+import { signal } from "@preact/signals";
+import { stored } from "../net/stored";
+import { text } from "../text/staff";
+
+/** A class figure over fewer students than this tells too much about each of them to put on a shared screen. */
+export const FEWEST_PRESENTED = 5;
+
+// It outlasts a reload and the lesson's end, since the screen may still be shared then.
+const kept = stored<boolean>("sessionStorage", "presenting");
+export const presenting = signal(kept.read() ?? false);
+
+/** Speech input can type a letter by accident, so the key can be turned off. */
+export const presentKeyOff = stored<boolean>("localStorage", "present-key-off");
+
+/** Whether a class figure that covers this many students may be on screen now. */
+export const mayShow = (covered: number) => !presenting.value || covered >= FEWEST_PRESENTED;
+
+export function togglePresenting() {
+  presenting.value = !presenting.value;
+  kept.write(presenting.value);
+}
+
+export function listenForPresentKey() {
+  const onKey = (event: KeyboardEvent) => {
+    const typing = event.target instanceof Element && event.target.matches("input, select");
+    const plain = !event.ctrlKey && !event.metaKey && !event.altKey && !event.repeat;
+    // On a keyboard without Latin letters, the key in the same place serves.
+    const letter = /^[a-z]$/i.test(event.key) ? event.key.toUpperCase() : event.code.replace("Key", "");
+    if (letter === text.presenting.key && plain && !typing && !presentKeyOff.read()) togglePresenting();
+  };
+  addEventListener("keydown", onKey);
+  return () => removeEventListener("keydown", onKey);
+}

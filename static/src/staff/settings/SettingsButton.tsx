@@ -1,0 +1,18 @@
+import { SlidersHorizontal } from "lucide-preact";
+import { text } from "../../text/staff";
+import { Dialog } from "../../ui/Dialog";
+import { DialogButton } from "../../ui/DialogButton";
+import type { Scope } from "./draft";
+import { Settings } from "./Settings";
+
+export function SettingsButton({ scope, path }: { scope: Scope; path: string }) {
+  return (
+    <DialogButton icon={SlidersHorizontal} label={text.settings.button}>
+      {(close) => (
+        <Dialog title={text.settings.title[scope]} onClose={close}>
+          <Settings scope={scope} path={path} onClose={close} />
+        </Dialog>
+      )}
+    </DialogButton>
+  );
+}

@@ -1,0 +1,56 @@
+import type { Formula, Overrides, PerEmotion, ResolvedSettings, SettingName, SettingsLevel } from "../../protocol";
+
+export type Scope = "school" | "class" | "lesson";
+
+/** The threshold that stands for all the time on task, as in `Settings::share_threshold`. */
+const THRESHOLD_AT_FULL_SHARE = 5.121795065;
+
+/** Settings as they are typed. One that is missing is inherited. */
+export interface Draft {
+  threshold?: string;
+  window_seconds?: string;
+  formula?: Formula;
+  weights?: Record<keyof PerEmotion, string>;
+}
+
+function mapValues<Key extends string, From, To>(record: Record<Key, From>, convert: (value: From) => To) {
+  return Object.fromEntries(Object.entries<From>(record).map(([key, value]) => [key, convert(value)])) as Record<
+    Key,
+    To
+  >;
+}
+
+const short = (value: number, decimals: number) => String(Number(value.toFixed(decimals)));
+
+/** In attention-only mode the threshold is typed as a percentage of time on task. */
+export function typed(settings: ResolvedSettings): Draft {
+  return {
+    threshold: settings.mode === "full" ? short(settings.threshold, 3) : short(100 * settings.share_threshold, 1),
+    window_seconds: String(settings.window_seconds),
+    formula: settings.formula,
+    weights: settings.weights && mapValues(settings.weights, (weight) => short(weight, 3)),
+  };
+}
+
+export function draftOf({ own, effective }: SettingsLevel): Draft {
+  const shown = typed(effective);
+  return Object.fromEntries((Object.keys(own) as SettingName[]).map((name) => [name, shown[name]]));
+}
+
+/** A value that was not retyped keeps the digits that the form does not show. */
+export function overridesOf(draft: Draft, { effective }: SettingsLevel): Overrides {
+  const shown = typed(effective);
+  const unit = effective.mode === "full" ? 1 : THRESHOLD_AT_FULL_SHARE / 100;
+  const overrides: Overrides = { formula: draft.formula };
+  if (draft.window_seconds !== undefined) overrides.window_seconds = Number(draft.window_seconds);
+  if (draft.threshold !== undefined) {
+    overrides.threshold = draft.threshold === shown.threshold ? effective.threshold : unit * Number(draft.threshold);
+  }
+  if (draft.weights && effective.weights) {
+    overrides.weights = { ...effective.weights };
+    for (const [emotion, weight] of Object.entries(draft.weights) as [keyof PerEmotion, string][]) {
+      if (weight !== shown.weights?.[emotion]) overrides.weights[emotion] = Number(weight);
+    }
+  }
+  return overrides;
+}

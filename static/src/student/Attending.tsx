@@ -1,0 +1,53 @@
+import { useLayoutEffect, useState } from "preact/hooks";
+import type { Identity, Invitation } from "../protocol";
+import { text } from "../text/student";
+import { Form } from "../ui/Form";
+import { Heading } from "../ui/Heading";
+import { Sheet } from "../ui/Sheet";
+import { Attendance } from "./attendance";
+import { AwayCard } from "./AwayCard";
+import { CameraQuestion, cameraAnswer } from "./CameraQuestion";
+import { Consent } from "./Consent";
+import { IdentityBar } from "./IdentityBar";
+import { LessonCard } from "./LessonCard";
+import type { Memory } from "./memory";
+
+interface Props {
+  invitation: Invitation;
+  identity: Identity;
+  memory: Memory;
+  firstChoice?: boolean;
+  onErased: () => void;
+  onForget: () => void;
+}
+
+export function Attending({ invitation, identity, memory, firstChoice, onErased, onForget }: Props) {
+  const [attendance] = useState(() => new Attendance(identity, memory, onErased));
+  useLayoutEffect(() => {
+    attendance.join(firstChoice);
+    return () => attendance.dispose();
+  }, [attendance]);
+
+  const stage = attendance.stage.value;
+  const mode = attendance.mode.value ?? invitation.mode;
+  const undecided = attendance.wantsCamera.value === undefined && !attendance.consented.value;
+  return (
+    <Sheet below={<IdentityBar identity={identity} mode={mode} onErased={onErased} onForget={onForget} />}>
+      {stage !== "lesson" ? (
+        <AwayCard stage={stage} classTitle={invitation.class_name} onRejoin={() => attendance.join()} />
+      ) : undecided ? (
+        <>
+          <Heading title={invitation.class_name}>
+            <p role="alert">{text.join.started}</p>
+          </Heading>
+          <Form onSubmit={(value) => attendance.choose(cameraAnswer(value))}>
+            <Consent mode={mode} retentionDays={invitation.retention_days} />
+            <CameraQuestion />
+          </Form>
+        </>
+      ) : (
+        <LessonCard attendance={attendance} mode={mode} title={invitation.class_name} />
+      )}
+    </Sheet>
+  );
+}

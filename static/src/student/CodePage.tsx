@@ -1,0 +1,27 @@
+import { text } from "../text/student";
+import { Field } from "../ui/Field";
+import { Form } from "../ui/Form";
+import { Heading } from "../ui/Heading";
+import { Notice } from "../ui/Notice";
+import { Sheet } from "../ui/Sheet";
+import { Submit } from "../ui/Submit";
+
+export function CodePage({ unknown }: { unknown?: boolean }) {
+  return (
+    <Sheet>
+      <Heading title={text.code.title}>{text.code.lead}</Heading>
+      {unknown && <Notice tone="amber">{text.code.unknown}</Notice>}
+      <Form onSubmit={(value) => location.assign(`/join/${encodeURIComponent(value("code").replace(/[\s-]/g, ""))}`)}>
+        <Field
+          name="code"
+          label={text.code.label}
+          class="code-input"
+          autocomplete="off"
+          autocapitalize="characters"
+          spellcheck={false}
+        />
+        <Submit large>{text.code.submit}</Submit>
+      </Form>
+    </Sheet>
+  );
+}

@@ -1,0 +1,36 @@
+import { type ReadonlySignal, useComputed } from "@preact/signals";
+import { Lightbulb } from "lucide-preact";
+import { useEffect, useState } from "preact/hooks";
+import type { Status } from "../protocol";
+import { text } from "../text/student";
+import { Notice } from "../ui/Notice";
+
+/** A hint waits this long, so that the camera's first second or a reach for a book brings none. */
+const SETTLE_MS = 2500;
+
+interface Props {
+  status: ReadonlySignal<Status | undefined>;
+  refusal: ReadonlySignal<string | undefined>;
+}
+
+export function Hint({ status, refusal }: Props) {
+  const reason = useComputed(() => (status.value?.attention === "absent" ? "absent" : status.value?.unusable)).value;
+  const [settled, setSettled] = useState<typeof reason>();
+  useEffect(() => {
+    const timer = setTimeout(() => setSettled(reason), reason ? SETTLE_MS : 0);
+    return () => clearTimeout(timer);
+  }, [reason]);
+
+  if (refusal.value)
+    return (
+      <Notice tone="amber" title={text.lesson.refused}>
+        {refusal.value}
+      </Notice>
+    );
+  if (!settled) return null;
+  return (
+    <Notice icon={Lightbulb} title={text.lesson.hint}>
+      {text.hints[settled]}
+    </Notice>
+  );
+}

@@ -1,0 +1,31 @@
+import type { Identity, Mode } from "../protocol";
+import { text } from "../text/student";
+import { DialogButton } from "../ui/DialogButton";
+import { FormDialog } from "../ui/FormDialog";
+import { OwnDataDialog } from "./OwnDataDialog";
+
+interface Props {
+  identity: Identity;
+  mode: Mode;
+  onErased: () => void;
+  onForget: () => void;
+}
+
+export function IdentityBar({ identity, mode, onErased, onForget }: Props) {
+  const words = text.data;
+  return (
+    <div class="identity">
+      <p class="small muted truncate">{words.joinedAs(identity.name)}</p>
+      <DialogButton look="quiet" label={words.notMe}>
+        {(close) => (
+          <FormDialog title={words.notMeTitle} action={words.notMeAction} onSubmit={onForget} onClose={close}>
+            <p>{words.notMeBody(identity.name)}</p>
+          </FormDialog>
+        )}
+      </DialogButton>
+      <DialogButton look="quiet" label={words.open}>
+        {(close) => <OwnDataDialog secret={identity.secret} mode={mode} onErased={onErased} onClose={close} />}
+      </DialogButton>
+    </div>
+  );
+}

@@ -1,0 +1,39 @@
+import type { Invitation } from "../protocol";
+import { text } from "../text/student";
+import { Field } from "../ui/Field";
+import { Form } from "../ui/Form";
+import { Heading } from "../ui/Heading";
+import { Notice } from "../ui/Notice";
+import { Sheet } from "../ui/Sheet";
+import { Submit } from "../ui/Submit";
+import { CameraQuestion, cameraAnswer } from "./CameraQuestion";
+import { Consent } from "./Consent";
+
+interface Props {
+  invitation: Invitation;
+  notice?: string;
+  onJoin: (name: string, camera: boolean | undefined) => Promise<void>;
+}
+
+export function JoinPage({ invitation, notice, onJoin }: Props) {
+  return (
+    <Sheet>
+      <Heading title={invitation.class_name}>
+        {text.join.byline(invitation.teacher_name, invitation.school_name)}
+      </Heading>
+      {notice && <Notice tone="good">{notice}</Notice>}
+      <Form onSubmit={(value) => onJoin(value("name"), cameraAnswer(value))}>
+        <Field name="name" label={text.join.name} help={text.join.nameHelp} autocomplete="name" enterkeyhint="next" />
+        <Consent mode={invitation.mode} retentionDays={invitation.retention_days} />
+        {invitation.lesson_running ? (
+          <CameraQuestion />
+        ) : (
+          <>
+            <Submit large>{text.join.early}</Submit>
+            <p class="small muted">{text.join.earlyHelp}</p>
+          </>
+        )}
+      </Form>
+    </Sheet>
+  );
+}

@@ -1,0 +1,59 @@
+import { Trash2 } from "lucide-preact";
+import { api } from "../net/api";
+import { useResource } from "../net/useResource";
+import type { Mode, OwnData } from "../protocol";
+import { common } from "../text/common";
+import { text } from "../text/student";
+import { Button } from "../ui/Button";
+import { Dialog } from "../ui/Dialog";
+import { DialogButton } from "../ui/DialogButton";
+import { FormDialog } from "../ui/FormDialog";
+import { Loaded } from "../ui/Loaded";
+import { OwnLessonItem } from "./OwnLessonItem";
+
+interface Props {
+  secret: string;
+  mode: Mode;
+  onErased: () => void;
+  onClose: () => void;
+}
+
+export function OwnDataDialog({ secret, mode, onErased, onClose }: Props) {
+  const words = text.data;
+  const data = useResource<OwnData>("/me", secret);
+
+  async function erase() {
+    await api("DELETE", "/me", undefined, secret);
+    onErased();
+  }
+
+  return (
+    <Dialog title={words.title} onClose={onClose}>
+      <Loaded from={data}>
+        {({ name, lessons }) => (
+          <>
+            <p class="muted">{words.lead(name)}</p>
+            {lessons.length === 0 && <p>{words.empty}</p>}
+            <ul class="own-lessons">
+              {lessons.map((lesson) => (
+                <OwnLessonItem key={lesson.id} lesson={lesson} mode={mode} />
+              ))}
+            </ul>
+          </>
+        )}
+      </Loaded>
+      <div class="row spread">
+        <DialogButton icon={Trash2} label={words.erase}>
+          {(close) => (
+            <FormDialog title={words.eraseTitle} action={words.erase} danger onSubmit={erase} onClose={close}>
+              <p>{words.eraseBody}</p>
+            </FormDialog>
+          )}
+        </DialogButton>
+        <Button look="primary" autofocus onClick={onClose}>
+          {common.close}
+        </Button>
+      </div>
+    </Dialog>
+  );
+}

@@ -1,0 +1,43 @@
+import type { ReadonlySignal } from "@preact/signals";
+import type { Mode, Status } from "../protocol";
+import { describeStatus, MEASURES, mostUrgent } from "../readings/describe";
+import { FlagBadge } from "../readings/FlagBadge";
+import { text } from "../text/student";
+
+const UNSEEN = { attention: "unknown", lost: null, unusable: null, since_ms: 0, on_task_share: null } as const;
+
+interface Props {
+  status: ReadonlySignal<Status | undefined>;
+  online: boolean;
+  mode: Mode;
+}
+
+/** The same words and figure as on the teacher's tile. */
+export function OwnStatus({ status: latest, online, mode }: Props) {
+  const status = latest.value ?? { ...UNSEEN, flags: [], presence: online ? "camera_off" : "disconnected" };
+  const { label, icon: Icon, tone } = describeStatus(status);
+  const flag = mostUrgent(status.flags);
+  const measure = MEASURES[mode];
+  const value = measure.of(status);
+  return (
+    <section class="own-status" aria-label={text.lesson.teacherSees}>
+      <span class="emblem" data-tone={tone}>
+        <Icon />
+      </span>
+      <div>
+        <h2 class="small muted">{text.lesson.teacherSees}</h2>
+        <p class="seen">{label}</p>
+        <div role="status">{flag && <FlagBadge flag={flag} />}</div>
+      </div>
+      {value !== null && (
+        <p class="number">
+          <span class="figure">{measure.format(value)}</span>
+          <br />
+          <abbr class="small muted" title={measure.fullName}>
+            {measure.name}
+          </abbr>
+        </p>
+      )}
+    </section>
+  );
+}

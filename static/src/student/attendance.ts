@@ -1,0 +1,218 @@
+import { batch, computed, effect, signal, untracked } from "@preact/signals";
+import { Link } from "../net/link";
+import type { CloseReason, FromStudent, Identity, LessonId, Mode, Status, ToStudent } from "../protocol";
+import { Calibrator } from "./calibrator";
+import { Camera } from "./camera/camera";
+import { type Pace, Uploader } from "./camera/uploader";
+import type { Choice, Memory } from "./memory";
+
+/** The lesson may end while the link is down, so the camera does not stay on for long without one. */
+const OFFLINE_CAMERA_MS = 20_000;
+const FULL_RETRY_MS = 15_000;
+
+export type Stage = "connecting" | "waiting" | "lesson" | "ended" | "left" | "replaced" | "full" | "broken";
+
+/** A student's place in a class: the socket, and the rule for when the camera is on. */
+export class Attendance {
+  readonly stage = signal<Stage>("connecting");
+  readonly online = signal(false);
+  readonly consented = signal(false);
+  readonly mode = signal<Mode>();
+  readonly status = signal<Status>();
+  readonly refusal = signal<string>();
+  readonly camera = new Camera();
+  readonly calibrator = new Calibrator((step) => this.#send({ type: "calibrate", step }));
+
+  readonly #lesson = signal<LessonId>();
+  readonly #choice = signal<Choice>();
+  #pace?: Pace;
+  readonly #longOffline = signal(false);
+  /** Whether the student wants the camera on in this lesson. Undefined until they have said. */
+  readonly wantsCamera = computed(() => {
+    const choice = this.#choice.value;
+    return choice && choice.lesson === this.#lesson.value ? choice.camera : undefined;
+  });
+
+  #link?: Link<ToStudent>;
+  #uploader?: Uploader;
+  #offlineTimer?: number;
+  #calibrated = false;
+  /** A click on the join page. It counts only if the very next thing is a welcome. */
+  #firstChoice?: boolean;
+  readonly #effects: (() => void)[];
+
+  constructor(
+    private readonly identity: Identity,
+    private readonly memory: Memory,
+    private readonly onUnknown: () => void,
+  ) {
+    this.#choice.value = memory.choice.read();
+    this.#effects = [
+      effect(() => {
+        const wanted = this.stage.value === "lesson" && this.wantsCamera.value && !this.#longOffline.value;
+        untracked(() => (wanted ? this.camera.start() : this.camera.stop()));
+      }),
+      effect(() => {
+        const track = this.camera.track.value;
+        return track && this.online.value ? untracked(() => this.#upload(track)) : undefined;
+      }),
+    ];
+  }
+
+  join(camera?: boolean) {
+    this.#firstChoice = camera;
+    this.stage.value = "connecting";
+    this.#link?.close();
+    this.#link = new Link("/student/socket", {
+      opened: () =>
+        this.#send({ type: "hello", secret: this.identity.secret, ticket: this.memory.ticket.read() ?? null }),
+      received: (message) => batch(() => this.#receive(message)),
+      dropped: () => this.#goOffline(),
+    });
+  }
+
+  /** `true` is also the student's consent. `undefined` asks the question again. */
+  choose(camera: boolean | undefined) {
+    const lesson = this.#lesson.peek();
+    const choice = lesson === undefined || camera === undefined ? undefined : { lesson, camera };
+    this.memory.choice.write(choice);
+    this.#choice.value = choice;
+  }
+
+  leave() {
+    batch(() => this.#stop("left"));
+  }
+
+  dispose() {
+    this.#link?.close();
+    this.camera.stop();
+    this.calibrator.close();
+    clearTimeout(this.#offlineTimer);
+    this.#effects.forEach((dispose) => dispose());
+  }
+
+  #send(message: FromStudent) {
+    this.#link?.send(JSON.stringify(message));
+  }
+
+  #receive(message: ToStudent) {
+    switch (message.type) {
+      case "waiting":
+        this.#leaveLesson(this.stage.peek() === "lesson" || this.stage.peek() === "ended" ? "ended" : "waiting");
+        break;
+      case "welcome":
+        this.#enterLesson(message);
+        break;
+      case "ticket":
+        this.memory.ticket.write(message.ticket);
+        break;
+      case "pace":
+        this.#pace = message;
+        this.#uploader?.follow(message);
+        break;
+      case "reading":
+        if (message.frame !== null) this.#uploader?.answered(message.frame);
+        this.refusal.value = undefined;
+        if (JSON.stringify(message.status) !== JSON.stringify(this.status.peek())) this.status.value = message.status;
+        break;
+      case "dropped":
+        this.#uploader?.answered(message.frame);
+        break;
+      case "error":
+        this.#uploader?.answered(message.frame);
+        if (this.#uploader) this.refusal.value = message.message;
+        break;
+      case "calibrated":
+        this.#calibrated = true;
+        this.calibrator.measured();
+        break;
+      case "settings":
+        this.mode.value = message.settings.mode;
+        break;
+      case "closed":
+        this.#closed(message.reason);
+        break;
+      case "heartbeat":
+        break;
+    }
+  }
+
+  #enterLesson({ lesson, settings, consented, calibrated }: Extract<ToStudent, { type: "welcome" }>) {
+    clearTimeout(this.#offlineTimer);
+    this.#lesson.value = lesson;
+    this.mode.value = settings.mode;
+    this.consented.value = consented;
+    this.#calibrated = calibrated;
+    if (this.#firstChoice !== undefined) this.choose(this.#firstChoice);
+    this.#firstChoice = undefined;
+    // Before any frame can go out, in case this is not the lesson that the camera was on for.
+    if (!this.wantsCamera.peek()) this.camera.stop();
+    this.#longOffline.value = false;
+    this.online.value = true;
+    this.stage.value = "lesson";
+  }
+
+  #upload(track: MediaStreamTrack) {
+    if (!this.#link) return undefined;
+    if (!this.consented.peek()) this.#send({ type: "consent" });
+    this.consented.value = true;
+    this.#send({ type: "camera", on: true });
+    if (!this.#calibrated) this.calibrator.open("main_screen");
+    const uploader = (this.#uploader = new Uploader(track, this.#link));
+    if (this.#pace) uploader.follow(this.#pace);
+    return () => {
+      uploader.stop();
+      this.#uploader = undefined;
+      this.refusal.value = undefined;
+      this.calibrator.close();
+      this.#send({ type: "camera", on: false });
+    };
+  }
+
+  #closed(reason: CloseReason) {
+    switch (reason) {
+      case "lesson_ended":
+        this.#leaveLesson("ended");
+        this.memory.ticket.write(undefined);
+        this.#link?.reconnect();
+        break;
+      case "full":
+        this.#leaveLesson("full");
+        this.#link?.reconnect(FULL_RETRY_MS);
+        break;
+      case "try_again":
+        this.#goOffline();
+        this.#link?.reconnect();
+        break;
+      case "replaced":
+        this.#stop("replaced");
+        break;
+      case "bad_message":
+        this.#stop("broken");
+        break;
+      case "unknown_student":
+        this.#stop("left");
+        this.onUnknown();
+        break;
+    }
+  }
+
+  #goOffline() {
+    this.#firstChoice = undefined;
+    if (!this.online.peek()) return;
+    this.online.value = false;
+    this.status.value = undefined;
+    this.#offlineTimer = setTimeout(() => (this.#longOffline.value = true), OFFLINE_CAMERA_MS);
+  }
+
+  #leaveLesson(stage: Stage) {
+    this.#goOffline();
+    this.choose(undefined);
+    this.stage.value = stage;
+  }
+
+  #stop(stage: Stage) {
+    this.#link?.close();
+    this.#leaveLesson(stage);
+  }
+}

@@ -1,0 +1,242 @@
+import { count } from "./format";
+
+const students = (amount: number) => count(amount, "student", "students");
+
+export const text = {
+  students,
+  save: "Save",
+  saved: "Saved",
+  name: "Name",
+  email: "Email",
+  password: "Password",
+  passwordHelp: "At least 10 characters.",
+  simulated: "Simulated",
+
+  nav: {
+    label: "Main",
+    skip: "Skip to the content",
+    classes: "Classes",
+    school: "School",
+    teachers: "Teachers",
+    signOut: "Sign out",
+    demo: "Demo",
+    notFound: "Nothing here",
+    notFoundBody: "This page does not exist, or it belongs to another teacher.",
+    home: "Go to your classes",
+  },
+
+  setup: {
+    title: "Set up your school",
+    lead: "This link works once. It makes your school and its first admin.",
+    needsLink: "Open the set-up link that the server printed when it started. It ends in /setup# and a long code.",
+    schoolName: "School’s name",
+    where: "Where is your school?",
+    locations: {
+      eu_eea: { title: "In the EU or EEA", body: "The European Union, Iceland, Liechtenstein or Norway." },
+      elsewhere: { title: "Somewhere else", body: "You choose what is read." },
+    },
+    euTitle: "Your school will use attention-only mode",
+    euBody:
+      "The EU AI Act forbids inferring emotions in education, with or without consent. Only where students look is read, and the share of time on task takes the place of the engagement score. This cannot be changed later.",
+    admin: "Your admin account",
+    yourName: "Your name",
+    submit: "Create the school",
+  },
+
+  mode: {
+    legend: "What may be read?",
+    options: {
+      attention_only: {
+        title: "Attention only",
+        body: "Where students look, and their share of time on task. Nothing is read from facial expression.",
+      },
+      full: {
+        title: "Attention and facial expression",
+        body: "Adds the Mean Engagement Score (MES). Check that the law where you are allows it.",
+      },
+    },
+  },
+
+  signIn: { title: "Sign in", submit: "Sign in", student: "A student?", join: "Join your class with a code" },
+
+  account: {
+    title: "Your account",
+    changePassword: "Change your password",
+    current: "Current password",
+    next: "New password",
+    changed: "Your password is changed, and you are signed out everywhere else.",
+    keyboard: "Keyboard",
+    shortcut: "Let the P key turn presenting mode on and off",
+  },
+
+  classes: {
+    title: "Your classes",
+    create: "New class",
+    createAction: "Create the class",
+    className: "Class name",
+    example: "Year 9 Maths",
+    emptyTitle: "Make your first class",
+    emptyBody: "A class has one link that students use for every lesson. They need no account.",
+    lastLesson: (time: string) => `Last lesson ${time}`,
+    noLesson: "No lessons yet",
+    live: "Live",
+    start: "Start a lesson",
+    open: "Open the live lesson",
+    rename: "Rename",
+    remove: "Delete the class",
+    removeTitle: "Delete this class?",
+    removeBody: (name: string) => `${name} is deleted for good, with its students, lessons and readings.`,
+    lessons: "Lessons",
+    lessonsEmptyBody: "Start one, and its totals and flags are saved here.",
+    lesson: "Lesson",
+    length: "Length",
+    covers: "Covers",
+    covered: (covered: number, joined: number) => `${covered} of ${students(joined)}`,
+    older: "Show older lessons",
+    roster: "Students",
+    rosterEmpty: "Students appear here when they first join.",
+    erase: "Erase",
+    eraseNamed: (name: string) => `Erase ${name}`,
+    eraseTitle: "Erase this student?",
+    eraseBody: (name: string) => `${name} and all their readings in this class are deleted for good.`,
+  },
+
+  invite: {
+    button: "Invite",
+    title: "Invite students",
+    link: "Join link",
+    orCode: (address: string) => `Or type this code at ${address}`,
+    copyLink: "Copy link",
+    copyCode: "Copy code",
+    copied: "Copied",
+    copyFailed: "Select it and copy by hand",
+    local: "This link works only on this computer. For others to join, start the server with --public-url.",
+  },
+
+  presenting: {
+    button: "Present",
+    key: "P",
+    title: "Presenting",
+    body: "Names and individual states are hidden.",
+    stop: "Show them",
+    tooFew: (least: number) => `Class figures are hidden while they cover fewer than ${students(least)}.`,
+  },
+
+  live: {
+    running: (time: string) => `Live · ${time}`,
+    stale: "Out of date",
+    end: "End lesson",
+    endTitle: "End the lesson?",
+    endBody: "Every student’s camera turns off, and the lesson’s totals are saved.",
+    reconnectingTitle: "Reconnecting…",
+    reconnectingBody: "The connection dropped, so what you see is out of date. The page catches up by itself.",
+    saving: {
+      delayed: {
+        title: "Not saving just now",
+        body: "The database cannot be reached. The lesson goes on, and its readings are saved when it is back.",
+      },
+      losing: {
+        title: "Readings are not being saved",
+        body: "The database has been away too long, so the report will have a gap. Tell your admin.",
+      },
+    },
+    slowed: (fps: string) => `The server is busy and reads ${fps} frames a second. That causes no flags.`,
+    classNow: "The class now",
+    covers: (covered: number, joined: number) => `covers ${covered} of ${students(joined)}`,
+    presence: { camera_on: "Camera on", camera_off: "Camera off", disconnected: "Not connected" },
+    needsMe: "Who needs me",
+    nobody: "Nobody is flagged",
+    nobodyBody: "A glance away or taking notes raises no flag.",
+    cue: "A flag is a cue to check in, not a grade. A camera cannot see another tab or a phone in the lap.",
+    announce: (flagged: number) => `${students(flagged)} flagged`,
+    find: "Find a student",
+    noMatch: "No student has that name.",
+    compact: "Compact",
+    emptyTitle: "Waiting for students",
+    emptyBody: "Paste the link into your call’s chat. Each student gets a tile here as they join.",
+    trend: { rising: "Rising", falling: "Falling", steady: "Steady" },
+  },
+
+  chart: {
+    title: "The class over time",
+    threshold: (value: string) => `Threshold ${value}`,
+    covered: "Students covered",
+    point: (at: string, value: string, covered: number) => `${at} · ${value} · covers ${students(covered)}`,
+    summary: (name: string, low: string, high: string) => `${name} of the class over time, from ${low} to ${high}`,
+    empty: "The line starts a few seconds after the first camera comes on.",
+  },
+
+  report: {
+    flags: "Flags",
+    flagCount: (amount: number) => count(amount, "flag", "flags"),
+    student: "Student",
+    expired: "The retention period has passed, so only the class’s totals are kept.",
+    nobody: "Nobody joined this lesson.",
+    since: (at: string, threshold: string, seconds: number) =>
+      `From ${at}: threshold ${threshold}, window ${seconds} s.`,
+  },
+
+  settings: {
+    button: "Settings",
+    title: { school: "Defaults for every class", class: "Class settings", lesson: "Lesson settings" },
+    lead: "A change applies to a running lesson at once.",
+    own: { school: "Set for the school", class: "Set for this class", lesson: "Set for this lesson" },
+    inherited: { school: "Default", class: "From the school", lesson: "From the class" },
+    locked: "Locked by your admin",
+    lock: "Lock for every class",
+    reset: "Reset",
+    resetNamed: (name: string) => `Reset ${name}`,
+    names: { threshold: "Threshold", window_seconds: "Window", formula: "Formula", weights: "Emotion weights" },
+    help: {
+      threshold: "An MES at or above it counts as engaged. A calm student facing the screen scores about 5.",
+      window_seconds: "How far back a student’s figure looks. A longer window flags later and more surely.",
+      formula: "How a frame is scored, and when a flag is raised.",
+      weights: "What each facial expression adds to the score, from 0 to 5.",
+    },
+    shareHelp: "A student whose share of time on task stays under it is flagged.",
+    mesLabel: "MES, from 0 to 6",
+    shareLabel: "Percent of time on task",
+    windowLabel: "Seconds, from 4 to 300",
+    formulas: {
+      standard: { title: "Standard", body: "Counts only time on task, and flags only a change that lasts." },
+      paper: {
+        title: "As published",
+        body: "The research paper’s exact rule: red whenever the MES is under the threshold. It can pass a sleeping student.",
+      },
+    },
+    emotions: {
+      neutral: "Neutral",
+      happy: "Happy",
+      surprise: "Surprise",
+      fear: "Fear",
+      disgust: "Disgust",
+      angry: "Angry",
+      sad: "Sad",
+    },
+  },
+
+  school: {
+    title: "School",
+    about: "Your school",
+    retention: "Days to keep students’ readings",
+    retentionHelp: "After that, a lesson keeps only the class’s totals.",
+    fixed: "In the EU and EEA, attention-only mode is fixed.",
+    erasing: "Saving erases everything that was ever read from facial expression. That cannot be undone.",
+    shortening: "Saving erases students’ readings that are older than that. That cannot be undone.",
+    understood: "I understand",
+  },
+
+  teachers: {
+    title: "Teachers",
+    lead: "Each teacher sees only their own classes. So does an admin.",
+    add: "Add a teacher",
+    addAction: "Add",
+    firstPassword: "First password",
+    firstPasswordHelp: "At least 10 characters. Give it to them in person; they can change it.",
+    role: "Role",
+    roles: {
+      teacher: { title: "Teacher", body: "Runs their own classes." },
+      admin: { title: "Admin", body: "Also manages accounts and the school’s settings." },
+    },
+  },
+};

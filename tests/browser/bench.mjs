@@ -1,0 +1,151 @@
+// Prints what the pages cost, as JSON. Run it on a quiet machine, with RAPT_BIN naming a release build.
+import { setTimeout as sleep } from "node:timers/promises";
+import { parseArgs } from "node:util";
+import { cameraFrom, launch, shows, until } from "./support/browser.mjs";
+import { joinCrowd, picturesIn } from "./support/crowd.mjs";
+import { openAsTeacher, Student } from "./support/people.mjs";
+import { film } from "./support/programs.mjs";
+import { Server } from "./support/server.mjs";
+
+const { values } = parseArgs({
+  options: { students: { type: "string", default: "300" }, seconds: { type: "string", default: "30" } },
+});
+const [students, seconds] = [Number(values.students), Number(values.seconds)];
+const LOADS = 5;
+
+const cleanUps = [];
+const run = { after: (cleanUp) => cleanUps.push(cleanUp) };
+const round = (value) => Math.round(value * 10) / 10;
+
+function spread(samples) {
+  const sorted = samples.toSorted((one, other) => one - other);
+  const at = (share) => round(sorted[Math.floor(share * (sorted.length - 1))]);
+  return { count: sorted.length, p50: at(0.5), p95: at(0.95), p99: at(0.99), max: at(1) };
+}
+
+/** The percentage of a core that the pages took during `work`, and the whole browser with its fake camera. */
+async function cpuDuring(browser, work) {
+  const session = await browser.newBrowserCDPSession();
+  const processes = async () => (await session.send("SystemInfo.getProcessInfo")).processInfo;
+  const before = new Map((await processes()).map(({ id, cpuTime }) => [id, cpuTime]));
+  const started = performance.now();
+  await work();
+  const elapsed = (performance.now() - started) / 1000;
+  const after = await processes();
+  const percent = (list) =>
+    round((100 * list.reduce((sum, { id, cpuTime }) => sum + cpuTime - (before.get(id) ?? 0), 0)) / elapsed);
+  return {
+    page_cpu_percent: percent(after.filter(({ type }) => type === "renderer")),
+    browser_cpu_percent: percent(after),
+  };
+}
+
+async function studentPage(server, watching) {
+  const browser = await launch(cameraFrom(watching));
+  const student = await Student.open(run, browser, (await server.newLesson()).joinUrl);
+  await student.join("Ada");
+  await student.press("Start");
+  await shows(student.page, "All set");
+  const first = student.frames.length;
+  const cpu = await cpuDuring(browser, () => sleep(seconds * 1000));
+  const frames = student.frames.slice(first);
+  await browser.close();
+  const kbit = frames.reduce((sum, frame) => sum + frame.length, 0) / 125;
+  return { ...cpu, fps: round(frames.length / seconds), upload_kbit_s: round(kbit / seconds) };
+}
+
+/** Runs in the dashboard: notes each frame's length, each long task, and when each flag was painted. */
+function observeDashboard() {
+  const seen = (window.seen = { frames: [], longTasks: [], flags: [] });
+  new PerformanceObserver((list) => seen.longTasks.push(...list.getEntries().map((task) => task.duration))).observe({
+    type: "longtask",
+  });
+  new MutationObserver((changes) => {
+    const raised = changes
+      .filter(({ target }) => target.dataset.flag)
+      .map(({ target }) => target.id.replace("student-", ""));
+    requestAnimationFrame(() => setTimeout(() => seen.flags.push(...raised.map((id) => ({ id, at: Date.now() })))));
+  }).observe(document.body, { subtree: true, attributeFilter: ["data-flag"] });
+  let last;
+  requestAnimationFrame(function frame(now) {
+    if (last) seen.frames.push(now - last);
+    last = now;
+    requestAnimationFrame(frame);
+  });
+}
+
+async function dashboard(server, browser, lesson, watching) {
+  const [steady, drowsy] = [watching, film("watching:8", "asleep:8")].map(picturesIn);
+  const raisedAt = new Map();
+  const note = (id, { flags }) =>
+    raisedAt.set(id, [...(raisedAt.get(id) ?? []), ...flags.map((flag) => flag.raised_ms)]);
+  for (let index = 0; index < students; index++) {
+    await joinCrowd(server, lesson, `Student ${index + 1}`, index % 10 === 0 ? drowsy : steady, note);
+    await sleep(30);
+  }
+  const page = await openAsTeacher(run, browser, server, lesson.url, { viewport: { width: 1920, height: 1080 } });
+  await until("every student has a tile", async () => (await page.locator(".tile").count()) === students);
+  await page.evaluate(observeDashboard);
+  const cpu = await cpuDuring(browser, () => sleep(seconds * 1000));
+  const { frames, longTasks, flags } = await page.evaluate(() => window.seen);
+  await page.close();
+  // A flag is dated by the frame that raised it, so the delay includes that frame's wait and analysis.
+  const delays = flags.map(({ id, at }) => {
+    const painted = at - Date.parse(lesson.started_at);
+    return painted - raisedAt.get(id).findLast((raised) => raised <= painted);
+  });
+  const long_tasks = { count: longTasks.length, longest_ms: Math.max(0, ...longTasks) };
+  return { students, ...cpu, frame_ms: spread(frames), long_tasks, flag_to_screen_ms: spread(delays) };
+}
+
+/** From navigation to the first frame that shows `selector`, with nothing cached. */
+async function load(server, browser, path, selector) {
+  const samples = [];
+  for (let attempt = 0; attempt < LOADS; attempt++) {
+    const page = await openAsTeacher(run, browser, server, "about:blank");
+    if (path === "/#signed-out") await page.context().clearCookies();
+    await page.addInitScript((wanted) => {
+      window.shown = new Promise((resolve) => {
+        const look = () =>
+          document.querySelector(wanted) ? setTimeout(() => resolve(performance.now())) : requestAnimationFrame(look);
+        look();
+      });
+    }, selector);
+    await page.goto(server.url + path);
+    samples.push(
+      await page.evaluate(async () => ({
+        ms: Math.round(await window.shown),
+        kb: Math.round(performance.getEntries().reduce((sum, entry) => sum + (entry.transferSize ?? 0), 0) / 1000),
+      })),
+    );
+    await page.context().close();
+  }
+  return samples.sort((one, other) => one.ms - other.ms)[LOADS >> 1];
+}
+
+const server = await Server.withSchool();
+const browser = await launch();
+try {
+  const watching = film("watching:7.1");
+  const student = await studentPage(server, watching);
+  const lesson = await server.newLesson();
+  const live = await dashboard(server, browser, lesson, watching);
+  const loads = { dashboard: await load(server, browser, `/lessons/${lesson.id}`, ".tile") };
+  await server.api("POST", `/lessons/${lesson.id}/end`);
+  const pages = {
+    report: [`/lessons/${lesson.id}`, "tbody tr"],
+    class: [`/classes/${lesson.class_id}`, ".roster li"],
+    classes: ["/", ".class-card"],
+    school: ["/school", ".setting"],
+    teachers: ["/teachers", "tbody tr"],
+    account: ["/account", "form"],
+    sign_in: ["/#signed-out", "form"],
+    join: [`/join/${lesson.group.join_code}`, ".consent"],
+  };
+  for (const [name, [path, selector]] of Object.entries(pages))
+    loads[name] = await load(server, browser, path, selector);
+  for (const cleanUp of cleanUps) await cleanUp();
+  console.log(JSON.stringify({ student, dashboard: live, loads }, null, 2));
+} finally {
+  await Promise.all([browser.close(), server.stop()]);
+}

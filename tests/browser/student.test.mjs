@@ -1,0 +1,140 @@
+import assert from "node:assert/strict";
+import { after, before, test } from "node:test";
+import { assertAccessible, button, cameraFrom, launch, shows, until } from "./support/browser.mjs";
+import { AGREE, NO_CAMERA, openAsTeacher, Student, tileOf } from "./support/people.mjs";
+import { film } from "./support/programs.mjs";
+import { Server } from "./support/server.mjs";
+
+let server, browser;
+before(async () => {
+  [server, browser] = await Promise.all([Server.withSchool(), launch(cameraFrom(film("watching:4")))]);
+});
+after(() => Promise.all([server.stop(), browser.close()]));
+
+const tracksOpened = (student) => student.page.evaluate(() => window.tracks.length);
+
+async function inLesson(t, name, choice) {
+  const lesson = await server.newLesson();
+  const teacher = await openAsTeacher(t, browser, server, lesson.url);
+  const student = await Student.open(t, browser, lesson.joinUrl);
+  await student.join(name, choice);
+  return { lesson, teacher, student, tile: tileOf(teacher, name) };
+}
+
+test("the camera waits for the lesson and for consent, in every lesson", async (t) => {
+  const group = await server.newClass();
+  const student = await Student.open(t, browser, `${server.url}/join`);
+  await student.page.getByLabel("Class code").fill("nosuchclass");
+  await student.press("Continue");
+  await shows(student.page, "No class has this code");
+  await student.page.getByLabel("Class code").fill(group.join_code.toLowerCase());
+  await student.press("Continue");
+  await student.join("Ada", "Join and wait for the lesson");
+  await shows(student.page, "Waiting for the lesson");
+  await assertAccessible(student.page);
+
+  const first = await server.newLesson(group);
+  await shows(student.page, "The lesson has started");
+  await assertAccessible(student.page);
+  assert.equal(await tracksOpened(student), 0);
+  assert.deepEqual(student.sent, ["hello"]);
+  await student.press(AGREE);
+  await student.sendsFrames();
+  assert.deepEqual(student.sent.slice(0, 4), ["hello", "consent", "camera", "frame"]);
+  assert.deepEqual(await student.page.context().cookies(), []);
+
+  await server.api("POST", `/lessons/${first.id}/end`);
+  await student.cameraStops();
+  const sent = student.frames.length;
+  await server.newLesson(group);
+  await shows(student.page, "The lesson has started");
+  assert.equal(await tracksOpened(student), 1);
+  await student.page.reload();
+  await shows(student.page, "The lesson has started");
+  assert.equal(await tracksOpened(student), 0);
+  assert.equal(student.frames.length, sent);
+});
+
+test("a student measures their screens, pauses and leaves", async (t) => {
+  const { student, tile } = await inLesson(t, "Grace");
+  await shows(student.page, "Look at where the lesson is");
+  await assertAccessible(student.page);
+  await student.press("Start");
+  await shows(student.page, "All set");
+  await shows(student.page, "Facing the screen");
+  await student.page.getByText("Camera and screens").click();
+  await assertAccessible(student.page);
+  await student.press("Add a second screen");
+  await student.press("Start");
+  await shows(student.page, "All set");
+  assert.equal(student.sent.filter((type) => type === "calibrate").length, 2);
+
+  await student.press("Pause");
+  await student.cameraStops();
+  await shows(tile, "Camera off");
+  await student.press("Turn on my camera");
+  await shows(tile, "Facing the screen");
+  await student.press("Leave");
+  await student.cameraStops();
+  await shows(tile, "Not connected");
+});
+
+test("a reload, a second tab and a restart of the server keep one tile", async (t) => {
+  const { lesson, teacher, student, tile } = await inLesson(t, "Alan");
+  await until("there is a baseline", () => student.received.some(({ type }) => type === "calibrated"));
+  await student.page.reload();
+  await student.sendsFrames();
+  await shows(student.page, "Facing the screen");
+
+  await server.stop();
+  await shows(teacher, "what you see is out of date");
+  await shows(student.page, "The connection dropped");
+  await server.startAgain();
+  await student.sendsFrames();
+  await teacher.getByText("what you see is out of date").waitFor({ state: "detached" });
+  await shows(tile, "Facing the screen");
+
+  const second = await Student.watch(await student.page.context().newPage());
+  await second.page.goto(lesson.joinUrl);
+  await shows(student.page, "Open in another tab");
+  await student.cameraStops();
+  await shows(tile, "Camera off");
+  await second.press("Turn on my camera");
+  await shows(tile, "Facing the screen");
+  assert.equal(await teacher.locator(".tile").count(), 1);
+});
+
+test("a name with markup stays text, a namesake is someone else, and erasing removes one of them", async (t) => {
+  const name = `<img src=x><b>李 & "Bo"</b>`;
+  const { lesson, teacher, student, tile } = await inLesson(t, name, NO_CAMERA);
+  await shows(tile, "Camera off");
+  await shows(student.page, `Joined as ${name}`);
+  for (const page of [teacher, student.page]) assert.equal(await page.locator("img[src=x], b").count(), 0);
+  await student.press("Turn on my camera");
+  await shows(student.page, "Nobody sees your video");
+  assert.equal(await tracksOpened(student), 0);
+
+  const namesake = await Student.open(t, browser, lesson.joinUrl);
+  await namesake.join(name, NO_CAMERA);
+  await until("there are two tiles", async () => (await tile.count()) === 2);
+
+  await student.press("My data");
+  await student.press("Erase my data");
+  await button(student.page.getByRole("dialog", { name: "Erase your data?" }), "Erase my data").click();
+  await shows(student.page, "Your data has been erased");
+  await until("one tile is left", async () => (await tile.count()) === 1);
+  assert.deepEqual(await student.page.evaluate(() => Object.keys(localStorage)), []);
+  assert.equal((await server.api("GET", `/classes/${lesson.class_id}/students`)).length, 1);
+});
+
+test("Enter in the name field is not consent", async (t) => {
+  const student = await Student.open(t, browser, (await server.newLesson()).joinUrl);
+  await student.page.getByLabel("Your name").fill("Edsger");
+  await student.page.keyboard.press("Enter");
+  await assertAccessible(student.page);
+  await student.page.keyboard.press("Tab");
+  await student.page.keyboard.press("Tab");
+  await student.page.keyboard.press("Enter");
+  await shows(student.page, "Camera off");
+  assert.equal(await tracksOpened(student), 0);
+});

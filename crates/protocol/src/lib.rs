@@ -12,6 +12,7 @@ mod joining;
 mod report;
 mod school;
 mod settings;
+mod shared;
 mod student_socket;
 
 pub use classes::*;
@@ -23,6 +24,7 @@ pub use joining::*;
 pub use report::*;
 pub use school::*;
 pub use settings::*;
+pub use shared::*;
 pub use student_socket::*;
 
 /// Each socket carries a message from the server at least this often.

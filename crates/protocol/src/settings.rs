@@ -14,6 +14,18 @@ pub enum SettingName {
     Weights,
 }
 
+impl SettingName {
+    /// `overrides` with this setting left to be inherited.
+    pub fn without(self, overrides: Overrides) -> Overrides {
+        match self {
+            Self::Formula => Overrides { formula: None, ..overrides },
+            Self::Threshold => Overrides { threshold: None, ..overrides },
+            Self::WindowSeconds => Overrides { window_seconds: None, ..overrides },
+            Self::Weights => Overrides { weights: None, ..overrides },
+        }
+    }
+}
+
 /// Settings with every value filled in.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, TS, ToSchema)]
 pub struct ResolvedSettings {
@@ -38,6 +50,12 @@ impl From<Settings> for ResolvedSettings {
             window_seconds: settings.window_seconds,
             weights: (settings.mode == Mode::Full).then_some(settings.weights),
         }
+    }
+}
+
+impl From<ResolvedSettings> for Settings {
+    fn from(ResolvedSettings { mode, formula, threshold, window_seconds, weights, .. }: ResolvedSettings) -> Self {
+        Self { mode, formula, threshold, window_seconds, weights: weights.unwrap_or(Self::default().weights) }
     }
 }
 

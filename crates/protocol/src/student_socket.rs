@@ -52,12 +52,13 @@ pub enum ToStudent {
         fps: f32,
         view: View,
     },
-    /// Answers an analysed frame. A frame that a newer one overtook gets no answer.
-    /// `frame` is null when the status changed without one, as on a pause.
+    /// Answers an analysed frame. `frame` is null when the status changed without one, as on a pause.
     Reading {
         frame: Option<u32>,
         status: Status,
     },
+    /// Answers a frame that was not analysed, as when a newer one overtook it. Each frame gets one answer.
+    Dropped { frame: u32 },
     /// A baseline was measured, by a step or from the first steady frames.
     Calibrated,
     Settings {

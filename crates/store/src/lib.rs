@@ -1,0 +1,120 @@
+//! All SQL, the buffer in front of it, and the private Postgres.
+//!
+//! Tokens reach this crate only as hashes.
+
+mod accounts;
+mod batch;
+mod classes;
+mod cluster;
+mod erasure;
+mod housekeeping;
+mod lessons;
+mod recorder;
+mod reports;
+mod sample;
+mod school;
+mod settings;
+mod students;
+
+use std::time::Duration;
+
+use serde::Serialize;
+use sqlx::postgres::PgPoolOptions;
+use sqlx::{ConnectOptions, Connection, PgPool, PgTransaction};
+
+pub use accounts::NewAccountRow;
+pub use batch::{Entry, Record};
+pub use classes::ClassRow;
+pub use cluster::{Cluster, ClusterError, ClusterOptions};
+pub use recorder::Recorder;
+pub use sample::SampleSchool;
+pub use settings::Scope;
+pub use sqlx::postgres::PgConnectOptions;
+pub use students::StudentRow;
+
+pub type TokenHash = [u8; 32];
+
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error(transparent)]
+    Sql(#[from] sqlx::Error),
+    #[error(transparent)]
+    Migration(#[from] sqlx::migrate::MigrateError),
+    #[error("the database did not answer in time")]
+    TimedOut,
+}
+
+impl Error {
+    /// Whether the database is away, full or busy, so that the same request may work later.
+    pub fn is_transient(&self) -> bool {
+        match self {
+            Self::Sql(sqlx::Error::Database(error)) => {
+                // Bad data, a broken constraint, or a bad statement.
+                !error.code().is_some_and(|code| ["22", "23", "42"].iter().any(|class| code.starts_with(class)))
+            }
+            Self::Sql(sqlx::Error::RowNotFound | sqlx::Error::ColumnDecode { .. }) | Self::Migration(_) => false,
+            _ => true,
+        }
+    }
+}
+
+pub type Result<T> = std::result::Result<T, Error>;
+
+/// Gives up on a database that neither answers nor hangs up.
+pub async fn within<T>(limit: Duration, work: impl Future<Output = Result<T>>) -> Result<T> {
+    tokio::time::timeout(limit, work).await.unwrap_or(Err(Error::TimedOut))
+}
+
+#[derive(Clone)]
+pub struct Store {
+    pool: PgPool,
+}
+
+/// Held until a transaction ends. Whoever needs both takes `Settings` first.
+#[derive(Clone, Copy)]
+enum Lock {
+    /// Taken to start a lesson or change a setting, so that no lesson misses a change.
+    Settings = 0x7261_7074_0001,
+    /// Shared by batch writes and taken whole by whatever erases, so that no write slips past an erasure.
+    Erasure = 0x7261_7074_0002,
+}
+
+impl Lock {
+    async fn take(self, transaction: &mut PgTransaction<'_>) -> Result<()> {
+        sqlx::query!("SELECT FROM pg_advisory_xact_lock($1)", self as i64).execute(&mut **transaction).await?;
+        Ok(())
+    }
+
+    async fn share(self, transaction: &mut PgTransaction<'_>) -> Result<()> {
+        sqlx::query!("SELECT FROM pg_advisory_xact_lock_shared($1)", self as i64).execute(&mut **transaction).await?;
+        Ok(())
+    }
+}
+
+impl Store {
+    /// Connects, and brings the schema up to date.
+    pub async fn open(options: PgConnectOptions) -> Result<Self> {
+        let options = options.disable_statement_logging();
+        // One connection of its own, because a pool would hide the cause of a failure behind a time-out.
+        let mut first = within(Duration::from_secs(10), async { Ok(options.connect().await?) }).await?;
+        sqlx::migrate!("../../migrations").run_direct(None, &mut first, false).await?;
+        first.close().await?;
+        let pool = PgPoolOptions::new().max_connections(8).acquire_timeout(Duration::from_secs(3));
+        Ok(Self { pool: pool.connect_lazy_with(options) })
+    }
+
+    pub async fn ping(&self) -> Result<()> {
+        Ok(self.pool.acquire().await?.ping().await?)
+    }
+
+    async fn begin_with(&self, lock: Lock) -> Result<PgTransaction<'static>> {
+        let mut transaction = self.pool.begin().await?;
+        lock.take(&mut transaction).await?;
+        Ok(transaction)
+    }
+}
+
+/// An enum's name, spelled as on the wire. `to_jsonb` reads it back.
+fn word(value: impl Serialize) -> Option<String> {
+    serde_json::to_value(value).ok()?.as_str().map(str::to_owned)
+}

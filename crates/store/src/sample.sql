@@ -1,0 +1,21 @@
+SELECT add_summary_partition(day) FROM (SELECT DISTINCT day FROM lessons) days;
+
+INSERT INTO lesson_settings (lesson_id, settings)
+SELECT id, '{"mode": "full", "formula": "standard", "threshold": 3, "share_threshold": 0.59, "window_seconds": 30}'
+FROM lessons;
+
+INSERT INTO attendances
+SELECT l.id, s.id, started_at, 2520000, 360000, 360000, 72000, 144000, 144000, 2880000, 3312000, 14400000
+FROM lessons l JOIN students s USING (class_id);
+
+INSERT INTO flags (lesson_id, student_id, epoch, kind, raised_ms, cause, cleared_ms)
+SELECT lesson_id, student_id, 1, 'low_engagement', 600000, 'looking_away', 660000 FROM attendances;
+
+-- Spread over the days, and within a lesson in the order of time, as a real one writes them.
+INSERT INTO summaries
+SELECT l.id, s.id, 1, day, period, 4000, 20000, 4600, 3500, 500, 500, 100, 200, 200
+FROM (SELECT DISTINCT ON (class_id) * FROM lessons ORDER BY class_id, random()) l,
+    LATERAL (SELECT id, period FROM generate_series(0, 719) period, students WHERE class_id = l.class_id ORDER BY period) s;
+
+ANALYZE attendances;
+SELECT refresh_class_totals(array_agg(id)) FROM lessons;

@@ -1,10 +1,13 @@
 //! The teacher's socket, `/api/lessons/{id}/socket`. The cookie signs it in, and only the server speaks.
 
+use std::collections::HashMap;
+
 use rapt_engagement::{Attention, Cause, Flag, FlagKind, Lost, Reading, Unusable};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 use utoipa::ToSchema;
 
+use crate::shared::is_from_expression;
 use crate::{ResolvedSettings, StudentId};
 
 /// How many values a trend holds, one for each 5 s.
@@ -28,6 +31,7 @@ pub struct Snapshot {
     pub health: Health,
     /// In the order of joining.
     pub tiles: Vec<Tile>,
+    /// One for each tile, in the same order.
     pub trends: Vec<Trend>,
     pub line: Vec<ClassPoint>,
 }
@@ -128,7 +132,44 @@ pub struct ClassPoint {
     pub mes: Option<f32>,
 }
 
+impl Snapshot {
+    /// Folds a delta in, as a dashboard does.
+    pub fn apply(&mut self, delta: Delta) {
+        (self.now_ms, self.health) = (delta.now_ms, delta.health);
+        self.tiles.retain(|tile| !delta.removed.contains(&tile.id));
+        self.trends.retain(|trend| !delta.removed.contains(&trend.id));
+        let mut places: HashMap<_, _> = self.tiles.iter().enumerate().map(|(place, tile)| (tile.id, place)).collect();
+        for tile in delta.tiles {
+            let place = *places.entry(tile.id).or_insert(self.tiles.len());
+            if let Some(known) = self.tiles.get_mut(place) {
+                *known = tile;
+            } else {
+                self.trends.push(Trend { id: tile.id, values: Vec::new() });
+                self.tiles.push(tile);
+            }
+        }
+        for more in delta.trends {
+            if let Some(&place) = places.get(&more.id) {
+                let values = &mut self.trends[place].values;
+                values.extend(more.values);
+                values.drain(..values.len().saturating_sub(TREND_LENGTH));
+            }
+        }
+        for point in delta.line {
+            match self.line.binary_search_by_key(&point.at_ms, |known| known.at_ms) {
+                Ok(place) => self.line[place] = point,
+                Err(place) => self.line.insert(place, point),
+            }
+        }
+    }
+}
+
 impl Status {
+    pub fn forget_expression(&mut self) {
+        self.mes = None;
+        self.flags.retain(|flag| !is_from_expression(flag.kind, flag.cause));
+    }
+
     pub fn unseen(presence: Presence, since_ms: u32) -> Self {
         Self {
             presence,

@@ -31,6 +31,11 @@ impl FrameHeader {
         [&self.number.to_le_bytes()[..], &self.captured_ms.to_le_bytes(), sides.as_flattened(), image].concat()
     }
 
+    /// The number of a frame whose header is not sound.
+    pub fn number(message: &[u8]) -> Option<u32> {
+        message.first_chunk().copied().map(u32::from_le_bytes)
+    }
+
     /// The image follows at [`Self::LENGTH`].
     pub fn decode(message: &[u8]) -> Result<Self, BadHeader> {
         let (number, rest) = message.split_first_chunk().ok_or(BadHeader::Short)?;

@@ -15,6 +15,10 @@ pub enum SettingName {
 }
 
 impl SettingName {
+    pub fn field(self) -> &'static str {
+        ["formula", "threshold", "window_seconds", "weights"][self as usize]
+    }
+
     /// `overrides` with this setting left to be inherited.
     pub fn without(self, overrides: Overrides) -> Overrides {
         match self {

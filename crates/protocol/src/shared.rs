@@ -1,10 +1,10 @@
 //! What the database, the bus and running lessons hand to each other. No page sees these.
 
 use chrono::{DateTime, Utc};
-use rapt_engagement::{SUMMARY_PERIOD, Totals};
+use rapt_engagement::{Cause, FlagChange, FlagKind, SUMMARY_PERIOD, Summary, Totals};
 use serde::{Deserialize, Serialize};
 
-use crate::{ClassId, ClassPoint, Figures, LessonId, ResolvedSettings};
+use crate::{ClassId, ClassPoint, Figures, LessonId, ResolvedSettings, StudentId};
 
 /// All that a server needs to run a lesson.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
@@ -16,6 +16,43 @@ pub struct LessonState {
     /// Rises with each change of settings.
     pub revision: i64,
     pub settings: ResolvedSettings,
+}
+
+/// Something to be saved of a student.
+#[derive(Debug, Clone, Copy)]
+pub struct Record {
+    pub lesson: LessonId,
+    pub student: StudentId,
+    /// The connection that it comes from.
+    pub epoch: i64,
+    pub entry: Entry,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub enum Entry {
+    Joined,
+    Consented(DateTime<Utc>),
+    Summary(Summary),
+    Flag(FlagChange),
+}
+
+impl Record {
+    /// Returns whether anything is left of it.
+    pub fn forget_expression(&mut self) -> bool {
+        match &mut self.entry {
+            Entry::Summary(summary) => summary.totals.expression = None,
+            Entry::Flag(FlagChange::Raised(flag) | FlagChange::Cleared { flag, .. }) => {
+                return !is_from_expression(flag.kind, flag.cause);
+            }
+            Entry::Joined | Entry::Consented(_) => {}
+        }
+        true
+    }
+}
+
+/// The paper's formula can raise `low_engagement` on the emotion term alone. Such a flag names no cause.
+pub(crate) fn is_from_expression(kind: FlagKind, cause: Option<Cause>) -> bool {
+    kind != FlagKind::NotInView && cause.is_none()
 }
 
 /// `Totals`, wide enough for a whole class. The fields are named as the database's columns are.

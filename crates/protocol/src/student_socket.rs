@@ -58,7 +58,9 @@ pub enum ToStudent {
         status: Status,
     },
     /// Answers a frame that was not analysed, as when a newer one overtook it. Each frame gets one answer.
-    Dropped { frame: u32 },
+    Dropped {
+        frame: u32,
+    },
     /// A baseline was measured, by a step or from the first steady frames.
     Calibrated,
     Settings {

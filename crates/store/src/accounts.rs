@@ -38,7 +38,8 @@ impl Store {
     }
 
     pub async fn accounts(&self) -> Result<Vec<Account>> {
-        let rows = sqlx::query_scalar!(r#"SELECT to_jsonb(a) AS "a!: Json<Account>" FROM accounts a ORDER BY name, id"#);
+        let rows =
+            sqlx::query_scalar!(r#"SELECT to_jsonb(a) AS "a!: Json<Account>" FROM accounts a ORDER BY name, id"#);
         Ok(rows.fetch_all(&self.pool).await?.into_iter().map(|account| account.0).collect())
     }
 

@@ -2,9 +2,8 @@
 
 use std::collections::HashSet;
 
-use chrono::{DateTime, Utc};
 use rapt_engagement::{FlagChange, Mode, Summary};
-use rapt_protocol::{LessonId, StudentId};
+use rapt_protocol::{Entry, LessonId, Record, StudentId};
 use serde::Serialize;
 use serde_json::{Value, json};
 use sqlx::PgTransaction;
@@ -12,37 +11,6 @@ use sqlx::types::Json;
 use uuid::Uuid;
 
 use crate::{Lock, Result, Store, school};
-
-#[derive(Debug, Clone, Copy)]
-pub struct Record {
-    pub lesson: LessonId,
-    pub student: StudentId,
-    /// The connection that it comes from.
-    pub epoch: i64,
-    pub entry: Entry,
-}
-
-#[derive(Debug, Clone, Copy)]
-pub enum Entry {
-    Joined,
-    Consented(DateTime<Utc>),
-    Summary(Summary),
-    Flag(FlagChange),
-}
-
-impl Record {
-    /// Returns whether anything is left of it.
-    pub(crate) fn forget_expression(&mut self) -> bool {
-        match &mut self.entry {
-            Entry::Summary(summary) => summary.totals.expression = None,
-            Entry::Flag(FlagChange::Raised(flag) | FlagChange::Cleared { flag, .. }) => {
-                return flag.cause.is_some() || flag.kind == rapt_engagement::FlagKind::NotInView;
-            }
-            Entry::Joined | Entry::Consented(_) => {}
-        }
-        true
-    }
-}
 
 #[derive(Serialize)]
 struct Row<T> {
@@ -56,7 +24,12 @@ struct Row<T> {
 /// The records that `columns` has something for, as `jsonb_to_recordset` reads them.
 fn rows<T>(records: &[Record], columns: impl Fn(Entry) -> Option<T>) -> Json<Vec<Row<T>>> {
     let row = |record: &Record| {
-        Some(Row { lesson_id: record.lesson, student_id: record.student, epoch: record.epoch, columns: columns(record.entry)? })
+        Some(Row {
+            lesson_id: record.lesson,
+            student_id: record.student,
+            epoch: record.epoch,
+            columns: columns(record.entry)?,
+        })
     };
     Json(records.iter().filter_map(row).collect())
 }
@@ -76,9 +49,12 @@ impl Store {
 
 /// Drops what was erased or has expired since it was buffered. Returns the lessons, locked against other servers.
 async fn keep_what_may_be_stored(transaction: &mut PgTransaction<'_>, records: &mut Vec<Record>) -> Result<Vec<Uuid>> {
-    let (lessons, students): (Vec<_>, Vec<_>) = records.iter().map(|record| (record.lesson.0, record.student.0)).unzip();
-    let lessons =
-        sqlx::query_scalar!("SELECT id FROM lessons WHERE id = ANY ($1) AND NOT expired ORDER BY id FOR NO KEY UPDATE", &lessons);
+    let (lessons, students): (Vec<_>, Vec<_>) =
+        records.iter().map(|record| (record.lesson.0, record.student.0)).unzip();
+    let lessons = sqlx::query_scalar!(
+        "SELECT id FROM lessons WHERE id = ANY ($1) AND NOT expired ORDER BY id FOR NO KEY UPDATE",
+        &lessons
+    );
     let lessons = lessons.fetch_all(&mut **transaction).await?;
     let erased = sqlx::query_scalar!("SELECT student_id FROM tombstones WHERE student_id = ANY ($1)", &students);
     let erased: HashSet<_> = erased.fetch_all(&mut **transaction).await?.into_iter().collect();

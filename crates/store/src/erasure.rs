@@ -7,7 +7,8 @@ use uuid::Uuid;
 use crate::{Lock, Result, Store};
 
 async fn erase_students(transaction: &mut PgTransaction<'_>, students: &[Uuid]) -> Result<()> {
-    let lessons = sqlx::query_scalar!("SELECT DISTINCT lesson_id FROM attendances WHERE student_id = ANY ($1)", students);
+    let lessons =
+        sqlx::query_scalar!("SELECT DISTINCT lesson_id FROM attendances WHERE student_id = ANY ($1)", students);
     let lessons = lessons.fetch_all(&mut **transaction).await?;
     // Attendances and flags go with the student's row.
     let erase = sqlx::query!(
@@ -70,7 +71,8 @@ impl Store {
 
     /// For a server that may have missed the word on the bus.
     pub async fn recently_erased(&self) -> Result<Vec<StudentId>> {
-        let ids = sqlx::query_scalar!("SELECT student_id FROM tombstones WHERE erased_at > now() - interval '10 minutes'");
+        let ids =
+            sqlx::query_scalar!("SELECT student_id FROM tombstones WHERE erased_at > now() - interval '10 minutes'");
         Ok(ids.fetch_all(&self.pool).await?.into_iter().map(StudentId).collect())
     }
 }

@@ -23,7 +23,6 @@ use sqlx::postgres::PgPoolOptions;
 use sqlx::{ConnectOptions, Connection, PgPool, PgTransaction};
 
 pub use accounts::NewAccountRow;
-pub use batch::{Entry, Record};
 pub use classes::ClassRow;
 pub use cluster::{Cluster, ClusterError, ClusterOptions};
 pub use recorder::Recorder;

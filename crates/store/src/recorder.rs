@@ -4,9 +4,9 @@ use std::collections::VecDeque;
 use std::time::Duration;
 
 use parking_lot::Mutex;
-use rapt_protocol::{Saving, StudentId};
+use rapt_protocol::{Entry, Record, Saving, StudentId};
 
-use crate::{Entry, Record, Result, Store, within};
+use crate::{Result, Store, within};
 
 const BATCH: usize = 2000;
 const PATIENCE: Duration = Duration::from_secs(10);
@@ -93,7 +93,9 @@ impl Recorder {
             match within(PATIENCE, self.store.write(records)).await {
                 Err(error) if error.is_transient() => return Err(error),
                 // Trying it again would hold up every later record for ever.
-                Err(error) => tracing::error!(%error, records = numbers.len(), "the database refused a batch; it is lost"),
+                Err(error) => {
+                    tracing::error!(%error, records = numbers.len(), "the database refused a batch; it is lost")
+                }
                 Ok(()) => {}
             }
             let records = &mut self.buffer.lock().records;

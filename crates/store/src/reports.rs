@@ -62,7 +62,9 @@ impl Store {
             lesson.0
         );
         let rows = rows.fetch_all(&self.pool).await?.into_iter();
-        Ok(rows.map(|row| PeriodSums { period: row.period as u32, covered: row.covered as u32, sums: row.sums.0 }).collect())
+        Ok(rows
+            .map(|row| PeriodSums { period: row.period as u32, covered: row.covered as u32, sums: row.sums.0 })
+            .collect())
     }
 
     pub async fn own_data(&self, student: StudentRow) -> Result<OwnData> {

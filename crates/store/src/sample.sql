@@ -14,8 +14,9 @@ SELECT lesson_id, student_id, 1, 'low_engagement', 600000, 'looking_away', 66000
 -- Spread over the days, and within a lesson in the order of time, as a real one writes them.
 INSERT INTO summaries
 SELECT l.id, s.id, 1, day, period, 4000, 20000, 4600, 3500, 500, 500, 100, 200, 200
-FROM (SELECT DISTINCT ON (class_id) * FROM lessons ORDER BY class_id, random()) l,
-    LATERAL (SELECT id, period FROM generate_series(0, 719) period, students WHERE class_id = l.class_id ORDER BY period) s;
+FROM lessons l,
+    LATERAL (SELECT id, period FROM generate_series(0, 719) period, students WHERE class_id = l.class_id ORDER BY period) s
+WHERE title IS NOT NULL;
 
 ANALYZE attendances;
 SELECT refresh_class_totals(array_agg(id)) FROM lessons;

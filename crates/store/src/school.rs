@@ -29,7 +29,13 @@ impl Store {
     }
 
     /// None if the school is set up already.
-    pub async fn set_up(&self, name: &str, location: Location, mode: Mode, admin: NewAccountRow) -> Result<Option<Account>> {
+    pub async fn set_up(
+        &self,
+        name: &str,
+        location: Location,
+        mode: Mode,
+        admin: NewAccountRow,
+    ) -> Result<Option<Account>> {
         let mut transaction = self.pool.begin().await?;
         let insert = sqlx::query!(
             "INSERT INTO school (name, location, mode) VALUES ($1, $2, $3) ON CONFLICT DO NOTHING",

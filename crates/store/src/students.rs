@@ -12,7 +12,13 @@ pub struct StudentRow {
 }
 
 impl Store {
-    pub async fn add_student(&self, class: ClassId, name: &str, simulated: bool, secret: &TokenHash) -> Result<StudentId> {
+    pub async fn add_student(
+        &self,
+        class: ClassId,
+        name: &str,
+        simulated: bool,
+        secret: &TokenHash,
+    ) -> Result<StudentId> {
         let id = sqlx::query_scalar!(
             "INSERT INTO students (class_id, name, simulated, secret_hash) VALUES ($1, $2, $3, $4) RETURNING id",
             class.0,
@@ -24,8 +30,11 @@ impl Store {
     }
 
     pub async fn student(&self, secret: &TokenHash) -> Result<Option<StudentRow>> {
-        let row =
-            sqlx::query_as!(StudentRow, "SELECT id, class_id, name, simulated FROM students WHERE secret_hash = $1", secret);
+        let row = sqlx::query_as!(
+            StudentRow,
+            "SELECT id, class_id, name, simulated FROM students WHERE secret_hash = $1",
+            secret
+        );
         Ok(row.fetch_optional(&self.pool).await?)
     }
 

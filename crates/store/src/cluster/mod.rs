@@ -49,7 +49,9 @@ pub enum ClusterError {
     Folder { path: PathBuf, cause: io::Error },
     #[error("another rapt is using the data folder {}; stop it, or choose another with --data-dir", .0.display())]
     InUse(PathBuf),
-    #[error("Postgres was not found ({0}); install it (`apt install postgresql`, `brew install postgresql@17`) or set DATABASE_URL")]
+    #[error(
+        "Postgres was not found ({0}); install it (`apt install postgresql`, `brew install postgresql@17`) or set DATABASE_URL"
+    )]
     NoPrograms(String),
     #[error(
         "the database in {} is of Postgres {cluster}, but the programs are of {programs}; \
@@ -62,8 +64,34 @@ pub enum ClusterError {
 
 pub struct Cluster {
     postgres: Child,
-    socket_dir: TempDir,
+    launcher: Launcher,
     _lock: File,
+}
+
+struct Launcher {
+    owner: Owner,
+    programs: PathBuf,
+    folder: PathBuf,
+    log: File,
+    socket_dir: TempDir,
+}
+
+impl Launcher {
+    fn new(owner: Owner, programs: PathBuf, folder: PathBuf, log: &Path) -> io::Result<Self> {
+        // Not in the data folder or TMPDIR: a socket's path has room for only about 100 bytes.
+        let private = Permissions::from_mode(0o700);
+        let socket_dir =
+            tempfile::Builder::new().prefix(&socket_prefix(&folder)?).permissions(private).tempdir_in("/tmp")?;
+        owner.take_over(socket_dir.path())?;
+        Ok(Self { owner, programs, folder, log: File::create(log)?, socket_dir })
+    }
+
+    fn launch(&self) -> io::Result<Child> {
+        let (mut command, _folder) = self.owner.command(&self.programs.join("postgres"), &self.folder)?;
+        command.arg("-k").arg(self.socket_dir.path()).args(SETTINGS.iter().flat_map(|setting| ["-c", setting]));
+        // In a group of its own, so that Ctrl-C leaves it up until the last readings are saved.
+        command.process_group(0).stdout(Stdio::null()).stderr(self.log.try_clone()?).spawn()
+    }
 }
 
 impl Cluster {
@@ -94,16 +122,40 @@ impl Cluster {
             None => create(&owner, &programs.folder, &folder).await.map_err(failed)?,
             Some(_) => stop_leftover(&folder).await.map_err(failed)?,
         }
-        let mut cluster = Self::spawn(&owner, &programs.folder, &folder, &log, lock).map_err(failed)?;
+        let launcher = Launcher::new(owner, programs.folder, folder, &log).map_err(failed)?;
+        let mut cluster = Self { postgres: launcher.launch().map_err(failed)?, launcher, _lock: lock };
         match timeout(PATIENCE, cluster.become_ready()).await {
             Ok(Ok(())) => Ok(cluster),
-            _ => Err(ClusterError::Failed(format!("{} (more in {})", last_line(&fs::read(&log).unwrap_or_default()), log.display()))),
+            _ => Err(ClusterError::Failed(format!(
+                "{} (more in {})",
+                last_line(&fs::read(&log).unwrap_or_default()),
+                log.display()
+            ))),
         }
     }
 
     pub fn connect_options(&self) -> PgConnectOptions {
-        let options = PgConnectOptions::new_without_pgpass().ssl_mode(sqlx::postgres::PgSslMode::Disable);
-        options.socket(self.socket_dir.path()).port(5432).username("rapt").database("rapt")
+        self.url().parse().expect("the socket's path is plain")
+    }
+
+    pub fn url(&self) -> String {
+        format!(
+            "postgres://rapt@localhost:5432/rapt?sslmode=disable&host={}",
+            self.launcher.socket_dir.path().display()
+        )
+    }
+
+    /// Starts Postgres again whenever it dies. Never returns.
+    pub async fn keep_running(&mut self) {
+        loop {
+            let _ = self.postgres.wait().await;
+            tracing::error!("the private Postgres stopped, and is being started again");
+            sleep(Duration::from_secs(2)).await;
+            match self.launcher.launch() {
+                Ok(postgres) => self.postgres = postgres,
+                Err(error) => tracing::error!(%error, "it could not be started"),
+            }
+        }
     }
 
     /// Waits for its last checkpoint, so that the next start needs no recovery.
@@ -116,17 +168,6 @@ impl Cluster {
         if let Some(pid) = self.postgres.id() {
             let _ = kill(Pid::from_raw(pid as i32), Signal::SIGINT);
         }
-    }
-
-    fn spawn(owner: &Owner, programs: &Path, folder: &Path, log: &Path, lock: File) -> io::Result<Self> {
-        // Not in the data folder or TMPDIR: a socket's path has room for only about 100 bytes.
-        let socket_dir = tempfile::Builder::new().prefix(&socket_prefix(folder)?).permissions(Permissions::from_mode(0o700)).tempdir_in("/tmp")?;
-        owner.take_over(socket_dir.path())?;
-        let (mut command, _folder) = owner.command(&programs.join("postgres"), folder)?;
-        command.arg("-k").arg(socket_dir.path()).args(SETTINGS.iter().flat_map(|setting| ["-c", setting]));
-        // In a group of its own, so that Ctrl-C leaves it up until the last readings are saved.
-        let postgres = command.process_group(0).stdout(Stdio::null()).stderr(File::create(log)?).spawn()?;
-        Ok(Self { postgres, socket_dir, _lock: lock })
     }
 
     async fn become_ready(&mut self) -> sqlx::Result<()> {

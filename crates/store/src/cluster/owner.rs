@@ -26,7 +26,8 @@ impl Owner {
             return Ok(Self::Other { uid: folder.uid(), gid: folder.gid() });
         }
         let user = ["postgres", "nobody"].into_iter().find_map(|name| User::from_name(name).ok().flatten());
-        let user = user.ok_or_else(|| io::Error::other("it cannot run as root, and there is no user `postgres` or `nobody`"))?;
+        let user =
+            user.ok_or_else(|| io::Error::other("it cannot run as root, and there is no user `postgres` or `nobody`"))?;
         Ok(Self::Other { uid: user.uid.as_raw(), gid: user.gid.as_raw() })
     }
 

@@ -12,8 +12,12 @@ use super::{ClusterError, ClusterOptions};
 const OLDEST: u32 = 14;
 const DOWNLOADED: u32 = 17;
 /// Where packages put each version, off the PATH: Debian and Ubuntu, Red Hat, and Homebrew's two prefixes.
-const PACKAGED: [(&str, &str); 4] =
-    [("/usr/lib/postgresql", ""), ("/usr", "pgsql-"), ("/opt/homebrew/opt", "postgresql"), ("/usr/local/opt", "postgresql")];
+const PACKAGED: [(&str, &str); 4] = [
+    ("/usr/lib/postgresql", ""),
+    ("/usr", "pgsql-"),
+    ("/opt/homebrew/opt", "postgresql"),
+    ("/usr/local/opt", "postgresql"),
+];
 
 pub(super) struct Programs {
     pub folder: PathBuf,
@@ -36,7 +40,9 @@ impl Programs {
 
 /// Those of the `wanted` version if there are any, and else the newest.
 pub(super) async fn find(options: &ClusterOptions, wanted: Option<u32>) -> Result<Programs, ClusterError> {
-    let none_in = |folder: &Path| ClusterError::NoPrograms(format!("{} has no working version from {OLDEST} on", folder.display()));
+    let none_in = |folder: &Path| {
+        ClusterError::NoPrograms(format!("{} has no working version from {OLDEST} on", folder.display()))
+    };
     if let Some(folder) = &options.programs {
         return Programs::at(folder.clone()).ok_or_else(|| none_in(folder));
     }
@@ -44,15 +50,21 @@ pub(super) async fn find(options: &ClusterOptions, wanted: Option<u32>) -> Resul
     let path = std::env::var_os("PATH").unwrap_or_default();
     let packaged = PACKAGED.iter().flat_map(|(parent, prefix)| {
         let entries = fs::read_dir(parent).into_iter().flatten().flatten();
-        entries.filter(move |entry| entry.file_name().to_string_lossy().starts_with(prefix)).map(|entry| entry.path().join("bin"))
+        entries
+            .filter(move |entry| entry.file_name().to_string_lossy().starts_with(prefix))
+            .map(|entry| entry.path().join("bin"))
     });
     let folders = packaged.chain([downloaded.join("bin")]).chain(std::env::split_paths(&path));
     // Of equals the first wins, which is a system package's: a PATH may lead where Postgres's own user cannot go.
-    let best = folders.filter_map(Programs::at).min_by_key(|found| (Some(found.major) != wanted, u32::MAX - found.major));
+    let best =
+        folders.filter_map(Programs::at).min_by_key(|found| (Some(found.major) != wanted, u32::MAX - found.major));
     if let Some(best) = best {
         return Ok(best);
     }
-    tracing::warn!("Postgres is not installed, so version {DOWNLOADED} is being downloaded from {URL} to {}", downloaded.display());
+    tracing::warn!(
+        "Postgres is not installed, so version {DOWNLOADED} is being downloaded from {URL} to {}",
+        downloaded.display()
+    );
     download(&downloaded).await.map_err(|error| ClusterError::NoPrograms(format!("the download failed: {error}")))?;
     Programs::at(downloaded.join("bin")).ok_or_else(|| none_in(&downloaded))
 }

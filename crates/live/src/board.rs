@@ -1,0 +1,195 @@
+//! What a lesson's dashboards show, folded from the bus's events. It reads no clock.
+
+use std::collections::{BTreeMap, BTreeSet, HashMap, VecDeque};
+use std::mem::take;
+use std::time::Duration;
+
+use rapt_engagement::{Mode, SUMMARY_PERIOD, Summary};
+use rapt_protocol::{
+    ClassPoint, Delta, Health, PeriodSums, Presence, ResolvedSettings, Snapshot, Status, StudentId, TREND_LENGTH, Tile,
+    ToTeacher, Trend,
+};
+
+use crate::millis;
+
+/// A seat repeats its tile every few seconds. This long without a word, its server is gone.
+const SILENCE: Duration = Duration::from_secs(20);
+/// How long after a period its summaries have all come.
+const SETTLING: Duration = Duration::from_millis(2500);
+const QUIET_LIMIT: Duration = Duration::from_secs(2);
+
+struct Place {
+    order: u64,
+    epoch: i64,
+    heard_at: Duration,
+    tile: Tile,
+    changed: bool,
+    trend: VecDeque<Option<f32>>,
+    covered_period: Option<u32>,
+}
+
+pub(crate) struct Board {
+    settings: ResolvedSettings,
+    places: HashMap<StudentId, Place>,
+    arrivals: u64,
+    line: BTreeMap<u32, PeriodSums>,
+    changed_periods: BTreeSet<u32>,
+    removed: Vec<StudentId>,
+    trend_period: u32,
+    needs_snapshot: bool,
+    last_update: Option<(Duration, Health)>,
+}
+
+fn period_at(time: Duration) -> u32 {
+    millis(time) / millis(SUMMARY_PERIOD)
+}
+
+impl Board {
+    pub fn new(settings: ResolvedSettings) -> Self {
+        Self {
+            settings,
+            places: HashMap::new(),
+            arrivals: 0,
+            line: BTreeMap::new(),
+            changed_periods: BTreeSet::new(),
+            removed: Vec::new(),
+            trend_period: 0,
+            needs_snapshot: false,
+            last_update: None,
+        }
+    }
+
+    pub fn students(&self) -> usize {
+        self.places.len()
+    }
+
+    pub fn epoch(&self, student: StudentId) -> Option<i64> {
+        self.places.get(&student).map(|place| place.epoch)
+    }
+
+    pub fn set_tile(&mut self, now: Duration, epoch: i64, mut tile: Tile) {
+        if self.settings.mode == Mode::AttentionOnly {
+            tile.status.forget_expression();
+        }
+        let place = self.places.entry(tile.id).or_insert_with(|| {
+            self.arrivals += 1;
+            let (order, tile, trend) = (self.arrivals, tile.clone(), VecDeque::new());
+            Place { order, epoch, heard_at: now, tile, changed: true, trend, covered_period: None }
+        });
+        if epoch >= place.epoch {
+            place.changed |= place.tile != tile;
+            (place.epoch, place.heard_at, place.tile) = (epoch, now, tile);
+        }
+    }
+
+    pub fn add_summary(&mut self, student: StudentId, Summary { period, mut totals }: Summary) {
+        let Some(place) = self.places.get_mut(&student) else { return };
+        totals.expression.take_if(|_| self.settings.mode == Mode::AttentionOnly);
+        let point = self.line.entry(period).or_insert(PeriodSums { period, ..PeriodSums::default() });
+        point.sums.add(&totals);
+        // A student who reconnects sends two summaries for one period.
+        if totals.scored_ms() > 0 && place.covered_period.replace(period) != Some(period) {
+            point.covered += 1;
+        }
+        self.changed_periods.insert(period);
+    }
+
+    /// Fills in the time before this server heard of the lesson.
+    pub fn add_saved_line(&mut self, saved: Vec<PeriodSums>) {
+        for point in saved {
+            self.line.entry(point.period).or_insert(point);
+        }
+        self.set_settings(self.settings);
+    }
+
+    pub fn remove(&mut self, student: StudentId) {
+        self.removed.extend(self.places.remove(&student).map(|_| student));
+    }
+
+    pub fn set_settings(&mut self, settings: ResolvedSettings) {
+        if settings.mode != self.settings.mode {
+            self.places.values_mut().for_each(|place| place.trend.clear());
+        }
+        if settings.mode == Mode::AttentionOnly {
+            self.places.values_mut().for_each(|place| place.tile.status.forget_expression());
+            self.line.values_mut().for_each(|point| point.sums.forget_expression());
+        }
+        (self.settings, self.needs_snapshot) = (settings, true);
+    }
+
+    pub fn snapshot(&self, now: Duration, health: Health) -> ToTeacher {
+        let mut places: Vec<&Place> = self.places.values().collect();
+        places.sort_unstable_by_key(|place| place.order);
+        let trend = |place: &&Place| Trend { id: place.tile.id, values: place.trend.clone().into() };
+        ToTeacher::Snapshot(Snapshot {
+            now_ms: millis(now),
+            settings: self.settings,
+            health,
+            tiles: places.iter().map(|place| place.tile.clone()).collect(),
+            trends: places.iter().map(trend).collect(),
+            line: self.line.range(..period_at(now.saturating_sub(SETTLING))).map(|(_, sums)| sums.point()).collect(),
+        })
+    }
+
+    /// What brings a viewer from the last update to now, if anything needs saying.
+    pub fn take_update(&mut self, now: Duration, health: Health) -> Option<ToTeacher> {
+        let trends = self.sample_trends(now);
+        let delta = Delta {
+            now_ms: millis(now),
+            health,
+            tiles: self.take_changed_tiles(now),
+            removed: take(&mut self.removed),
+            trends,
+            line: self.take_settled_points(now),
+        };
+        let is_empty = delta.tiles.len() + delta.removed.len() + delta.trends.len() + delta.line.len() == 0;
+        let is_recent = self.last_update.is_some_and(|(at, told)| now < at + QUIET_LIMIT && told == health);
+        let update = match take(&mut self.needs_snapshot) {
+            true => self.snapshot(now, health),
+            false if is_empty && is_recent => return None,
+            false => ToTeacher::Delta(delta),
+        };
+        self.last_update = Some((now, health));
+        Some(update)
+    }
+
+    fn take_changed_tiles(&mut self, now: Duration) -> Vec<Tile> {
+        let mut changed = Vec::new();
+        for place in self.places.values_mut() {
+            if now > place.heard_at + SILENCE && place.tile.status.presence != Presence::Disconnected {
+                (place.tile.status, place.changed) =
+                    (Status::unseen(Presence::Disconnected, millis(place.heard_at)), true);
+            }
+            if take(&mut place.changed) {
+                changed.push(&*place);
+            }
+        }
+        changed.sort_unstable_by_key(|place| place.order);
+        changed.into_iter().map(|place| place.tile.clone()).collect()
+    }
+
+    fn take_settled_points(&mut self, now: Duration) -> Vec<ClassPoint> {
+        let unsettled = self.changed_periods.split_off(&period_at(now.saturating_sub(SETTLING)));
+        let settled = std::mem::replace(&mut self.changed_periods, unsettled);
+        settled.iter().map(|period| self.line[period].point()).collect()
+    }
+
+    fn sample_trends(&mut self, now: Duration) -> Vec<Trend> {
+        if std::mem::replace(&mut self.trend_period, period_at(now)) == period_at(now) {
+            return Vec::new();
+        }
+        let sample = |place: &mut Place| {
+            let status = &place.tile.status;
+            let value = if self.settings.mode == Mode::Full { status.mes } else { status.on_task_share };
+            if place.trend.len() == TREND_LENGTH {
+                place.trend.pop_front();
+            }
+            place.trend.push_back(value);
+            Trend { id: place.tile.id, values: vec![value] }
+        };
+        self.places.values_mut().map(sample).collect()
+    }
+}
+
+#[cfg(test)]
+pub(crate) mod tests;

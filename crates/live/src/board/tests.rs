@@ -1,0 +1,92 @@
+use rapt_engagement::{FlagKind, ScoreSum, Settings, Totals};
+use rapt_protocol::{RaisedFlag, Saving};
+use uuid::Uuid;
+
+use super::*;
+
+pub const HEALTH: Health = Health { saving: Saving::Ok, fps: 4.0 };
+
+pub fn tile(student: u128, mes: f32) -> Tile {
+    let status = Status { mes: Some(mes), ..Status::unseen(Presence::CameraOn, 0) };
+    Tile { id: StudentId(Uuid::from_u128(student)), name: format!("Student {student}"), simulated: true, status }
+}
+
+fn summary(period: u32) -> Summary {
+    let expression = Some(ScoreSum { ms: 2000, sum: 8000.0 });
+    Summary { period, totals: Totals { screen_ms: 2000, expression, ..Totals::default() } }
+}
+
+fn board() -> Board {
+    Board::new(Settings::default().into())
+}
+
+fn snapshot(board: &Board, seconds: u64) -> Snapshot {
+    let ToTeacher::Snapshot(snapshot) = board.snapshot(Duration::from_secs(seconds), HEALTH) else { unreachable!() };
+    snapshot
+}
+
+#[test]
+fn the_highest_epoch_wins_in_either_order() {
+    let mut board = board();
+    for (epoch, mes) in [(1, 1.0), (3, 3.0), (2, 2.0)] {
+        board.set_tile(Duration::ZERO, epoch, tile(1, mes));
+    }
+    assert_eq!(snapshot(&board, 0).tiles, [tile(1, 3.0)]);
+}
+
+#[test]
+fn a_student_who_reconnects_is_covered_once() {
+    let mut board = board();
+    board.set_tile(Duration::ZERO, 1, tile(1, 4.0));
+    (0..2).for_each(|_| board.add_summary(tile(1, 0.0).id, summary(0)));
+    assert_eq!(
+        snapshot(&board, 9).line,
+        [ClassPoint { at_ms: 0, covered: 1, on_task_share: Some(1.0), mes: Some(4.0) }]
+    );
+}
+
+#[test]
+fn the_tile_of_a_silent_server_goes_grey() {
+    let mut board = board();
+    board.set_tile(Duration::from_secs(1), 1, tile(1, 4.0));
+    board.take_update(Duration::from_secs(22), HEALTH);
+    assert_eq!(snapshot(&board, 22).tiles[0].status, Status::unseen(Presence::Disconnected, 1000));
+}
+
+#[test]
+fn attention_only_mode_clears_the_past_and_what_comes_late() {
+    let (mut board, mut frowning) = (board(), tile(1, 2.0));
+    frowning.status.flags.push(RaisedFlag { kind: FlagKind::Expression, cause: None, raised_ms: 0 });
+    let hear = |board: &mut Board, period| {
+        board.set_tile(Duration::ZERO, 1, frowning.clone());
+        board.add_summary(frowning.id, summary(period));
+        board.take_update(SUMMARY_PERIOD * (period + 1), HEALTH);
+    };
+    hear(&mut board, 0);
+    board.set_settings(Settings { mode: Mode::AttentionOnly, ..Settings::default() }.into());
+    hear(&mut board, 1);
+    let shown = snapshot(&board, 19);
+    assert_eq!(shown.tiles[0].status, Status::unseen(Presence::CameraOn, 0));
+    assert_eq!(shown.trends[0].values, [None]);
+    assert!(shown.line.iter().map(|point| point.mes).eq([None, None]));
+}
+
+#[test]
+fn deltas_folded_over_a_snapshot_give_the_next_snapshot() {
+    let (mut board, mut random) = (board(), fastrand::Rng::with_seed(3));
+    let mut folded = snapshot(&board, 0);
+    for second in 1..400 {
+        let now = Duration::from_secs(second);
+        let student = tile(random.u128(..12), f32::from(random.u8(..3)));
+        match random.u8(..12) {
+            0 => board.remove(student.id),
+            1..5 => board.add_summary(student.id, summary(period_at(now).saturating_sub(random.u32(..3)))),
+            _ => board.set_tile(now, random.i64(0..3), student),
+        }
+        if let Some(ToTeacher::Delta(delta)) = board.take_update(now, HEALTH) {
+            folded.apply(delta);
+        }
+        let fresh = snapshot(&board, second);
+        assert_eq!((&folded.tiles, &folded.trends, &folded.line), (&fresh.tiles, &fresh.trends, &fresh.line));
+    }
+}

@@ -1,0 +1,62 @@
+//! The vision engine, as the scheduler runs it.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use bytes::Bytes;
+use rapt_engagement::Mode;
+use rapt_protocol::FrameHeader;
+use rapt_vision::{Engine, Error, Frame, Sight, Track};
+
+use crate::metrics::Metrics;
+use crate::scheduler::Analyser;
+
+pub(crate) struct Job {
+    pub header: FrameHeader,
+    pub image: Bytes,
+    pub at: Duration,
+    pub mode: Mode,
+}
+
+pub(crate) struct Inference {
+    pub engine: Engine,
+    pub metrics: Arc<Metrics>,
+}
+
+impl Inference {
+    fn count_emotion_model(&self, was_loaded: bool) {
+        self.metrics.emotion_models.inc_by(i64::from(self.engine.emotion_loaded()) - i64::from(was_loaded));
+    }
+}
+
+impl Analyser for Inference {
+    type Frame = Job;
+    type Track = Track;
+    type Output = Result<Sight, Error>;
+
+    fn analyse(&mut self, track: &mut Track, job: &Job, waited: Duration) -> Self::Output {
+        let was_loaded = self.engine.emotion_loaded();
+        let frame = Frame { bytes: &job.image, at: job.at, placement: Some((job.header.region, job.header.camera)) };
+        let sight = self.engine.analyse(track, frame, job.mode);
+        self.count_emotion_model(was_loaded);
+        let (metrics, spent) = (&self.metrics, sight.as_ref().map(|sight| sight.timings).unwrap_or_default());
+        let stages = [
+            (&metrics.queue, waited),
+            (&metrics.decode, spent.decode),
+            (&metrics.detect, spent.detect),
+            (&metrics.mesh, spent.mesh),
+            (&metrics.emotion, spent.emotion),
+        ];
+        for (stage, time) in stages.into_iter().filter(|(_, time)| !time.is_zero()) {
+            stage.observe(time.as_secs_f64());
+        }
+        sight
+    }
+
+    /// A thread that gets no frame after a switch to attention-only mode must let go of the model too.
+    fn rest(&mut self) {
+        let was_loaded = self.engine.emotion_loaded();
+        self.engine.unload_emotion();
+        self.count_emotion_model(was_loaded);
+    }
+}

@@ -1,0 +1,174 @@
+//! One running lesson on this server: its clock, its board, and who sits and watches here.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use bytes::Bytes;
+use chrono::Utc;
+use parking_lot::Mutex;
+use rapt_engagement::Summary;
+use rapt_protocol::{CloseReason, Health, LessonId, LessonState, PeriodSums, StudentId, Tile, ToTeacher};
+use tokio::sync::{broadcast, oneshot, watch};
+
+use crate::board::Board;
+
+/// A viewer with more updates than this to catch up on gets a snapshot in their place.
+const BACKLOG: usize = 4;
+
+pub struct Lesson {
+    /// The wall clock is read once, so that a step in it cannot reach a tracker.
+    anchor: (Instant, Duration),
+    /// Each seat holds a receiver.
+    pub(crate) state: watch::Sender<LessonState>,
+    pub(crate) room: Mutex<Room>,
+}
+
+pub(crate) struct Room {
+    pub board: Board,
+    /// The epoch of each student's connection to this server, and the way to end it.
+    pub seats: HashMap<StudentId, (i64, oneshot::Sender<CloseReason>)>,
+    health: Health,
+    /// None once the lesson has ended.
+    updates: Option<broadcast::Sender<Bytes>>,
+}
+
+impl Room {
+    pub fn set_tile(&mut self, now: Duration, epoch: i64, tile: Tile) {
+        if self.seats.get(&tile.id).is_some_and(|(seated, _)| *seated < epoch) {
+            self.unseat(tile.id, CloseReason::Replaced);
+        }
+        self.board.set_tile(now, epoch, tile);
+    }
+
+    pub fn unseat(&mut self, student: StudentId, reason: CloseReason) {
+        if let Some((_, close)) = self.seats.remove(&student) {
+            let _ = close.send(reason);
+        }
+    }
+}
+
+fn serialise(message: &ToTeacher) -> Bytes {
+    serde_json::to_vec(message).expect("it has no map keys that could fail").into()
+}
+
+impl Lesson {
+    pub(crate) fn new(state: LessonState, health: Health) -> Self {
+        let anchor = (Instant::now(), (Utc::now() - state.started_at).to_std().unwrap_or_default());
+        let updates = Some(broadcast::Sender::new(BACKLOG));
+        let room = Room { board: Board::new(state.settings), seats: HashMap::new(), health, updates };
+        Self { anchor, state: watch::Sender::new(state), room: Mutex::new(room) }
+    }
+
+    pub fn id(&self) -> LessonId {
+        self.state.borrow().id
+    }
+
+    /// The time since it began.
+    pub(crate) fn now(&self) -> Duration {
+        self.anchor.1 + self.anchor.0.elapsed()
+    }
+
+    pub fn add_saved_line(&self, saved: Vec<PeriodSums>) {
+        self.room.lock().board.add_saved_line(saved);
+    }
+
+    pub fn watch(self: &Arc<Self>) -> Viewer {
+        Viewer { lesson: self.clone(), updates: None }
+    }
+
+    /// Resolves once every student on this server has left, with their last summary recorded.
+    pub async fn emptied(&self) {
+        self.state.closed().await;
+    }
+
+    pub(crate) fn add_summary(&self, student: StudentId, summary: Summary) {
+        self.room.lock().board.add_summary(student, summary);
+    }
+
+    /// Returns whether `state` was news.
+    pub(crate) fn change_settings(&self, state: LessonState) -> bool {
+        let mut room = self.room.lock();
+        let is_newer = state.revision > self.state.borrow().revision;
+        if is_newer {
+            room.board.set_settings(state.settings);
+            self.state.send_replace(state);
+        }
+        is_newer
+    }
+
+    pub(crate) fn end(&self) {
+        self.room.lock().updates = None;
+        self.state.send_modify(|state| state.ended = true);
+    }
+
+    /// Serialises what has changed once, for all of this server's viewers.
+    pub(crate) fn send_update(&self, health: Health) {
+        let mut room = self.room.lock();
+        room.health = health;
+        let update = room.board.take_update(self.now(), health);
+        if let Some((update, viewers)) = update.zip(room.updates.as_ref().filter(|sender| sender.receiver_count() > 0))
+        {
+            let _ = viewers.send(serialise(&update));
+        }
+    }
+}
+
+/// One dashboard's stream of [`ToTeacher`] messages, as JSON.
+pub struct Viewer {
+    lesson: Arc<Lesson>,
+    updates: Option<broadcast::Receiver<Bytes>>,
+}
+
+impl Viewer {
+    /// None once the lesson has ended. Safe to cancel.
+    pub async fn next(&mut self) -> Option<Bytes> {
+        if let Some(updates) = &mut self.updates
+            && let Ok(update) = updates.recv().await
+        {
+            return Some(update);
+        }
+        let room = self.lesson.room.lock();
+        self.updates = Some(room.updates.as_ref()?.subscribe());
+        let snapshot = room.board.snapshot(self.lesson.now(), room.health);
+        drop(room);
+        Some(serialise(&snapshot))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use rapt_engagement::Settings;
+    use uuid::Uuid;
+
+    use super::*;
+    use crate::board::tests::{HEALTH, tile};
+
+    #[tokio::test]
+    async fn a_slow_viewer_gets_a_fresh_snapshot_and_no_backlog() {
+        let (id, class, settings) = (Uuid::nil().into(), Uuid::nil().into(), Settings::default().into());
+        let state = LessonState { id, class, started_at: Utc::now(), ended: false, revision: 1, settings };
+        let lesson = Arc::new(Lesson::new(state, HEALTH));
+        let change = |mes| {
+            lesson.room.lock().set_tile(Duration::ZERO, 1, tile(1, mes));
+            lesson.send_update(HEALTH);
+        };
+        let read = |json: Option<Bytes>| serde_json::from_slice::<ToTeacher>(&json.unwrap()).unwrap();
+        let (mut quick, mut other, mut slow) = (lesson.watch(), lesson.watch(), lesson.watch());
+        for viewer in [&mut quick, &mut other, &mut slow] {
+            assert!(matches!(read(viewer.next().await), ToTeacher::Snapshot(_)));
+        }
+
+        for mes in 1..=20_u8 {
+            change(mes.into());
+            let (first, second) = (quick.next().await, other.next().await);
+            assert_eq!(first.as_ref().unwrap().as_ptr(), second.unwrap().as_ptr(), "serialised once");
+            assert!(matches!(read(first), ToTeacher::Delta(delta) if delta.tiles == [tile(1, mes.into())]));
+        }
+        assert!(matches!(read(slow.next().await), ToTeacher::Snapshot(fresh) if fresh.tiles == [tile(1, 20.0)]));
+        change(21.0);
+        assert!(matches!(read(slow.next().await), ToTeacher::Delta(delta) if delta.tiles == [tile(1, 21.0)]));
+        lesson.end();
+        assert_eq!(slow.next().await, None);
+    }
+}

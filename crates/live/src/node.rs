@@ -1,0 +1,268 @@
+//! One server's share of the running lessons: who is let in, and what is done with each event on the bus.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use chrono::Utc;
+use parking_lot::Mutex;
+use prometheus_client::registry::Registry;
+use rapt_engagement::Mode;
+use rapt_protocol::{ClassId, CloseReason, Health, LessonId, LessonState, Presence, Status, StudentId, Tile};
+use rapt_vision::{Engine, Limits, Models};
+use serde::{Deserialize, Serialize};
+use tokio::sync::broadcast::error::RecvError;
+use tokio::sync::{Notify, broadcast, oneshot};
+use tokio::time::{MissedTickBehavior, interval};
+
+use crate::inference::Inference;
+use crate::metrics::Metrics;
+use crate::pace::PaceController;
+use crate::scheduler::Scheduler;
+use crate::{Bus, Event, Journal, Lesson, Resume, Seat, millis};
+
+/// The longest that a change waits before it is sent to dashboards.
+const UPDATE_INTERVAL: Duration = Duration::from_millis(200);
+/// How long an ended lesson or an erased student is remembered, so that stale news cannot bring them back.
+const MEMORY: Duration = Duration::from_secs(24 * 3600);
+
+#[derive(Debug, Clone, Copy)]
+pub struct Config {
+    pub threads: usize,
+    pub frame_limits: Limits,
+    /// Bytes, shared by all the frames that wait.
+    pub frame_budget: usize,
+    pub lesson_students: usize,
+    pub lesson_length: Duration,
+    /// A cap on this server's students, beside the one that it measures.
+    pub server_students: Option<usize>,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Entrant {
+    pub id: StudentId,
+    pub class: ClassId,
+    pub name: String,
+    pub simulated: bool,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Refusal {
+    ServerFull,
+    LessonFull(usize),
+    Erased,
+}
+
+#[derive(Default)]
+struct Directory {
+    running: HashMap<LessonId, Arc<Lesson>>,
+    by_class: HashMap<ClassId, LessonId>,
+    ended: HashMap<LessonId, Instant>,
+    erased: HashMap<StudentId, Instant>,
+}
+
+pub struct Node {
+    pub(crate) config: Config,
+    pub(crate) bus: Arc<dyn Bus>,
+    pub(crate) journal: Arc<dyn Journal>,
+    pub(crate) scheduler: Arc<Scheduler<Inference>>,
+    pub(crate) metrics: Arc<Metrics>,
+    pace: Mutex<PaceController>,
+    /// Locked before a lesson's room, never after.
+    directory: Mutex<Directory>,
+    /// Wakes the students who wait for a lesson.
+    news: Notify,
+}
+
+impl Node {
+    /// The node works while the returned future is polled.
+    pub fn start(
+        config: Config,
+        models: &Models,
+        bus: Arc<dyn Bus>,
+        journal: Arc<dyn Journal>,
+        registry: &mut Registry,
+    ) -> Result<(Arc<Self>, impl Future<Output = ()> + use<>), rapt_vision::Error> {
+        let metrics = Arc::new(Metrics::new(registry));
+        let analyser = |_| {
+            let mut engine = Engine::new(models)?;
+            engine.set_limits(config.frame_limits);
+            Ok::<_, rapt_vision::Error>(Inference { engine, metrics: metrics.clone() })
+        };
+        let scheduler =
+            Scheduler::start((0..config.threads).map(analyser).collect::<Result<_, _>>()?, config.frame_budget);
+        let (events, pace) = (bus.subscribe(), Mutex::new(PaceController::new(config.threads)));
+        let (directory, news) = (Mutex::default(), Notify::new());
+        let node = Arc::new(Self { config, bus, journal, scheduler, metrics, pace, directory, news });
+        Ok((node.clone(), node.run(events)))
+    }
+
+    /// Takes effect here before it returns, and on the other servers soon after.
+    pub fn announce(&self, event: Event) {
+        self.apply(event.clone());
+        self.bus.publish(event);
+    }
+
+    /// Takes effect on this server only. News of a lesson or an erasure may be applied any number of times.
+    pub fn apply(&self, event: Event) {
+        match event {
+            Event::Lesson(state) if state.ended => self.end(state.id),
+            Event::Lesson(state) => self.start_or_change(state),
+            Event::Tile { lesson, epoch, tile } => {
+                let directory = self.directory.lock();
+                if let Some(lesson) =
+                    directory.running.get(&lesson).filter(|_| !directory.erased.contains_key(&tile.id))
+                {
+                    lesson.room.lock().set_tile(lesson.now(), epoch, tile);
+                }
+            }
+            Event::Summary { lesson, student, summary } => {
+                if let Some(lesson) = self.lesson(lesson) {
+                    lesson.add_summary(student, summary);
+                }
+            }
+            Event::Erased(students) => self.erase(students),
+        }
+    }
+
+    pub fn lesson(&self, id: LessonId) -> Option<Arc<Lesson>> {
+        self.directory.lock().running.get(&id).cloned()
+    }
+
+    pub fn running(&self) -> Vec<LessonId> {
+        self.directory.lock().running.keys().copied().collect()
+    }
+
+    /// Seats the student once their class has a lesson running. Safe to cancel.
+    pub async fn enter(self: &Arc<Self>, student: &Entrant, resume: Option<Resume>) -> Result<Seat, Refusal> {
+        loop {
+            let news = self.news.notified();
+            if let Some(seat) = self.try_enter(student, resume)? {
+                return Ok(seat);
+            }
+            news.await;
+        }
+    }
+
+    /// None while their class has no lesson. A student who has been in the lesson is never refused for want of room.
+    pub fn try_enter(self: &Arc<Self>, student: &Entrant, resume: Option<Resume>) -> Result<Option<Seat>, Refusal> {
+        let directory = self.directory.lock();
+        if directory.erased.contains_key(&student.id) {
+            return Err(Refusal::Erased);
+        }
+        let Some(lesson) = directory.by_class.get(&student.class).map(|id| &directory.running[id]) else {
+            return Ok(None);
+        };
+        let resume = resume.filter(|resume| resume.lesson == lesson.id());
+        let mut room = lesson.room.lock();
+        let last_epoch = room.board.epoch(student.id).max(resume.map(|resume| resume.epoch));
+        if last_epoch.is_none() && room.board.students() >= self.config.lesson_students {
+            return Err(Refusal::LessonFull(self.config.lesson_students));
+        }
+        if last_epoch.is_none() && self.metrics.students.get() as usize >= self.capacity() {
+            return Err(Refusal::ServerFull);
+        }
+        // The wall clock keeps epochs apart where nothing remembers the last one, as after a restart.
+        let epoch = Utc::now().timestamp_millis().max(last_epoch.unwrap_or(0) + 1);
+        let status = Status::unseen(Presence::CameraOff, millis(lesson.now()));
+        let tile = Tile { id: student.id, name: student.name.clone(), simulated: student.simulated, status };
+        room.set_tile(lesson.now(), epoch, tile.clone());
+        let (close, closed) = oneshot::channel();
+        room.seats.insert(student.id, (epoch, close));
+        drop(room);
+        Ok(Some(Seat::new(self.clone(), lesson.clone(), tile, epoch, resume, closed)))
+    }
+
+    pub(crate) fn fps(&self) -> f32 {
+        self.pace.lock().fps()
+    }
+
+    fn capacity(&self) -> usize {
+        self.pace.lock().capacity().min(self.config.server_students.unwrap_or(usize::MAX))
+    }
+
+    fn health(&self) -> Health {
+        Health { saving: self.journal.saving(), fps: self.fps() }
+    }
+
+    fn start_or_change(&self, state: LessonState) {
+        let mut directory = self.directory.lock();
+        if let Some(lesson) = directory.running.get(&state.id) {
+            if lesson.change_settings(state) && state.settings.mode == Mode::AttentionOnly {
+                self.journal.forget_expression();
+            }
+        } else if !directory.ended.contains_key(&state.id) {
+            directory.running.insert(state.id, Arc::new(Lesson::new(state, self.health())));
+            directory.by_class.insert(state.class, state.id);
+            self.news.notify_waiters();
+        }
+    }
+
+    fn end(&self, id: LessonId) {
+        let mut directory = self.directory.lock();
+        directory.ended.retain(|_, since| since.elapsed() < MEMORY);
+        directory.ended.insert(id, Instant::now());
+        directory.by_class.retain(|_, lesson| *lesson != id);
+        if let Some(lesson) = directory.running.remove(&id) {
+            lesson.end();
+        }
+    }
+
+    fn erase(&self, mut students: Vec<StudentId>) {
+        let mut directory = self.directory.lock();
+        students.retain(|student| directory.erased.insert(*student, Instant::now()).is_none());
+        if students.is_empty() {
+            return;
+        }
+        directory.erased.retain(|_, since| since.elapsed() < MEMORY);
+        for lesson in directory.running.values() {
+            let mut room = lesson.room.lock();
+            for &student in &students {
+                room.unseat(student, CloseReason::UnknownStudent);
+                room.board.remove(student);
+            }
+        }
+        self.journal.forget_students(&students);
+        self.news.notify_waiters();
+    }
+
+    async fn run(self: Arc<Self>, mut events: broadcast::Receiver<Event>) {
+        let [mut updates, mut pacing] = [UPDATE_INTERVAL, Duration::from_secs(1)].map(|period| {
+            let mut ticks = interval(period);
+            ticks.set_missed_tick_behavior(MissedTickBehavior::Delay);
+            ticks
+        });
+        loop {
+            tokio::select! {
+                event = events.recv() => match event {
+                    Ok(event) => self.apply(event),
+                    Err(RecvError::Lagged(events)) => tracing::warn!(events, "fell behind the bus"),
+                    Err(RecvError::Closed) => return,
+                },
+                _ = updates.tick() => self.update_lessons(),
+                _ = pacing.tick() => {
+                    self.pace.lock().update(self.scheduler.take_work(), self.metrics.cameras.get() as usize);
+                    self.metrics.fps.set(self.fps().into());
+                    self.metrics.capacity.set(self.capacity() as i64);
+                }
+            }
+        }
+    }
+
+    fn update_lessons(&self) {
+        let (lessons, health): (Vec<_>, _) = (self.directory.lock().running.values().cloned().collect(), self.health());
+        for lesson in lessons {
+            if lesson.now() >= self.config.lesson_length {
+                self.end(lesson.id());
+            } else {
+                lesson.send_update(health);
+            }
+        }
+    }
+}
+
+impl Drop for Node {
+    fn drop(&mut self) {
+        self.scheduler.stop();
+    }
+}

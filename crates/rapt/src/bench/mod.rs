@@ -1,0 +1,74 @@
+//! `rapt bench`
+
+mod lesson;
+mod rest;
+
+use std::path::PathBuf;
+use std::process::Command;
+use std::time::Duration;
+
+use anyhow::{Result, anyhow};
+use clap::{Args, value_parser};
+use rapt_client::{Api, PASSWORD, ServerProcess};
+use rapt_engagement::Mode;
+use rapt_store::Store;
+
+use crate::service;
+
+#[derive(Args)]
+pub struct Bench {
+    /// How many students are in the lesson
+    #[arg(long, value_name = "N", default_value_t = 100, value_parser = value_parser!(u32).range(1..))]
+    students: u32,
+    /// How long to measure, once everyone has joined
+    #[arg(long, value_name = "S", default_value_t = 30, value_parser = value_parser!(u32).range(1..))]
+    seconds: u32,
+    /// Folders of JPEG or PNG files for the students to play [default: the simulated webcam]
+    #[arg(long, value_name = "DIR", num_args = 1..)]
+    frames: Vec<PathBuf>,
+    /// Times every REST route instead, in a school of each size given
+    #[arg(long, value_name = "STUDENTS", num_args = 0.., default_missing_values = ["50", "5000"])]
+    #[arg(value_parser = value_parser!(i32).range(1..), conflicts_with_all = ["students", "seconds", "frames"])]
+    rest: Vec<i32>,
+    /// Prints one JSON object
+    #[arg(long)]
+    json: bool,
+}
+
+impl Bench {
+    pub async fn run(self) -> Result<()> {
+        if self.rest.is_empty() { lesson::run(&self).await } else { rest::run(&self.rest, self.json).await }
+    }
+}
+
+/// A new school, on a server in a process of its own.
+struct Subject {
+    pid: u32,
+    admin: Api,
+    store: Store,
+}
+
+async fn with_server<T>(work: impl AsyncFnOnce(Subject) -> Result<T>) -> Result<T> {
+    let stop = service::stop_signal()?;
+    service::with_throwaway_database(async |cluster, store| {
+        let mut command = Command::new(std::env::current_exe()?);
+        command.args(["serve", "--listen", "127.0.0.1:0"]).env("DATABASE_URL", cluster.url());
+        let mut server = ServerProcess::start(command.env_remove("RAPT_PUBLIC_URL").env_remove("RAPT_METRICS_LISTEN"))?;
+        let admin = Api::new(&server.url).set_up(&server.next_link()?, Mode::Full, PASSWORD).await?;
+        tokio::select! {
+            outcome = work(Subject { pid: server.pid(), admin, store }) => outcome,
+            () = stop => Err(anyhow!("interrupted")),
+        }
+    })
+    .await
+}
+
+/// By the nearest rank. None of nothing.
+fn percentile_ms(times: &mut [Duration], percent: usize) -> Option<f64> {
+    let rank = (times.len() * percent).div_ceil(100).checked_sub(1)?;
+    Some(rounded(times.select_nth_unstable(rank).1.as_secs_f64() * 1000.0))
+}
+
+fn rounded(value: f64) -> f64 {
+    (value * 1000.0).round() / 1000.0
+}

@@ -1,0 +1,65 @@
+//! What the commands that run a server have in common.
+
+use std::io::ErrorKind;
+use std::net::SocketAddr;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, anyhow};
+use nix::sys::resource::{Resource, getrlimit, setrlimit};
+use rapt_store::{Cluster, ClusterOptions, Store};
+use tempfile::TempDir;
+use tokio::net::TcpListener;
+use tokio::signal::unix::{SignalKind, signal};
+use tracing::Level;
+use tracing_subscriber::filter::Targets;
+use tracing_subscriber::prelude::*;
+
+/// Each student is an open file, and the usual soft limit is 1,024. macOS allows no more than this.
+const OPEN_FILES: u64 = if cfg!(target_os = "macos") { 10_240 } else { 1 << 20 };
+
+pub fn run(command: impl Future<Output = Result<()>>) -> Result<()> {
+    let targets = Targets::new().with_default(Level::WARN).with_target("rapt", Level::INFO);
+    let log = tracing_subscriber::fmt::layer().with_writer(std::io::stderr).with_target(false);
+    tracing_subscriber::registry().with(log).with(targets).init();
+    let (_, most) = getrlimit(Resource::RLIMIT_NOFILE)?;
+    setrlimit(Resource::RLIMIT_NOFILE, most.min(OPEN_FILES), most)?;
+    tokio::runtime::Runtime::new()?.block_on(command)
+}
+
+/// Catches SIGINT and SIGTERM from now on, and resolves at the first.
+pub fn stop_signal() -> Result<impl Future<Output = ()>> {
+    let (mut interrupt, mut terminate) = (signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?);
+    Ok(async move {
+        tokio::select! {
+            _ = interrupt.recv() => {}
+            _ = terminate.recv() => {}
+        }
+    })
+}
+
+pub fn listen(address: SocketAddr, flag: &str) -> Result<TcpListener> {
+    rapt_server::listen(address).map_err(|error| match error.kind() {
+        ErrorKind::AddrInUse => anyhow!("{address} is in use; stop what is using it, or choose another with {flag}"),
+        _ => anyhow!("cannot listen on {address}: {error}; choose another address with {flag}"),
+    })
+}
+
+/// Root's is outside its home, so that the user who runs Postgres can reach programs that are downloaded there.
+pub fn default_data_dir() -> PathBuf {
+    let system = nix::unistd::geteuid().is_root().then(|| PathBuf::from("/var/lib"));
+    system.or_else(dirs::data_local_dir).unwrap_or_default().join("rapt")
+}
+
+pub async fn start_cluster(data_dir: &Path, programs: Option<PathBuf>) -> Result<Cluster> {
+    Ok(Cluster::start(&ClusterOptions { data_dir: data_dir.to_owned(), programs, downloads: default_data_dir() })
+        .await?)
+}
+
+/// Runs `work` on a database that is deleted afterwards. It is never the one that `DATABASE_URL` names.
+pub async fn with_throwaway_database<T>(work: impl AsyncFnOnce(&Cluster, Store) -> Result<T>) -> Result<T> {
+    let folder = TempDir::with_prefix("rapt-data-").context("cannot make a temporary folder")?;
+    let cluster = start_cluster(folder.path(), std::env::var_os("RAPT_POSTGRES_BIN").map(PathBuf::from)).await?;
+    let outcome = async { work(&cluster, Store::open(cluster.connect_options()).await?).await }.await;
+    cluster.stop().await;
+    outcome
+}

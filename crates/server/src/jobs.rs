@@ -1,0 +1,69 @@
+//! Work that goes on in the background.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use rapt_live::Event;
+use rapt_protocol::Saving;
+use rapt_store::{Result, within};
+
+use crate::app::App;
+
+const SAVE_INTERVAL: Duration = Duration::from_secs(1);
+const TIDY_INTERVAL: Duration = Duration::from_secs(5);
+const RETENTION_INTERVAL: Duration = Duration::from_secs(600);
+const PATIENCE: Duration = Duration::from_secs(30);
+
+pub(crate) async fn start(app: &Arc<App>) -> Result<()> {
+    follow_database(app).await?;
+    repeat(app, "saving", SAVE_INTERVAL, |app| async move {
+        let outcome = app.recorder.flush().await;
+        app.unsaved_rows.set(app.recorder.waiting() as i64);
+        outcome
+    });
+    repeat(app, "tidying lessons", TIDY_INTERVAL, |app| async move {
+        within(PATIENCE, follow_database(&app)).await?;
+        if app.recorder.saving() == Saving::Ok {
+            within(PATIENCE, app.store.close_interrupted_flags()).await?;
+        }
+        Ok(())
+    });
+    repeat(app, "retention", RETENTION_INTERVAL, |app| async move { app.store.apply_retention().await });
+    Ok(())
+}
+
+fn repeat<F>(app: &Arc<App>, name: &'static str, pause: Duration, job: impl Fn(Arc<App>) -> F + Send + 'static)
+where
+    F: Future<Output = Result<()>> + Send,
+{
+    let shared = app.clone();
+    app.spawn(async move {
+        loop {
+            // An outage is logged once, by the recorder, and not by each job that meets it.
+            if let Some(error) = job(shared.clone()).await.err().filter(|error| !error.is_transient()) {
+                tracing::error!(%error, "{name} failed");
+            }
+            tokio::time::sleep(pause).await;
+        }
+    });
+}
+
+/// The database is the truth. This takes up lessons after a restart, and repairs whatever the bus lost.
+async fn follow_database(app: &Arc<App>) -> Result<()> {
+    app.store.end_lessons_longer_than(Duration::from_secs(app.config.limits.max_lesson_seconds)).await?;
+    for state in app.store.lesson_states(&app.live.running()).await? {
+        let was_known = app.live.lesson(state.id).is_some();
+        app.live.apply(Event::Lesson(state));
+        if let Some(lesson) = app.live.lesson(state.id).filter(|_| !was_known) {
+            let store = app.store.clone();
+            app.spawn(async move {
+                match store.class_line(state.id).await {
+                    Ok(saved) => lesson.add_saved_line(saved),
+                    Err(error) => tracing::warn!(%error, "a lesson's earlier class line could not be read"),
+                }
+            });
+        }
+    }
+    app.live.apply(Event::Erased(app.store.recently_erased().await?));
+    Ok(())
+}

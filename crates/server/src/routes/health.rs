@@ -1,0 +1,37 @@
+//! What a supervisor, a monitor or a programmer asks of the server itself.
+
+use std::sync::LazyLock;
+use std::time::Duration;
+
+use axum::extract::State;
+use axum::http::header::CONTENT_TYPE;
+use axum::response::IntoResponse;
+
+use crate::app::Shared;
+use crate::error::{Failure, Result};
+
+/// The process is alive.
+#[utoipa::path(get, path = "/healthz", responses((status = OK, body = str)))]
+pub(super) async fn alive() -> &'static str {
+    "ok"
+}
+
+/// The models are loaded and the database answers.
+#[utoipa::path(get, path = "/readyz", responses((status = OK, body = str)))]
+pub(super) async fn ready(State(app): Shared) -> Result<&'static str> {
+    rapt_store::within(Duration::from_secs(2), app.store.ping()).await?;
+    Ok("ok")
+}
+
+/// This document.
+#[utoipa::path(get, path = "/api/openapi.json", responses((status = OK, body = Object)))]
+pub(super) async fn openapi() -> impl IntoResponse {
+    static JSON: LazyLock<String> = LazyLock::new(|| super::document().to_pretty_json().expect("it is plain data"));
+    ([(CONTENT_TYPE, "application/json")], JSON.as_str())
+}
+
+pub(super) async fn metrics(State(app): Shared) -> Result<impl IntoResponse> {
+    let mut text = String::new();
+    prometheus_client::encoding::text::encode(&mut text, &app.registry).map_err(Failure::internal)?;
+    Ok(([(CONTENT_TYPE, "application/openmetrics-text; version=1.0.0; charset=utf-8")], text))
+}

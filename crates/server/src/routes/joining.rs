@@ -1,0 +1,73 @@
+//! What a student may do: join a class, and see or erase their own data.
+
+use std::net::SocketAddr;
+
+use axum::Json;
+use axum::extract::{ConnectInfo, State};
+use axum::http::StatusCode;
+use rapt_protocol::{ClassId, ErrorCode, Identity, Invitation, Join, OwnData};
+
+use crate::app::{App, Shared};
+use crate::auth::Student;
+use crate::error::{Failure, Result};
+use crate::input::{self, Body, Param};
+use crate::{limiter, secrets};
+
+async fn look_up(app: &App, peer: SocketAddr, typed: &str) -> Result<(ClassId, Invitation)> {
+    let (limiters, network, code) = (&app.limiters, limiter::network(peer), secrets::tidy_join_code(typed));
+    let found = app.store.invitation(&code).await?;
+    // Judged after the look-up, so that of many guesses made at once each finds the earlier ones counted.
+    let Some(found) = found else {
+        limiters.wrong_code.take(network)?;
+        return Err(Failure::new(ErrorCode::NotFound, "No class has that code. Check it with your teacher."));
+    };
+    let is_new_here = limiters.right_code.check((network, &code)).is_ok();
+    if is_new_here {
+        limiters.wrong_code.check(network)?;
+        let _ = limiters.right_code.take((network, &code));
+    }
+    Ok(found)
+}
+
+/// What a student is told of a class before they join it.
+#[utoipa::path(
+    get, path = "/api/join/{code}", params(("code" = String, Path)), responses((status = OK, body = Invitation))
+)]
+pub(super) async fn get_invitation(
+    State(app): Shared,
+    ConnectInfo(peer): ConnectInfo<SocketAddr>,
+    Param(code): Param<String>,
+) -> Result<Json<Invitation>> {
+    Ok(Json(look_up(&app, peer, &code).await?.1))
+}
+
+/// Makes a new student in the class, whatever the name.
+#[utoipa::path(
+    post, path = "/api/join/{code}", params(("code" = String, Path)), request_body = Join,
+    responses((status = CREATED, body = Identity))
+)]
+pub(super) async fn join(
+    State(app): Shared,
+    ConnectInfo(peer): ConnectInfo<SocketAddr>,
+    Param(code): Param<String>,
+    Body(body): Body<Join>,
+) -> Result<(StatusCode, Json<Identity>)> {
+    let (name, secret) = (input::name(&app, "name", &body.name)?, secrets::new_token());
+    let (class, _) = look_up(&app, peer, &code).await?;
+    app.limiters.new_student.take(class)?;
+    let id = app.store.add_student(class, &name, body.simulated == Some(true), &secrets::hash(&secret)).await?;
+    Ok((StatusCode::CREATED, Json(Identity { id, name, secret })))
+}
+
+/// The calling student's totals and flags, for each lesson.
+#[utoipa::path(get, path = "/api/me", security(("student" = [])), responses((status = OK, body = OwnData)))]
+pub(super) async fn get_own_data(State(app): Shared, Student(student): Student) -> Result<Json<OwnData>> {
+    Ok(Json(app.store.own_data(student).await?))
+}
+
+/// Erases the calling student, with all their readings.
+#[utoipa::path(delete, path = "/api/me", security(("student" = [])), responses((status = NO_CONTENT)))]
+pub(super) async fn erase_own_data(State(app): Shared, Student(student): Student) -> Result<StatusCode> {
+    app.erase_student(student.id).await?;
+    Ok(StatusCode::NO_CONTENT)
+}

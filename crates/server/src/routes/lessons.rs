@@ -1,0 +1,96 @@
+//! Starting and ending lessons, and what was saved of them.
+
+use std::time::Duration;
+
+use axum::Json;
+use axum::extract::rejection::QueryRejection;
+use axum::extract::{Query, State};
+use axum::http::StatusCode;
+use chrono::{DateTime, Datelike, Utc};
+use rapt_protocol::{ClassId, ErrorCode, Lesson, LessonId, NewLesson, Report};
+use serde::Deserialize;
+
+use crate::app::{App, Shared};
+use crate::auth::{OwnClass, OwnLesson, Staff};
+use crate::error::{Failure, Result};
+use crate::input::{self, Body};
+
+/// How long an ending lesson waits for its students' last summaries. Any that are later are saved all the same.
+const LAST_WORDS: Duration = Duration::from_secs(1);
+
+#[derive(Deserialize)]
+pub(super) struct Page {
+    before: Option<DateTime<Utc>>,
+}
+
+async fn read(app: &App, teacher: &Staff, id: LessonId) -> Result<Json<Lesson>> {
+    app.store.lesson(teacher.account.id, id).await?.map(Json).ok_or_else(|| Failure::not_found("lesson"))
+}
+
+/// A class's lessons, newest first and 50 at a time. For the next page, give the last `started_at` as `before`.
+#[utoipa::path(
+    get, path = "/api/classes/{id}/lessons",
+    params(("id" = ClassId, Path), ("before" = Option<DateTime<Utc>>, Query)),
+    security(("session" = [])), responses((status = OK, body = Vec<Lesson>))
+)]
+pub(super) async fn list_lessons(
+    State(app): Shared,
+    OwnClass(class): OwnClass,
+    page: std::result::Result<Query<Page>, QueryRejection>,
+) -> Result<Json<Vec<Lesson>>> {
+    let page = page.ok().filter(|page| page.before.is_none_or(|time| time.year() >= 0));
+    let page = page.ok_or_else(|| Failure::invalid("before", "before must be an RFC 3339 time"))?;
+    Ok(Json(app.store.lessons(class.id, page.before).await?))
+}
+
+/// Starts a lesson. Students who are waiting are let in.
+#[utoipa::path(
+    post, path = "/api/classes/{id}/lessons", params(("id" = ClassId, Path)), security(("session" = [])),
+    request_body = NewLesson, responses((status = CREATED, body = Lesson))
+)]
+pub(super) async fn start_lesson(
+    State(app): Shared,
+    teacher: Staff,
+    OwnClass(class): OwnClass,
+    Body(body): Body<NewLesson>,
+) -> Result<(StatusCode, Json<Lesson>)> {
+    let title = body.title.filter(|title| !title.trim().is_empty());
+    let title = title.map(|title| input::name(&app, "title", &title)).transpose()?;
+    let running = || Failure::new(ErrorCode::Conflict, "This class has a lesson running already.");
+    let state = app.store.start_lesson(class.id, title.as_deref()).await?.ok_or_else(running)?;
+    app.announce_lessons([state]);
+    Ok((StatusCode::CREATED, read(&app, &teacher, state.id).await?))
+}
+
+/// One lesson, with the class's totals.
+#[utoipa::path(
+    get, path = "/api/lessons/{id}", params(("id" = LessonId, Path)), security(("session" = [])),
+    responses((status = OK, body = Lesson))
+)]
+pub(super) async fn get_lesson(OwnLesson { lesson, .. }: OwnLesson) -> Json<Lesson> {
+    Json(lesson)
+}
+
+/// Ends a lesson. Ending it again changes nothing.
+#[utoipa::path(
+    post, path = "/api/lessons/{id}/end", params(("id" = LessonId, Path)), security(("session" = [])),
+    responses((status = OK, body = Lesson))
+)]
+pub(super) async fn end_lesson(State(app): Shared, OwnLesson { lesson, teacher }: OwnLesson) -> Result<Json<Lesson>> {
+    let running = app.live.lesson(lesson.id);
+    app.announce_lessons(app.store.end_lesson(lesson.id).await?);
+    if let Some(running) = running {
+        let _ = tokio::time::timeout(LAST_WORDS, running.emptied()).await;
+        app.recorder.flush().await?;
+    }
+    read(&app, &teacher, lesson.id).await
+}
+
+/// Each student's totals and flags, the class's line, and the settings that the lesson ran with.
+#[utoipa::path(
+    get, path = "/api/lessons/{id}/report", params(("id" = LessonId, Path)), security(("session" = [])),
+    responses((status = OK, body = Report))
+)]
+pub(super) async fn get_report(State(app): Shared, OwnLesson { lesson, .. }: OwnLesson) -> Result<Json<Report>> {
+    Ok(Json(app.store.report(lesson).await?))
+}

@@ -1,0 +1,87 @@
+//! Signing in and out.
+
+use std::net::SocketAddr;
+
+use axum::Json;
+use axum::extract::{ConnectInfo, State};
+use axum::http::{HeaderMap, StatusCode};
+use rapt_protocol::{Account, ErrorCode, PasswordChange, Session, SignIn, SignInLink};
+
+use crate::app::{App, Shared};
+use crate::auth::{self, SetCookie, Staff};
+use crate::error::{Failure, Result};
+use crate::input::{self, Body};
+use crate::{limiter, secrets};
+
+pub(super) type SignedIn = (SetCookie, Json<Session>);
+
+async fn describe(app: &App, account: Option<Account>) -> Result<Json<Session>> {
+    let school = app.store.school().await?;
+    let (needs_setup, demo) = (school.is_none(), app.config.demo);
+    Ok(Json(Session { needs_setup, demo, school: school.filter(|_| account.is_some()), account }))
+}
+
+pub(super) async fn sign_in_as(app: &App, account: Account) -> Result<SignedIn> {
+    Ok((auth::open_session(app, account.id).await?, describe(app, Some(account)).await?))
+}
+
+async fn check_password(app: &App, peer: SocketAddr, email: &str, password: String) -> Result<Option<Account>> {
+    let (limiters, network) = (&app.limiters, limiter::network(peer));
+    let (account, hash) = app.store.credentials(email).await?.unzip();
+    limiters.wrong_sign_in.check(network)?;
+    limiters.wrong_password.take((network, email))?;
+    if app.passwords.verify(password, hash).await? {
+        limiters.wrong_password.give_back((network, email));
+        return Ok(account);
+    }
+    limiters.wrong_sign_in.take(network).map(|()| None)
+}
+
+/// Who is signed in, if anyone, and whether the school is set up.
+#[utoipa::path(get, path = "/api/session", responses((status = OK, body = Session)))]
+pub(super) async fn get_session(State(app): Shared, headers: HeaderMap) -> Result<Json<Session>> {
+    describe(&app, Staff::find(&app, &headers).await?.map(|staff| staff.account)).await
+}
+
+/// Signs in, and sets the session cookie.
+#[utoipa::path(post, path = "/api/session", request_body = SignIn, responses((status = OK, body = Session)))]
+pub(super) async fn sign_in(
+    State(app): Shared,
+    ConnectInfo(peer): ConnectInfo<SocketAddr>,
+    Body(body): Body<SignIn>,
+) -> Result<SignedIn> {
+    let account = check_password(&app, peer, &input::email(&body.email)?, body.password).await?;
+    let wrong = || Failure::new(ErrorCode::Unauthenticated, "The email address or the password is wrong.");
+    sign_in_as(&app, account.ok_or_else(wrong)?).await
+}
+
+/// Signs in with the link that `rapt demo` prints. A real school has no such links.
+#[utoipa::path(post, path = "/api/session/link", request_body = SignInLink, responses((status = OK, body = Session)))]
+pub(super) async fn sign_in_by_link(State(app): Shared, Body(body): Body<SignInLink>) -> Result<SignedIn> {
+    let account = app.store.session_account(&secrets::hash(&body.token)).await?.filter(|_| app.config.demo);
+    sign_in_as(&app, account.ok_or_else(|| Failure::new(ErrorCode::Unauthenticated, "This link does not work."))?).await
+}
+
+/// Signs out.
+#[utoipa::path(delete, path = "/api/session", security(("session" = [])), responses((status = NO_CONTENT)))]
+pub(super) async fn sign_out(State(app): Shared, staff: Staff) -> Result<(StatusCode, SetCookie)> {
+    app.store.end_session(&staff.session).await?;
+    Ok((StatusCode::NO_CONTENT, auth::forget_session(&app)))
+}
+
+/// Changes the caller's password, and ends their other sessions.
+#[utoipa::path(
+    put, path = "/api/session/password", security(("session" = [])), request_body = PasswordChange,
+    responses((status = NO_CONTENT))
+)]
+pub(super) async fn change_password(
+    State(app): Shared,
+    ConnectInfo(peer): ConnectInfo<SocketAddr>,
+    staff: Staff,
+    Body(body): Body<PasswordChange>,
+) -> Result<StatusCode> {
+    let account = check_password(&app, peer, &staff.account.email, body.current).await?;
+    let account = account.ok_or_else(|| Failure::invalid("current", "That is not your current password."))?;
+    app.store.set_password(account.id, &app.passwords.hash(body.password).await?, &staff.session).await?;
+    Ok(StatusCode::NO_CONTENT)
+}

@@ -9,4 +9,8 @@ export type Snapshot = { now_ms: number, settings: ResolvedSettings, health: Hea
 /**
  * In the order of joining.
  */
-tiles: Array<Tile>, trends: Array<Trend>, line: Array<ClassPoint>, };
+tiles: Array<Tile>, 
+/**
+ * One for each tile, in the same order.
+ */
+trends: Array<Trend>, line: Array<ClassPoint>, };

@@ -1,14 +1,12 @@
 import assert from "node:assert/strict";
-import { after, before, test } from "node:test";
+import { after, test } from "node:test";
 import { assertAccessible, button, cameraFrom, launch, newProfile, shows } from "./support/browser.mjs";
 import { Student, tileOf } from "./support/people.mjs";
 import { film } from "./support/programs.mjs";
 import { ADMIN, Server } from "./support/server.mjs";
 
-let server, browser;
-before(async () => {
-  [server, browser] = await Promise.all([Server.start(), launch(cameraFrom(film("watching:6", "looking-away:8")))]);
-});
+const server = await Server.start();
+const browser = await launch(cameraFrom(film("watching:6", "looking-away:8")));
 after(() => Promise.all([server.stop(), browser.close()]));
 
 async function assertNoExpression(page) {

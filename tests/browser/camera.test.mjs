@@ -1,23 +1,20 @@
 import assert from "node:assert/strict";
 import { once } from "node:events";
 import { createServer } from "node:http";
-import { after, before, test } from "node:test";
+import { after, test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 import { assertAccessible, button, cameraFrom, launch, shows, until } from "./support/browser.mjs";
 import { AGREE, NO_CAMERA, Student } from "./support/people.mjs";
 import { film } from "./support/programs.mjs";
 import { Server } from "./support/server.mjs";
 
-let server, browser, lesson;
-before(async () => {
-  const args = [
-    ...cameraFrom(film("covered:1")),
-    "--deny-permission-prompts",
-    "--host-resolver-rules=MAP school.test 127.0.0.1",
-  ];
-  [server, browser] = await Promise.all([Server.withSchool(), launch(args)]);
-  lesson = await server.newLesson();
-});
+const server = await Server.withSchool();
+const lesson = await server.newLesson();
+const browser = await launch([
+  ...cameraFrom(film("covered:1")),
+  "--deny-permission-prompts",
+  "--host-resolver-rules=MAP school.test 127.0.0.1",
+]);
 after(() => Promise.all([server.stop(), browser.close()]));
 
 async function joined(t, options, using = browser) {

@@ -1,12 +1,11 @@
 import assert from "node:assert/strict";
-import { after, before, test } from "node:test";
+import { after, test } from "node:test";
 import { assertAccessible, button, cameraFrom, launch, shows, until } from "./support/browser.mjs";
 import { openAsTeacher, Student, tileOf } from "./support/people.mjs";
 import { film } from "./support/programs.mjs";
 import { Server } from "./support/server.mjs";
 
-let server;
-before(async () => (server = await Server.withSchool()));
+const server = await Server.withSchool();
 after(() => server.stop());
 
 async function lessonWith(t, ...acts) {

@@ -1,13 +1,11 @@
 import assert from "node:assert/strict";
-import { after, before, test } from "node:test";
+import { after, test } from "node:test";
 import { assertAccessible, button, launch, newProfile, shows } from "./support/browser.mjs";
 import { openAsTeacher } from "./support/people.mjs";
 import { ADMIN, Server } from "./support/server.mjs";
 
-let server, browser;
-before(async () => {
-  [server, browser] = await Promise.all([Server.withSchool(), launch()]);
-});
+const server = await Server.withSchool();
+const browser = await launch();
 after(() => Promise.all([server.stop(), browser.close()]));
 
 const setting = (page, name) => page.getByRole("group", { name, exact: true }).first();

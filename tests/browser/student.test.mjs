@@ -1,14 +1,12 @@
 import assert from "node:assert/strict";
-import { after, before, test } from "node:test";
+import { after, test } from "node:test";
 import { assertAccessible, button, cameraFrom, launch, shows, until } from "./support/browser.mjs";
 import { AGREE, NO_CAMERA, openAsTeacher, Student, tileOf } from "./support/people.mjs";
 import { film } from "./support/programs.mjs";
 import { Server } from "./support/server.mjs";
 
-let server, browser;
-before(async () => {
-  [server, browser] = await Promise.all([Server.withSchool(), launch(cameraFrom(film("watching:4")))]);
-});
+const server = await Server.withSchool();
+const browser = await launch(cameraFrom(film("watching:4")));
 after(() => Promise.all([server.stop(), browser.close()]));
 
 const tracksOpened = (student) => student.page.evaluate(() => window.tracks.length);
@@ -137,4 +135,13 @@ test("Enter in the name field is not consent", async (t) => {
   await student.page.keyboard.press("Enter");
   await shows(student.page, "Camera off");
   assert.equal(await tracksOpened(student), 0);
+});
+
+test("a school that starts to read expression must ask again", async (t) => {
+  await server.api("PATCH", "/school", { mode: "attention_only" });
+  const { student } = await inLesson(t, "Barbara");
+  await student.sendsFrames();
+  await server.api("PATCH", "/school", { mode: "full" });
+  await shows(student.page, "your facial expression");
+  await student.cameraStops();
 });

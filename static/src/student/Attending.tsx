@@ -22,14 +22,14 @@ interface Props {
 }
 
 export function Attending({ invitation, identity, memory, firstChoice, onErased, onForget }: Props) {
-  const [attendance] = useState(() => new Attendance(identity, memory, onErased));
+  const [attendance] = useState(() => new Attendance(identity, memory, invitation.mode, onErased));
   useLayoutEffect(() => {
     attendance.join(firstChoice);
     return () => attendance.dispose();
   }, [attendance]);
 
   const stage = attendance.stage.value;
-  const mode = attendance.mode.value ?? invitation.mode;
+  const mode = attendance.mode.value;
   const undecided = attendance.wantsCamera.value === undefined && !attendance.consented.value;
   return (
     <Sheet below={<IdentityBar identity={identity} mode={mode} onErased={onErased} onForget={onForget} />}>

@@ -1,4 +1,4 @@
-import { batch, computed, effect, signal, untracked } from "@preact/signals";
+import { batch, computed, effect, type Signal, signal, untracked } from "@preact/signals";
 import { Link } from "../net/link";
 import type { CloseReason, FromStudent, Identity, LessonId, Mode, Status, ToStudent } from "../protocol";
 import { Calibrator } from "./calibrator";
@@ -17,7 +17,7 @@ export class Attendance {
   readonly stage = signal<Stage>("connecting");
   readonly online = signal(false);
   readonly consented = signal(false);
-  readonly mode = signal<Mode>();
+  readonly mode: Signal<Mode>;
   readonly status = signal<Status>();
   readonly refusal = signal<string>();
   readonly camera = new Camera();
@@ -44,8 +44,10 @@ export class Attendance {
   constructor(
     private readonly identity: Identity,
     private readonly memory: Memory,
+    mode: Mode,
     private readonly onUnknown: () => void,
   ) {
+    this.mode = signal(mode);
     this.#choice.value = memory.choice.read();
     this.#effects = [
       effect(() => {
@@ -127,7 +129,7 @@ export class Attendance {
         this.calibrator.measured();
         break;
       case "settings":
-        this.mode.value = message.settings.mode;
+        this.#followMode(message.settings.mode);
         break;
       case "closed":
         this.#closed(message.reason);
@@ -140,16 +142,25 @@ export class Attendance {
   #enterLesson({ lesson, settings, consented, calibrated }: Extract<ToStudent, { type: "welcome" }>) {
     clearTimeout(this.#offlineTimer);
     this.#lesson.value = lesson;
-    this.mode.value = settings.mode;
     this.consented.value = consented;
     this.#calibrated = calibrated;
     if (this.#firstChoice !== undefined) this.choose(this.#firstChoice);
     this.#firstChoice = undefined;
+    this.#followMode(settings.mode);
     // Before any frame can go out, in case this is not the lesson that the camera was on for.
     if (!this.wantsCamera.peek()) this.camera.stop();
     this.#longOffline.value = false;
     this.online.value = true;
     this.stage.value = "lesson";
+  }
+
+  /** Agreeing to attention alone is not agreeing to expression, so a switch to that asks again. */
+  #followMode(mode: Mode) {
+    if (mode === "full" && this.mode.peek() !== "full") {
+      this.choose(undefined);
+      this.consented.value = false;
+    }
+    this.mode.value = mode;
   }
 
   #upload(track: MediaStreamTrack) {

@@ -17,7 +17,7 @@ export const common = {
     absent: "Out of view",
     unknown: "Can’t tell",
   },
-  lost: { turned_away: "Turned out of view", head_down: "Head down, out of view", left: "Out of view" },
+  lost: { turned_away: "Turned out of view", head_down: "Bent out of view", left: "Out of view" },
   unusable: {
     too_dark: "Picture too dim",
     backlit: "Light from behind",
@@ -26,7 +26,7 @@ export const common = {
     noise: "Picture scrambled",
     no_frames: "No picture arriving",
   },
-  lasting: (seen: string, time: string) => `${seen}, ${time}`,
+  lasting: (time: string) => `, ${time}`,
 
   flag: { low_engagement: "Low score", expression: "May be puzzled", not_in_view: "Not in view" },
   cause: { looking_away: "Looking away", eyes_closed: "Eyes closed" },

@@ -152,6 +152,7 @@ export const text = {
     find: "Find a student",
     noMatch: "No student has that name.",
     compact: "Compact",
+    simulated: (amount: number) => `${amount} simulated`,
     emptyTitle: "Waiting for students",
     emptyBody: "Paste the link into your call’s chat. Each student gets a tile here as they join.",
     trend: { rising: "Rising", falling: "Falling", steady: "Steady" },
@@ -198,7 +199,7 @@ export const text = {
     shareLabel: "Percent of time on task",
     windowLabel: "Seconds, from 4 to 300",
     formulas: {
-      standard: { title: "Standard", body: "Counts only time on task, and flags only a change that lasts." },
+      standard: { title: "Standard", body: "Time off task scores low, and only a change that lasts is flagged." },
       paper: {
         title: "As published",
         body: "The research paper’s exact rule: red whenever the MES is under the threshold. It can pass a sleeping student.",

@@ -31,6 +31,7 @@ export class Server {
   async #run(address, readyLine) {
     const env = { ...process.env, DATABASE_URL: undefined };
     this.#process = spawn(RAPT, ["serve", "--listen", address, "--data-dir", this.#folder], { env });
+    process.prependListener("exit", () => this.#process.kill());
     let log = "";
     this.#process.stderr.on("data", (text) => (log += text));
     for await (const line of createInterface(this.#process.stdout)) {

@@ -13,8 +13,8 @@ export function Invite({ group }: { group: Class }) {
       <div class="row spread">
         <div>
           <p class="small muted">{words.link}</p>
-          <a href={group.join_url} target="_blank" rel="noopener">
-            {group.join_url}
+          <a class="truncate" href={group.join_url} target="_blank" rel="noopener">
+            {url.host + url.pathname}
           </a>
         </div>
         <CopyButton label={words.copyLink} value={group.join_url} />

@@ -1,5 +1,5 @@
 import { useComputed } from "@preact/signals";
-import { Radio, Square, UserPlus, WifiOff } from "lucide-preact";
+import { CircleStop, Radio, UserPlus, WifiOff } from "lucide-preact";
 import { api } from "../../net/api";
 import { useResource } from "../../net/useResource";
 import type { Class, Lesson } from "../../protocol";
@@ -62,7 +62,7 @@ export function Dashboard({ lesson, onChange }: { lesson: Lesson; onChange: () =
         </DialogButton>
         <SettingsButton scope="lesson" path={`/lessons/${lesson.id}/settings`} />
         <PresentButton />
-        <DialogButton icon={Square} label={words.end}>
+        <DialogButton icon={CircleStop} label={words.end}>
           {(close) => (
             <FormDialog title={words.endTitle} action={words.end} onSubmit={end} onClose={close}>
               <p>{words.endBody}</p>

@@ -26,10 +26,10 @@ export function LiveBoard({ board, settings, invite }: Props) {
   }
   return (
     <div class="board" data-presenting={presenting.value}>
+      {!presenting.value && <NeedsMe board={board} />}
       <ClassNow board={board} settings={settings} />
       {presenting.value && <div class="card">{invite}</div>}
       <Private>
-        <NeedsMe board={board} />
         <Tiles board={board} settings={settings} />
       </Private>
     </div>

@@ -31,7 +31,6 @@ export function StudentTile({ seat, board, settings, compact }: Props) {
     const ms = board.nowMs.value - since_ms;
     return attention !== "screen" && ms >= WORTH_TELLING_MS ? duration(ms) : undefined;
   }).value;
-  const seen = lasted ? common.lasting(label, lasted) : label;
   return (
     <li
       id={tileId(seat)}
@@ -53,9 +52,10 @@ export function StudentTile({ seat, board, settings, compact }: Props) {
       </div>
       <p class="seen" data-tone={tone}>
         <Icon />
-        <span class="truncate" title={seen}>
-          {seen}
+        <span class="truncate" title={label}>
+          {label}
         </span>
+        {lasted && <span class="lasted">{common.lasting(lasted)}</span>}
       </p>
       <p class="score">
         <strong>{measure.format(measure.of(status))}</strong>{" "}

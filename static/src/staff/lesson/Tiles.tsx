@@ -1,7 +1,8 @@
-import { Grid3x3 } from "lucide-preact";
+import { Bot, Grid3x3 } from "lucide-preact";
 import { useState } from "preact/hooks";
 import type { ResolvedSettings } from "../../protocol";
 import { text } from "../../text/staff";
+import { Badge } from "../../ui/Badge";
 import { Button } from "../../ui/Button";
 import type { Board } from "./board";
 import { StudentTile } from "./StudentTile";
@@ -16,12 +17,16 @@ export function Tiles({ board, settings }: { board: Board; settings: ResolvedSet
   const seats = board.seats.value;
   const [search, setSearch] = useState("");
   const [compact, setCompact] = useState(seats.length > ROOMY_UP_TO);
+  const simulated = seats.filter((seat) => seat.tile.peek().simulated).length;
   const wanted = folded(search.trim());
   const found = wanted ? seats.filter((seat) => folded(seat.tile.peek().name).includes(wanted)) : seats;
   return (
     <section class="students stack">
       <div class="row spread">
-        <h2>{text.students(seats.length)}</h2>
+        <div class="row">
+          <h2>{text.students(seats.length)}</h2>
+          {simulated > 0 && <Badge icon={Bot}>{words.simulated(simulated)}</Badge>}
+        </div>
         <div class="tile-tools">
           <input
             type="search"

@@ -68,7 +68,7 @@ export function SettingsForm({ scope, path, initial, onClose }: Props) {
           </SettingRow>
         ))}
       </div>
-      <div class="row spread">
+      <div class="row spread settings-actions">
         <p class="small muted">{text.settings.lead}</p>
         <div class="row">
           <SavedMark saved={saved} />

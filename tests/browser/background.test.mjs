@@ -9,9 +9,9 @@ import { Student } from "./support/people.mjs";
 import { film, scratchPath } from "./support/programs.mjs";
 import { Server } from "./support/server.mjs";
 
-let server, display, headed, browser;
+let server, display, headed, endpoint;
 
-// Playwright's own launch turns off background throttling and keeps every page visible.
+// Playwright's own launch turns off the throttling of background tabs.
 before(async () => {
   server = await Server.withSchool();
   display = spawn("Xvfb", ["-displayfd", "1", "-screen", "0", "1280x900x24"], { stdio: ["ignore", "pipe", "ignore"] });
@@ -32,8 +32,8 @@ before(async () => {
   });
   let log = "";
   headed.stderr.on("data", (text) => (log += text));
-  const [endpoint] = await until("Chromium listens", () => /ws:\S+(?=\s)/.exec(log));
-  browser = await chromium.connectOverCDP(endpoint, { noDefaults: true });
+  const [, address] = await until("Chromium listens", () => /ws:\/\/([^/]+)\//.exec(log));
+  endpoint = `http://${address}`;
 });
 
 after(async () => {
@@ -41,29 +41,63 @@ after(async () => {
   await server.stop();
 });
 
+/** Runs in the page: notes each frame sent while it is hidden, and says in its title when there are enough. */
+function recordHiddenFrames() {
+  const record = (window.record = { times: [] });
+  window.WebSocket = class extends WebSocket {
+    constructor(url) {
+      super(url);
+      this.addEventListener("message", ({ data }) => {
+        const message = JSON.parse(data);
+        if (record.times.length < 20) record[message.type] = message;
+      });
+    }
+
+    send(message) {
+      super.send(message);
+      if (!document.hidden || typeof message === "string") return;
+      if (record.times.push(performance.now()) === 20) document.title = "recorded";
+    }
+  };
+}
+
+async function devTools(method, path) {
+  return (await fetch(`${endpoint}/json/${path}`, { method })).json();
+}
+
 for (const trackProcessor of [true, false]) {
-  test(`a background tab keeps the pace ${trackProcessor ? "with" : "without"} MediaStreamTrackProcessor`, async (t) => {
-    const [context] = browser.contexts();
-    const student = await Student.watch(await context.newPage());
-    t.after(() => student.page.close());
+  const way = trackProcessor ? "with" : "without";
+  test(`a background tab keeps the pace ${way} MediaStreamTrackProcessor`, async () => {
+    const { joinUrl } = await server.newLesson();
+    let browser = await chromium.connectOverCDP(endpoint);
+    const student = await Student.watch(await browser.contexts()[0].newPage());
+    await student.page.addInitScript(recordHiddenFrames);
     if (!trackProcessor) await student.page.addInitScript(() => delete window.MediaStreamTrackProcessor);
-    await student.page.goto((await server.newLesson()).joinUrl);
+    await student.page.goto(joinUrl);
     await student.join("Ada");
     await student.sendsFrames();
 
-    await context.pages()[0].bringToFront();
-    await until("the tab is hidden", () => student.page.evaluate(() => document.hidden));
-    const first = student.frames.length;
-    await student.sendsFrames(21);
-    assert.ok(await student.page.evaluate(() => document.hidden));
+    // A page stays visible for as long as Playwright is attached. This only detaches it.
+    await browser.close();
+    await devTools("PUT", "new?about:blank");
+    await until("frames have come from a hidden tab", async () =>
+      (await devTools("GET", "list")).some(({ title }) => title === "recorded"),
+    );
+
+    browser = await chromium.connectOverCDP(endpoint);
+    const page = browser
+      .contexts()[0]
+      .pages()
+      .find((tab) => tab.url() === joinUrl);
+    const { times, pace, reading } = await page.evaluate(() => window.record);
+    await page.close();
+    await browser.close();
 
     // A throttled page would send one frame a second at most.
-    const times = student.frames.slice(first).map((frame) => frame.readDoubleLE(4));
     const gaps = times.slice(1).map((time, index) => time - times[index]);
     const median = gaps.sort((one, other) => one - other)[gaps.length >> 1];
-    const asked = 1000 / student.received.findLast(({ type }) => type === "pace").fps;
+    const asked = 1000 / pace.fps;
     assert.ok(median < 1.5 * asked && asked < 500, `a frame every ${median} ms, for ${asked} ms asked`);
-    const { status } = student.received.findLast(({ type }) => type === "reading");
-    assert.equal(status.attention, "screen", "the picture is live, not frozen");
+    assert.equal(reading.status.attention, "screen", "the picture is live, not frozen");
   });
 }

@@ -123,10 +123,10 @@ async function load(server, browser, path, selector) {
   return samples.sort((one, other) => one.ms - other.ms)[LOADS >> 1];
 }
 
-const server = await Server.withSchool();
+const server = await Server.withSchool(["--max-students", String(students + 1)]);
 const browser = await launch();
 try {
-  const watching = film("watching:7.1");
+  const watching = film("watching:7");
   const student = await studentPage(server, watching);
   const lesson = await server.newLesson();
   const live = await dashboard(server, browser, lesson, watching);

@@ -152,9 +152,15 @@ test("on a slow link no backlog forms, and the next frame is a fresh one", async
   assert.ok(next.readDoubleLE(4) - link.frames[1].readDoubleLE(4) >= 1500);
 });
 
-test("a full server is explained, with the camera off", async (t) => {
-  const full = { type: "closed", reason: "full", message: "" };
-  const { student } = await joinedThrough(t, (message) => message.type === "welcome" && full);
-  await shows(student.page, "The server is full");
-  assert.equal(await student.liveTracks(), 0);
+test("a full server is explained with the camera off, and disturbs nobody who is in", async (t) => {
+  const small = await Server.withSchool(["--max-students", "1"]);
+  t.after(() => small.stop());
+  const { joinUrl } = await small.newLesson();
+  const [first, second] = [await Student.open(t, browser, joinUrl), await Student.open(t, browser, joinUrl)];
+  await first.join("Ada");
+  await first.sendsFrames(1);
+  await second.join("Bo");
+  await shows(second.page, "The server is full");
+  assert.equal(await second.liveTracks(), 0);
+  await first.sendsFrames();
 });

@@ -7,7 +7,7 @@ import {
   Monitor,
   MoveHorizontal,
   PenLine,
-  Scan,
+  UserRoundSearch,
   Unplug,
   VideoOff,
 } from "lucide-preact";
@@ -27,7 +27,7 @@ const ATTENTION_ICONS: Record<Attention, LucideIcon> = {
   paper: PenLine,
   wandering: MoveHorizontal,
   eyes_closed: EyeClosed,
-  absent: Scan,
+  absent: UserRoundSearch,
   unknown: CircleQuestionMark,
 };
 
@@ -47,7 +47,7 @@ export function describeStatus({ presence, attention, lost, unusable }: Status):
 const FLAG_LOOKS: Record<FlagKind, { icon: LucideIcon; tone: Tone; rank: number }> = {
   low_engagement: { icon: Flag, tone: "red", rank: 0 },
   expression: { icon: MessageCircleQuestionMark, tone: "amber", rank: 1 },
-  not_in_view: { icon: Scan, tone: "grey", rank: 2 },
+  not_in_view: { icon: UserRoundSearch, tone: "grey", rank: 2 },
 };
 
 export function describeFlag({ kind, cause }: RaisedFlag): Description {

@@ -17,7 +17,8 @@ export function OwnLessonItem({ lesson, mode }: { lesson: OwnLesson; mode: Mode 
           <span class="small muted">{dateTime(lesson.started_at)}</span>
         </p>
         <p>
-          <span class="small muted">{measure.name}</span> <strong>{measure.format(measure.of(lesson.figures))}</strong>
+          <span class="small muted">{text.measure[mode]}</span>{" "}
+          <strong>{measure.format(measure.of(lesson.figures))}</strong>
         </p>
       </div>
       {cameraSeconds(lesson.figures) > 0 ? (

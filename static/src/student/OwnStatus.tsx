@@ -21,11 +21,11 @@ export function OwnStatus({ status: latest, online, mode }: Props) {
   const value = measure.of(status);
   return (
     <section class="own-status" aria-label={text.lesson.teacherSees}>
+      <h2 class="small muted">{text.lesson.teacherSees}</h2>
       <span class="emblem" data-tone={tone}>
         <Icon />
       </span>
       <div>
-        <h2 class="small muted">{text.lesson.teacherSees}</h2>
         <p class="seen">{label}</p>
         <div role="status">{flag && <FlagBadge flag={flag} />}</div>
       </div>
@@ -33,9 +33,7 @@ export function OwnStatus({ status: latest, online, mode }: Props) {
         <p class="number">
           <span class="figure">{measure.format(value)}</span>
           <br />
-          <abbr class="small muted" title={measure.fullName}>
-            {measure.name}
-          </abbr>
+          <span class="small muted">{text.measure[mode]}</span>
         </p>
       )}
     </section>

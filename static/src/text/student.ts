@@ -1,6 +1,8 @@
 import { count } from "./format";
 
 export const text = {
+  measure: { full: "Score", attention_only: "On task" },
+
   code: {
     title: "Join your class",
     lead: "Type the code that your teacher gave you.",

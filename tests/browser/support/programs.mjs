@@ -1,5 +1,5 @@
 import { execFileSync } from "node:child_process";
-import { chmodSync, mkdtempSync, rmSync } from "node:fs";
+import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join, resolve } from "node:path";
 
@@ -8,8 +8,6 @@ export const RAPT = resolve(process.env.RAPT_BIN);
 const FAKE_CAMERA = process.env.FAKE_CAMERA_BIN ?? join(dirname(RAPT), "examples", "fake_camera");
 
 const scratch = mkdtempSync(join(tmpdir(), "rapt-browser-"));
-// Under root, Postgres runs as another user, who must be able to reach its folder.
-chmodSync(scratch, 0o755);
 process.on("exit", () => rmSync(scratch, { recursive: true, force: true }));
 
 let made = 0;

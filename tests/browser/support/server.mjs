@@ -12,25 +12,33 @@ export const ADMIN = { name: "Maya Okafor", email: "maya@example.org", password:
 export class Server {
   #folder = scratchPath("data");
   #process;
+  #flags;
   cookie;
 
-  static async start() {
+  static async start(flags = []) {
     const server = new Server();
+    server.#flags = flags;
     const setup = await server.#run("127.0.0.1:0", /Set up your school at (\S+)/);
     return Object.assign(server, { setupUrl: setup, url: new URL(setup).origin });
   }
 
   /** A school that is set up, with the admin signed in. */
-  static async withSchool({ location = "elsewhere", mode = "full" } = {}) {
-    const server = await Server.start();
+  static async withSchool(flags) {
+    const server = await Server.start(flags);
     const token = new URL(server.setupUrl).hash.slice(1);
-    await server.api("POST", "/setup", { token, school_name: "Hillside School", location, mode, ...ADMIN });
+    await server.api("POST", "/setup", {
+      token,
+      school_name: "Hillside School",
+      location: "elsewhere",
+      mode: "full",
+      ...ADMIN,
+    });
     return server;
   }
 
   async #run(address, readyLine) {
     const env = { ...process.env, DATABASE_URL: undefined };
-    this.#process = spawn(RAPT, ["serve", "--listen", address, "--data-dir", this.#folder], { env });
+    this.#process = spawn(RAPT, ["serve", "--listen", address, "--data-dir", this.#folder, ...this.#flags], { env });
     process.prependListener("exit", () => this.#process.kill());
     let log = "";
     this.#process.stderr.on("data", (text) => (log += text));

@@ -16,6 +16,8 @@ use crate::millis;
 const SILENCE: Duration = Duration::from_secs(20);
 /// How long after a period its summaries have all come.
 const SETTLING: Duration = Duration::from_millis(2500);
+/// How long after a moment every server has saved the summaries that cover it.
+const SAVING_TIME: Duration = Duration::from_secs(10);
 const QUIET_LIMIT: Duration = Duration::from_secs(2);
 
 struct Place {
@@ -34,6 +36,8 @@ pub(crate) struct Board {
     arrivals: u64,
     line: BTreeMap<u32, PeriodSums>,
     changed_periods: BTreeSet<u32>,
+    /// Up to this time the line holds the share of a student who has been erased.
+    outdated_at: Option<Duration>,
     removed: Vec<StudentId>,
     trend_period: u32,
     needs_snapshot: bool,
@@ -52,6 +56,7 @@ impl Board {
             arrivals: 0,
             line: BTreeMap::new(),
             changed_periods: BTreeSet::new(),
+            outdated_at: None,
             removed: Vec::new(),
             trend_period: 0,
             needs_snapshot: false,
@@ -94,16 +99,27 @@ impl Board {
         self.changed_periods.insert(period);
     }
 
-    /// Fills in the time before this server heard of the lesson.
-    pub fn add_saved_line(&mut self, saved: Vec<PeriodSums>) {
+    /// How many of the line's first periods should be read back from the database, once they have all been saved.
+    pub fn outdated_periods(&self, now: Duration) -> Option<u32> {
+        self.outdated_at.filter(|at| now >= *at + SAVING_TIME).map(|at| period_at(at) + 1)
+    }
+
+    /// Replaces the first `outdated` periods, and fills in any later ones that this server missed.
+    pub fn take_saved_line(&mut self, saved: Vec<PeriodSums>, outdated: u32) {
+        self.outdated_at.take_if(|at| period_at(*at) < outdated);
+        self.line = self.line.split_off(&outdated);
         for point in saved {
             self.line.entry(point.period).or_insert(point);
         }
+        self.changed_periods = self.line.keys().copied().collect();
         self.set_settings(self.settings);
     }
 
-    pub fn remove(&mut self, student: StudentId) {
-        self.removed.extend(self.places.remove(&student).map(|_| student));
+    pub fn remove(&mut self, now: Duration, student: StudentId) {
+        if self.places.remove(&student).is_some() {
+            self.removed.push(student);
+            self.outdated_at = Some(now);
+        }
     }
 
     pub fn set_settings(&mut self, settings: ResolvedSettings) {

@@ -69,8 +69,13 @@ impl Lesson {
         self.anchor.1 + self.anchor.0.elapsed()
     }
 
-    pub fn add_saved_line(&self, saved: Vec<PeriodSums>) {
-        self.room.lock().board.add_saved_line(saved);
+    /// After an erasure: how many of the class line's first periods should now be read back from the database.
+    pub fn outdated_periods(&self) -> Option<u32> {
+        self.room.lock().board.outdated_periods(self.now())
+    }
+
+    pub fn take_saved_line(&self, saved: Vec<PeriodSums>, outdated: u32) {
+        self.room.lock().board.take_saved_line(saved, outdated);
     }
 
     pub fn watch(self: &Arc<Self>) -> Viewer {

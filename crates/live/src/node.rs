@@ -219,7 +219,7 @@ impl Node {
             let mut room = lesson.room.lock();
             for &student in &students {
                 room.unseat(student, CloseReason::UnknownStudent);
-                room.board.remove(student);
+                room.board.remove(lesson.now(), student);
             }
         }
         self.journal.forget_students(&students);

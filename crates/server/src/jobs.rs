@@ -54,11 +54,13 @@ async fn follow_database(app: &Arc<App>) -> Result<()> {
     for state in app.store.lesson_states(&app.live.running()).await? {
         let was_known = app.live.lesson(state.id).is_some();
         app.live.apply(Event::Lesson(state));
-        if let Some(lesson) = app.live.lesson(state.id).filter(|_| !was_known) {
+        let Some(lesson) = app.live.lesson(state.id) else { continue };
+        let outdated = lesson.outdated_periods().filter(|_| app.recorder.saving() == Saving::Ok);
+        if !was_known || outdated.is_some() {
             let store = app.store.clone();
             app.spawn(async move {
                 match store.class_line(state.id).await {
-                    Ok(saved) => lesson.add_saved_line(saved),
+                    Ok(saved) => lesson.take_saved_line(saved, outdated.unwrap_or(0)),
                     Err(error) => tracing::warn!(%error, "a lesson's earlier class line could not be read"),
                 }
             });

@@ -37,6 +37,8 @@ fn rows<T>(records: &[Record], columns: impl Fn(Entry) -> Option<T>) -> Json<Vec
 impl Store {
     pub async fn write(&self, mut records: Vec<Record>) -> Result<()> {
         let mut transaction = self.pool.begin().await?;
+        // Gives up before the recorder does, so that tries during a long erasure do not use up the pool.
+        sqlx::raw_sql("SET LOCAL lock_timeout = '5s'").execute(&mut *transaction).await?;
         Lock::Erasure.share(&mut transaction).await?;
         let lessons = keep_what_may_be_stored(&mut transaction, &mut records).await?;
         write_attendances(&mut transaction, &records).await?;

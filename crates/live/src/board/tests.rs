@@ -46,6 +46,22 @@ fn a_student_who_reconnects_is_covered_once() {
 }
 
 #[test]
+fn an_erased_students_share_of_the_line_gives_way_to_what_is_saved() {
+    let (mut board, seconds) = (board(), Duration::from_secs);
+    for student in [tile(1, 4.0), tile(2, 4.0)] {
+        board.set_tile(Duration::ZERO, 1, student.clone());
+        board.add_summary(student.id, summary(0));
+    }
+    board.remove(seconds(6), tile(1, 4.0).id);
+    board.add_summary(tile(2, 4.0).id, summary(2));
+    assert_eq!([7, 16].map(|now| board.outdated_periods(seconds(now))), [None, Some(2)]);
+
+    board.take_saved_line(vec![PeriodSums { period: 0, covered: 1, ..PeriodSums::default() }], 2);
+    assert!(snapshot(&board, 20).line.iter().map(|point| (point.at_ms, point.covered)).eq([(0, 1), (10_000, 1)]));
+    assert_eq!(board.outdated_periods(seconds(20)), None);
+}
+
+#[test]
 fn the_tile_of_a_silent_server_goes_grey() {
     let mut board = board();
     board.set_tile(Duration::from_secs(1), 1, tile(1, 4.0));
@@ -79,7 +95,7 @@ fn deltas_folded_over_a_snapshot_give_the_next_snapshot() {
         let now = Duration::from_secs(second);
         let student = tile(random.u128(..12), f32::from(random.u8(..3)));
         match random.u8(..12) {
-            0 => board.remove(student.id),
+            0 => board.remove(now, student.id),
             1..5 => board.add_summary(student.id, summary(period_at(now).saturating_sub(random.u32(..3)))),
             _ => board.set_tile(now, random.i64(0..3), student),
         }

@@ -76,9 +76,15 @@ function observeDashboard() {
 
 async function dashboard(server, browser, lesson, watching) {
   const [steady, drowsy] = [watching, film("watching:8", "asleep:8")].map(picturesIn);
-  const raisedAt = new Map();
-  const note = (id, { flags }) =>
-    raisedAt.set(id, [...(raisedAt.get(id) ?? []), ...flags.map((flag) => flag.raised_ms)]);
+  // A student's own socket is told of a flag the moment that it is raised.
+  const raised = [];
+  const note = (id, { flags }) => {
+    for (const { raised_ms } of flags) {
+      const framed = Date.parse(lesson.started_at) + raised_ms;
+      if (!raised.some((flag) => flag.id === id && flag.framed === framed))
+        raised.push({ id, framed, told: Date.now() });
+    }
+  };
   for (let index = 0; index < students; index++) {
     await joinCrowd(server, lesson, `Student ${index + 1}`, index % 10 === 0 ? drowsy : steady, note);
     await sleep(30);
@@ -89,13 +95,18 @@ async function dashboard(server, browser, lesson, watching) {
   const cpu = await cpuDuring(browser, () => sleep(seconds * 1000));
   const { frames, longTasks, flags } = await page.evaluate(() => window.seen);
   await page.close();
-  // A flag is dated by the frame that raised it, so the delay includes that frame's wait and analysis.
-  const delays = flags.map(({ id, at }) => {
-    const painted = at - Date.parse(lesson.started_at);
-    return painted - raisedAt.get(id).findLast((raised) => raised <= painted);
-  });
+  const delaysSince = (moment) =>
+    spread(flags.map(({ id, at }) => at - raised.findLast((flag) => flag.id === id && flag.framed <= at)[moment]));
   const long_tasks = { count: longTasks.length, longest_ms: Math.max(0, ...longTasks) };
-  return { students, ...cpu, frame_ms: spread(frames), long_tasks, flag_to_screen_ms: spread(delays) };
+  return {
+    students,
+    ...cpu,
+    frame_ms: spread(frames),
+    long_tasks,
+    flag_raised_to_screen_ms: delaysSince("told"),
+    // Also counts the wait and the analysis of the frame that raised it.
+    flag_frame_to_screen_ms: delaysSince("framed"),
+  };
 }
 
 /** From navigation to the first frame that shows `selector`, with nothing cached. */

@@ -124,6 +124,7 @@ test("frames hold the region and size that the server asks for", async (t) => {
     link.tell({ type: "pace", fps: 10, view: { region, longest_side, quality: 50 } });
     const later = link.frames.length + 3;
     const frame = await until("a later frame comes", () => link.frames[later]);
+    assert.ok(!frame.includes("ICC_PROFILE"));
     const size = await student.page.evaluate(
       async (bytes) => {
         const image = await createImageBitmap(new Blob([new Uint8Array(bytes)]));

@@ -1,5 +1,6 @@
 // A background tab slows the page's own timers and image encoding to once a second or less. A worker keeps its pace.
 import type { Region, View } from "../../protocol";
+import { withoutMetadata } from "./jpeg";
 import type { Picture } from "./pictures";
 import { resolve, type Size } from "./view";
 
@@ -28,7 +29,7 @@ async function encode(picture: Picture, view: View): Promise<Encoded> {
   context.imageSmoothingQuality = "high";
   context.drawImage(picture, region.x, region.y, region.width, region.height, 0, 0, size.width, size.height);
   const blob = await canvas.convertToBlob({ type: "image/jpeg", quality: view.quality / 100 });
-  return { image: await blob.arrayBuffer(), region, camera };
+  return { image: withoutMetadata(await blob.arrayBuffer()), region, camera };
 }
 
 function reply(message: FromWorker) {

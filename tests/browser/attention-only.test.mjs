@@ -52,6 +52,8 @@ test("a school set up in the EU runs a lesson with nothing from expression on an
 
   await server.api("POST", `/lessons/${lesson.id}/end`);
   await shows(teacher.getByRole("row", { name: "Émile" }), /^\d+%$/);
+  await teacher.getByText("1 flag").click();
+  await shows(teacher, /Looking away at \d+:\d\d, for \d+ s/);
   await assertNoExpression(teacher);
   await student.press("My data");
   await shows(student.page, /On task \d+%/);

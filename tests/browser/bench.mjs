@@ -134,7 +134,7 @@ async function load(server, browser, path, selector) {
   return samples.sort((one, other) => one.ms - other.ms)[LOADS >> 1];
 }
 
-const server = await Server.withSchool(["--max-students", String(students + 1)]);
+const server = await Server.withSchool();
 const browser = await launch();
 try {
   const watching = film("watching:7");

@@ -24,10 +24,11 @@ async function joined(t, options, using = browser) {
 }
 
 /** Puts the test between the page and the server. `toPage` may change a message, or return nothing to withhold it. */
-async function joinedThrough(t, toPage) {
+async function joinedThrough(t, toPage, { fakeClock } = {}) {
   const link = { frames: [] };
-  const prepare = (page) =>
-    page.routeWebSocket(/socket/, (socket) => {
+  const prepare = async (page) => {
+    if (fakeClock) await page.clock.install();
+    await page.routeWebSocket(/socket/, (socket) => {
       const upstream = socket.connectToServer();
       link.tell = (message) => socket.send(JSON.stringify(message));
       socket.onMessage((message) => {
@@ -39,6 +40,7 @@ async function joinedThrough(t, toPage) {
         if (message) link.tell(message);
       });
     });
+  };
   return { link, student: await joined(t, { prepare }) };
 }
 
@@ -151,6 +153,23 @@ test("on a slow link no backlog forms, and the next frame is a fresh one", async
   link.tell({ type: "dropped", frame: link.frames[0].readUInt32LE(0) });
   const next = await until("the next frame comes", () => link.frames[2]);
   assert.ok(next.readDoubleLE(4) - link.frames[1].readDoubleLE(4) >= 1500);
+});
+
+test("a silent link is noticed, turns the camera off in time, and resumes by itself", async (t) => {
+  let silent = false;
+  const { link, student } = await joinedThrough(t, (message) => !silent && message, { fakeClock: true });
+  await until("a frame comes", () => link.frames[0]);
+  silent = true;
+  await student.page.clock.fastForward(13_000);
+  await shows(student.page, "The connection dropped");
+  await student.page.clock.fastForward(21_000);
+  await student.cameraStops();
+
+  silent = false;
+  const next = link.frames.length;
+  await student.page.clock.fastForward(13_000);
+  await until("frames come again", () => link.frames[next]);
+  assert.equal(await student.liveTracks(), 1);
 });
 
 test("a full server is explained with the camera off, and disturbs nobody who is in", async (t) => {

@@ -105,3 +105,33 @@ test("an admin adds a teacher, who sees nothing of the admin's", async (t) => {
   await signIn(toms, { ...teacher, password: "a better password" });
   await shows(toms, "Make your first class");
 });
+
+test("the dashboard says when the server reports that it is not saving", async (t) => {
+  const page = await openAsTeacher(t, browser, server, "about:blank");
+  await page.routeWebSocket(/socket/, (socket) => {
+    socket.connectToServer().onMessage((text) => socket.send(text.replace('"saving":"ok"', '"saving":"losing"')));
+  });
+  await page.goto((await server.newLesson()).url);
+  await shows(page.getByRole("alert"), "Readings are not being saved");
+  await assertAccessible(page);
+});
+
+test("a teacher renames a class, erases a student and deletes the class", async (t) => {
+  const group = await server.newClass();
+  await server.api("POST", `/join/${group.join_code}`, { name: "Ada" });
+  const page = await openAsTeacher(t, browser, server, `${server.url}/classes/${group.id}`);
+  const dialog = page.getByRole("dialog");
+  await button(page, "Rename").click();
+  await page.getByLabel("Class name").fill("Algebra");
+  await button(dialog, "Save").click();
+  await page.getByRole("heading", { name: "Algebra" }).waitFor();
+
+  await button(page, "Erase Ada").click();
+  await button(dialog, "Erase").click();
+  await shows(page, "Students appear here");
+
+  await button(page, "Delete the class").click();
+  await button(dialog, "Delete the class").click();
+  await page.getByRole("heading", { name: "Your classes" }).waitFor();
+  await assert.rejects(server.api("GET", `/classes/${group.id}`), /404/);
+});

@@ -40,10 +40,10 @@ export async function joinCrowd(server, lesson, name, pictures, onStatus) {
   socket.on("message", (text) => {
     const message = JSON.parse(text);
     if (message.type === "reading") onStatus?.(id, message.status);
+    if (message.type === "closed" && message.reason !== "lesson_ended") throw new Error(`${name}: ${message.message}`);
     if (message.type !== "welcome") return;
     say({ type: "consent" });
     say({ type: "camera", on: true });
     timer = setInterval(() => socket.send(wholeFrame(++number, pictures[(number * FILM_FPS) % pictures.length])), 1000);
   });
-  return socket;
 }

@@ -1,3 +1,4 @@
+import { useRef } from "preact/hooks";
 import { useResource } from "../../net/useResource";
 import type { Lesson } from "../../protocol";
 import { Loaded } from "../../ui/Loaded";
@@ -7,12 +8,14 @@ import { ReportPage } from "./ReportPage";
 
 export function LessonPage({ id }: { id: string }) {
   const resource = useResource<Lesson>(`/lessons/${encodeURIComponent(id)}`);
+  const seenLive = useRef(false);
+  seenLive.current ||= resource.data?.ended_at === null;
   if (resource.error?.code === "not_found") return <NotFoundPage />;
   return (
     <Loaded from={resource}>
       {(lesson) =>
         lesson.ended_at ? (
-          <ReportPage lesson={lesson} />
+          <ReportPage lesson={lesson} justEnded={seenLive.current} />
         ) : (
           <Dashboard key={lesson.id} lesson={lesson} onChange={resource.reload} />
         )

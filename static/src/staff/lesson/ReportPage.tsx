@@ -1,3 +1,4 @@
+import { useEffect } from "preact/hooks";
 import { useResource } from "../../net/useResource";
 import type { Lesson, Report } from "../../protocol";
 import { dateTime, duration } from "../../text/format";
@@ -10,9 +11,16 @@ import { Private } from "../Private";
 import { ReportStudents } from "./ReportStudents";
 import { ReportTotals } from "./ReportTotals";
 
-export function ReportPage({ lesson }: { lesson: Lesson }) {
+/** The dashboard hears of the end before the last seconds are saved. */
+const SAVED_AFTER_MS = [1000, 6000];
+
+export function ReportPage({ lesson, justEnded }: { lesson: Lesson; justEnded: boolean }) {
   const { id, title, class_id, class_name, started_at, ended_at } = lesson;
   const resource = useResource<Report>(`/lessons/${id}/report`);
+  useEffect(() => {
+    const timers = justEnded ? SAVED_AFTER_MS.map((delay) => setTimeout(resource.reload, delay)) : [];
+    return () => timers.forEach(clearTimeout);
+  }, [justEnded, resource.reload]);
   const length = ended_at && duration(Date.parse(ended_at) - Date.parse(started_at));
   return (
     <div class="page stack loose">

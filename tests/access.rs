@@ -95,7 +95,9 @@ async fn pages_come_with_a_strict_policy_and_only_the_students_may_be_framed() {
         assert!(policy.ends_with(&format!("frame-ancestors {ancestors}")), "{path}");
 
         let script = str::from_utf8(&page.body).unwrap().split('"').find(|part| part.ends_with(".js")).unwrap();
-        let script = get(script).await;
+        let browser = app.node.api.with_header("accept-encoding", "gzip");
+        let script = browser.raw(Method::GET, script, Vec::new()).await.unwrap();
+        assert_eq!(script.headers["content-encoding"], "gzip");
         assert!(script.headers["content-type"].to_str().unwrap().starts_with("text/javascript"));
         assert!(script.headers["cache-control"].to_str().unwrap().contains("immutable"));
     }

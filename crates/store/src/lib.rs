@@ -73,9 +73,9 @@ pub struct Store {
 #[derive(Clone, Copy)]
 enum Lock {
     /// Taken to start a lesson or change a setting, so that no lesson misses a change.
-    Settings = 0x7261_7074_0001,
+    Settings = 0x7261_7001,
     /// Shared by batch writes and taken whole by whatever erases, so that no write slips past an erasure.
-    Erasure = 0x7261_7074_0002,
+    Erasure = 0x7261_7002,
 }
 
 impl Lock {

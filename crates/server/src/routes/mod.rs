@@ -16,6 +16,8 @@ use axum::extract::DefaultBodyLimit;
 use axum::routing::get;
 use axum::{Router, middleware};
 use rapt_protocol::{ApiError, ErrorCode};
+use tower_http::compression::predicate::{NotForContentType, Predicate, SizeAbove};
+use tower_http::compression::{CompressionLayer, CompressionLevel};
 use tower_http::timeout::RequestBodyTimeoutLayer;
 use utoipa::OpenApi;
 use utoipa::openapi::security::{ApiKey, ApiKeyValue, Http, HttpAuthScheme, SecurityScheme};
@@ -82,6 +84,7 @@ fn document() -> utoipa::openapi::OpenApi {
 }
 
 pub(crate) fn router(app: Arc<App>) -> Router {
+    let worth_compressing = SizeAbove::new(1024).and(NotForContentType::const_new("font/"));
     Router::from(api())
         .method_not_allowed_fallback(async || {
             Failure::new(ErrorCode::MethodNotAllowed, "This address does not take that method.")
@@ -89,6 +92,7 @@ pub(crate) fn router(app: Arc<App>) -> Router {
         .fallback(pages::serve)
         .layer(DefaultBodyLimit::max(app.config.limits.max_body_bytes))
         .layer(RequestBodyTimeoutLayer::new(BODY_TIME))
+        .layer(CompressionLayer::new().quality(CompressionLevel::Precise(3)).compress_when(worth_compressing))
         .layer(middleware::from_fn_with_state(app.clone(), guard::guard))
         .with_state(app)
 }

@@ -80,8 +80,9 @@ pub(super) async fn change_password(
     staff: Staff,
     Body(body): Body<PasswordChange>,
 ) -> Result<StatusCode> {
-    let account = check_password(&app, peer, &staff.account.email, body.current).await?;
-    let account = account.ok_or_else(|| Failure::invalid("current", "That is not your current password."))?;
-    app.store.set_password(account.id, &app.passwords.hash(body.password).await?, &staff.session).await?;
+    let checking = check_password(&app, peer, &staff.account.email, body.current);
+    let (account, hash) = tokio::join!(checking, app.passwords.hash(body.password));
+    let account = account?.ok_or_else(|| Failure::invalid("current", "That is not your current password."))?;
+    app.store.set_password(account.id, &hash?, &staff.session).await?;
     Ok(StatusCode::NO_CONTENT)
 }

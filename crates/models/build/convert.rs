@@ -38,6 +38,8 @@ impl<'a> Converter<'a> {
         let mut name = self.graph.input(self.shape(twins, layout));
         if layout == Layout::Interleaved {
             name = self.graph.node("Transpose", &[&name], vec![ints("perm", &[0, 3, 1, 2])]);
+            // Only a convolution enters the blocked layout, and this input also feeds an `Add`.
+            name = self.scale(&name, &vec![1.0; twins.len() * self.channels(twins[0])]);
         }
         self.names.insert(twins.to_vec(), name);
     }

@@ -55,18 +55,9 @@ impl EmotionModel {
                 *pixel += run.iter().sum::<f32>();
             }
         }
-        standardise(pixels, 255.0 * (factor * factor) as f32);
+        // As `standardise` in `training/network.py`.
+        warp::standardise(pixels, 0.01 * 255.0 * (factor * factor) as f32);
         self.network.run()?;
         Ok(PerEmotion::new(std::array::from_fn(|index| self.network.output(0)[index].into())))
-    }
-}
-
-/// As `standardise` in `training/network.py`.
-fn standardise(pixels: &mut [f32], white: f32) {
-    let count = pixels.len() as f32;
-    let mean = pixels.iter().sum::<f32>() / count;
-    let deviation = (pixels.iter().map(|pixel| (pixel - mean).powi(2)).sum::<f32>() / count).sqrt();
-    for pixel in pixels {
-        *pixel = (*pixel - mean) / (deviation + 0.01 * white);
     }
 }

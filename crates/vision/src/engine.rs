@@ -7,21 +7,17 @@ use rapt_engagement::{Face, Mode, Observation, PerEmotion, Region, Size, Unusabl
 use crate::decode::{Limits, decode};
 use crate::detector::{Detection, Detector};
 use crate::emotion::EmotionModel;
-use crate::framing::Framing;
-use crate::freeze::FreezeWatch;
 use crate::light::{self, Levels};
 use crate::mesh::Mesh;
 use crate::picture::Picture;
 use crate::search::{self, FURTHER_LOOKS, Look};
-use crate::seat::Seat;
 use crate::square::Square;
+use crate::stillness::Likeness;
+use crate::track::{ABOUT_A_SECOND, Followed, Track, is_due};
 use crate::{Error, Models, eyes, pose};
 
-/// A little under a second, so that frames a second apart never fall just short.
-const ABOUT_A_SECOND: Duration = Duration::from_millis(900);
-/// How often faces are counted while the student is being tracked in their seat.
-const HEAD_COUNT: Duration = Duration::from_secs(4);
-const COUNTS_AS_A_FACE: f32 = 0.5;
+/// The longest that a still face goes without being measured.
+const REFRESH: Duration = Duration::from_millis(1900);
 
 #[derive(Debug, Clone, Copy)]
 pub struct Frame<'a> {
@@ -49,45 +45,11 @@ pub struct Timings {
     pub emotion: Duration,
 }
 
-/// What is remembered of one student from frame to frame.
-#[derive(Debug, Default)]
-pub struct Track {
-    followed: Option<Followed>,
-    seat: Seat,
-    /// How far the picture is turned, in radians.
-    upright: f32,
-    faces: u8,
-    counted_at: Option<Duration>,
-    searched_at: Option<Duration>,
-    searches: usize,
-    emotion_at: Option<Duration>,
-    was_crop: bool,
-    freeze: FreezeWatch,
-    framing: Framing,
-}
-
-#[derive(Debug, Clone, Copy)]
-struct Followed {
-    square: Square,
-    face: Face,
-}
-
-impl Track {
-    fn count_is_due(&self, at: Duration) -> bool {
-        let in_seat = self.followed.is_some_and(|followed| self.seat.holds(followed.square));
-        is_due(self.counted_at, at, if in_seat { HEAD_COUNT } else { ABOUT_A_SECOND })
-    }
-
-    fn count(&mut self, at: Duration, found: &[Detection]) {
-        self.faces = found.iter().filter(|it| it.score >= COUNTS_AS_A_FACE).count() as u8;
-        self.counted_at = Some(at);
-    }
-}
-
 /// The models and their buffers. Each inference thread has one, and it serves any number of students.
 pub struct Engine {
     models: Models,
     limits: Limits,
+    skips_still_faces: bool,
     picture: Picture,
     detector: Detector,
     mesh: Mesh,
@@ -100,6 +62,7 @@ impl Engine {
         Ok(Self {
             models: models.clone(),
             limits: Limits::default(),
+            skips_still_faces: true,
             picture: Picture::default(),
             detector: Detector::new(models)?,
             mesh: Mesh::new(models)?,
@@ -110,6 +73,11 @@ impl Engine {
 
     pub fn set_limits(&mut self, limits: Limits) {
         self.limits = limits;
+    }
+
+    /// Runs the mesh on every frame, even on a face that has not changed.
+    pub fn measure_every_frame(&mut self) {
+        self.skips_still_faces = false;
     }
 
     /// The emotion model is loaded by the first face that is read in full mode.
@@ -134,7 +102,7 @@ impl Engine {
             self.observe(track, frame.at, mode)?
         };
         track.was_crop = !self.picture.is_whole();
-        let next_view = match track.followed {
+        let next_view = match &track.followed {
             Some(followed) if !track.count_is_due(frame.at) => {
                 track.framing.around(followed.square, self.picture.camera)
             }
@@ -167,23 +135,21 @@ impl Engine {
     fn observe(&mut self, track: &mut Track, at: Duration, mode: Mode) -> Result<Observation, Error> {
         // A whole frame among crops is too coarse for the eyes. It only counts heads.
         let only_counts = track.was_crop && self.picture.is_whole() && self.picture.resolution() < 1.0;
-        let mut followed = match track.followed {
-            Some(before) if only_counts => Some(before),
-            Some(before) => self.measure(track, before.square)?,
-            None => None,
-        };
-        if followed.is_none() || (self.picture.is_whole() && (only_counts || track.count_is_due(at))) {
-            followed = self.find(track, at, followed)?;
+        if !only_counts {
+            self.follow(track, at)?;
         }
-        track.followed = followed;
-        let Some(Followed { square, mut face }) = followed else {
+        if track.followed.is_none() || (self.picture.is_whole() && (only_counts || track.count_is_due(at))) {
+            self.find(track, at)?;
+        }
+        let Some(Followed { square, mut face, measured_at, .. }) = track.followed else {
             return Ok(light::hides_a_face(&self.picture).map_or(Observation::NoFace, Observation::Unusable));
         };
         track.seat.follow(at, square);
         if Levels::within(&self.picture, square.scaled(0.6)).is_too_dark() {
             return Ok(Observation::Unusable(light::hides_a_face(&self.picture).unwrap_or(Unusable::TooDark)));
         }
-        if mode == Mode::Full && !only_counts && is_due(track.emotion_at, at, ABOUT_A_SECOND) {
+        let has_changed = track.emotion_at < Some(measured_at);
+        if mode == Mode::Full && !only_counts && has_changed && is_due(track.emotion_at, at, ABOUT_A_SECOND) {
             let model = emotion_model(&mut self.emotion, &self.models)?;
             face.emotions = Some(timed(&mut self.timings.emotion, || model.read_face(&self.picture, square))?);
             track.emotion_at = Some(at);
@@ -191,25 +157,37 @@ impl Engine {
         Ok(Observation::Face(face))
     }
 
+    fn follow(&mut self, track: &mut Track, at: Duration) -> Result<(), Error> {
+        let Some(before) = &mut track.followed else { return Ok(()) };
+        if self.skips_still_faces
+            && !is_due(Some(before.measured_at), at, REFRESH)
+            && let Some(square) = timed(&mut self.timings.mesh, || before.likeness.find(&self.picture, before.square))
+        {
+            before.square = square;
+        } else {
+            track.followed = self.measure(&mut track.upright, at, before.square)?;
+        }
+        Ok(())
+    }
+
     /// Counts the faces, and settles which one is the student's.
-    fn find(&mut self, track: &mut Track, at: Duration, followed: Option<Followed>) -> Result<Option<Followed>, Error> {
-        for found in self.look(track, at, followed.is_some())? {
+    fn find(&mut self, track: &mut Track, at: Duration) -> Result<(), Error> {
+        let tracked = track.followed.as_ref().map(|followed| followed.square);
+        for found in self.look(track, at)? {
             track.count(at, &found);
             let faces: Vec<Square> = found.iter().map(|it| it.face).collect();
-            let tracked = followed.map(|followed| followed.square);
-            let chosen =
-                if track.seat.is_known() { track.seat.choose(at, &faces, tracked) } else { faces.first().copied() };
-            if let Some(guess) = chosen.filter(|&guess| Some(guess) != tracked)
-                && let Some(measured) = self.measure(track, guess)?
+            if let Some(guess) = track.seat.choose(at, &faces, tracked).filter(|&guess| Some(guess) != tracked)
+                && let Some(measured) = self.measure(&mut track.upright, at, guess)?
             {
-                return Ok(Some(measured));
+                track.followed = Some(measured);
+                break;
             }
         }
-        Ok(followed)
+        Ok(())
     }
 
     /// A first frame is searched every way. After that, a lost face costs one further look a second.
-    fn look(&mut self, track: &mut Track, at: Duration, has_face: bool) -> Result<Vec<Vec<Detection>>, Error> {
+    fn look(&mut self, track: &mut Track, at: Duration) -> Result<Vec<Vec<Detection>>, Error> {
         let (detector, picture) = (&mut self.detector, &self.picture);
         timed(&mut self.timings.detect, || {
             let Some(searched_at) = track.searched_at else {
@@ -217,7 +195,7 @@ impl Engine {
                 return search::thoroughly(detector, picture, track.upright);
             };
             let mut looks = vec![Look::Plain.take(detector, picture, track.upright)?];
-            if !has_face && is_due(Some(searched_at), at, ABOUT_A_SECOND) {
+            if track.followed.is_none() && is_due(Some(searched_at), at, ABOUT_A_SECOND) {
                 looks.push(FURTHER_LOOKS[track.searches % FURTHER_LOOKS.len()].take(
                     detector,
                     picture,
@@ -229,17 +207,22 @@ impl Engine {
         })
     }
 
-    fn measure(&mut self, track: &mut Track, guess: Square) -> Result<Option<Followed>, Error> {
+    fn measure(&mut self, upright: &mut f32, at: Duration, guess: Square) -> Result<Option<Followed>, Error> {
         let Some(square) = timed(&mut self.timings.mesh, || self.mesh.fit(&self.picture, guess))? else {
             return Ok(None);
         };
-        let pose = pose::pose(&self.mesh.landmarks, &mut track.upright);
-        let eyes = eyes::measure(&self.mesh.landmarks);
+        let landmarks = &self.mesh.landmarks;
+        let (pose, eyes) = (pose::pose(landmarks, upright), eyes::measure(landmarks));
         let face =
             Face { head: pose.head, roll: pose.roll, eyes: eyes.direction, openness: eyes.openness, emotions: None };
         let is_sound =
             [face.gaze().yaw, face.gaze().pitch, face.roll, face.openness].iter().all(|value| value.is_finite());
-        Ok(is_sound.then_some(Followed { square, face }))
+        Ok(is_sound.then(|| Followed {
+            square,
+            face,
+            measured_at: at,
+            likeness: Likeness::of(&self.picture, square, landmarks),
+        }))
     }
 }
 
@@ -248,10 +231,6 @@ fn emotion_model<'a>(slot: &'a mut Option<EmotionModel>, models: &Models) -> Res
         Some(model) => Ok(model),
         None => Ok(slot.insert(EmotionModel::new(models)?)),
     }
-}
-
-fn is_due(last: Option<Duration>, now: Duration, interval: Duration) -> bool {
-    last.is_none_or(|last| now.abs_diff(last) >= interval)
 }
 
 fn timed<T>(total: &mut Duration, work: impl FnOnce() -> T) -> T {

@@ -10,7 +10,9 @@ const LIDS: [[[usize; 2]; 3]; 2] = [[[160, 144], [159, 145], [158, 153]], [[385,
 /// An eye's opening is about 30 mm wide, on a ball of 12 mm radius.
 const WIDTH_IN_RADII: f32 = 2.5;
 /// How far above the line between its corners the iris of a level eye lies, in widths of the eye.
-const IRIS_HEIGHT: f32 = 0.09;
+const IRIS_HEIGHT: f32 = 0.06;
+const IRIS_HIDDEN: f32 = 0.08;
+const IRIS_CLEAR: f32 = 0.18;
 
 pub(crate) struct Eyes {
     pub direction: Direction,
@@ -34,7 +36,10 @@ pub(crate) fn measure(landmarks: &Landmarks) -> Eyes {
         offset += weight * along_the_eye(landmarks.flat(IRIS_CENTRES[eye]) - left.midpoint(right).truncate());
         total += weight;
     }
-    let degrees = |offset: f32| (-offset * WIDTH_IN_RADII).clamp(-1.0, 1.0).asin().to_degrees();
+    let openness = openness / total;
+    // Behind closing lids the irises are guesswork, and the eyes are taken to point where the head does.
+    let seen = ((openness - IRIS_HIDDEN) / (IRIS_CLEAR - IRIS_HIDDEN)).clamp(0.0, 1.0);
+    let degrees = |offset: f32| seen * (-offset * WIDTH_IN_RADII).clamp(-1.0, 1.0).asin().to_degrees();
     let direction = Direction { yaw: degrees(offset.x / total), pitch: degrees(offset.y / total + IRIS_HEIGHT) };
-    Eyes { direction, openness: openness / total }
+    Eyes { direction, openness }
 }

@@ -19,9 +19,12 @@ mod runtime;
 mod search;
 mod seat;
 mod square;
+mod stillness;
+mod track;
 mod warp;
 
 pub use decode::Limits;
-pub use engine::{Engine, Frame, Sight, Timings, Track};
+pub use engine::{Engine, Frame, Sight, Timings};
 pub use error::Error;
 pub use runtime::Models;
+pub use track::Track;

@@ -35,10 +35,6 @@ fn unlikeness(known: Square, face: Square) -> f32 {
 }
 
 impl Seat {
-    pub fn is_known(&self) -> bool {
-        self.home.is_some()
-    }
-
     pub fn holds(&self, face: Square) -> bool {
         self.home.is_none_or(|(home, _)| unlikeness(home, face) < 0.7)
     }
@@ -50,9 +46,9 @@ impl Seat {
         self.home = Some((Square { centre: home.centre.lerp(face.centre, share), side, ..face }, at));
     }
 
-    /// Which of the faces now in the picture is the student's. `tracked` is the one that is being followed.
+    /// Which of the faces now in the picture is the student's: at first, the first. `tracked` is the one that is being followed.
     pub fn choose(&mut self, at: Duration, faces: &[Square], tracked: Option<Square>) -> Option<Square> {
-        let (home, _) = self.home?;
+        let Some((home, _)) = self.home else { return faces.first().copied() };
         self.others.retain(|other| at.saturating_sub(other.last_seen) < MEMORY);
         let nearest_other = |face: Square| {
             let bystanders = self.others.iter().filter(|other| other.is_bystander);

@@ -16,10 +16,12 @@ const INTEGER_BITS: f32 = 8_388_608.0;
 /// Fills `patch`, `width` to a row (a multiple of 16), bilinearly. The picture's edge repeats beyond it.
 pub(crate) fn sample(plane: &Plane, to_camera: Affine2, width: usize, patch: &mut [f32]) {
     let to_plane = plane.from_camera * to_camera;
+    // Made outside, so that the closure is `FnOnce`. The shim around any other is compiled without the wide instructions.
+    let rows = patch.chunks_exact_mut(width).enumerate();
     Arch::new().dispatch(
         #[inline(always)]
         || {
-            for (row, values) in patch.chunks_exact_mut(width).enumerate() {
+            for (row, values) in rows {
                 sample_row(plane, &to_plane, row, values);
             }
         },
@@ -69,6 +71,21 @@ pub(crate) fn sample_rgb(
             }
         },
     );
+}
+
+/// Removes brightness and contrast. `floor` is added to the deviation, so that a blank patch stays blank.
+pub(crate) fn standardise(patch: &mut [f32], floor: f32) {
+    let count = patch.len() as f32;
+    let mean = sum(patch, |value| value) / count;
+    let scale = ((sum(patch, |value| (value - mean).powi(2)) / count).sqrt() + floor).recip();
+    for value in patch {
+        *value = (*value - mean) * scale;
+    }
+}
+
+fn sum(patch: &[f32], term: impl Fn(f32) -> f32) -> f32 {
+    let add = |sums: [f32; LANES], values: &[f32; LANES]| std::array::from_fn(|lane| sums[lane] + term(values[lane]));
+    patch.as_chunks().0.iter().fold([0.0; LANES], add).iter().sum()
 }
 
 #[inline(always)]

@@ -1,6 +1,6 @@
-//! Warps a photograph of someone who faces the camera, to shut their eyes, move them, or turn the head.
+//! Retouches a photograph of someone who faces the camera, to shut their eyes, move them, or turn the head.
 
-use glam::Vec2;
+use glam::{U8Vec3, Vec2, Vec3};
 use image::{Rgb, RgbImage};
 
 /// The points of a face that the warps need.
@@ -36,32 +36,30 @@ impl Marks {
         }
     }
 
-    /// Draws the upper lids down over `share` of the opening.
+    /// Paints the upper lids down over `share` of the opening, in the colour of the cheeks, with a line of lashes.
     pub fn lower_lids(&self, photo: &RgbImage, share: f32) -> RgbImage {
-        const LASHES: f32 = 0.1;
-        const SKIN: f32 = 0.3;
-        self.warp_eyes(photo, |eye, point| {
+        self.paint_eyes(photo, |eye, point, colour| {
             let (upper, lower) = eye.lids_at(point.x);
-            let drop = (lower - upper) * share;
-            let (top, stretched) = (upper - LASHES - SKIN, (point.y - (upper - LASHES - SKIN)) / (SKIN + drop));
-            let y = if !(top..upper + drop).contains(&point.y) {
-                point.y
-            } else if stretched < 1.0 {
-                top + stretched * SKIN
-            } else {
-                point.y - drop
-            };
-            Vec2::new(point.x, y)
+            let edge = upper + (lower - upper) * share;
+            let skin = (0..5)
+                .map(|step| eye.colour(photo, Vec2::new(0.5 * point.x + 0.15 * (step - 2) as f32, 1.0)))
+                .sum::<Vec3>()
+                / 5.0;
+            let across = ramp(1.15 - point.x.abs(), 0.25);
+            let lid = across * ramp(point.y - upper + 0.5, 0.3) * ramp(edge + 0.05 - point.y, 0.05);
+            let lashes = across * ramp(0.12 - (point.y - edge).abs(), 0.08);
+            colour.lerp(0.9 * skin, lid).lerp(0.2 * skin, lashes)
         })
     }
 
     /// Slides the irises toward the picture's left by this share of an eye's width.
     pub fn move_irises(&self, photo: &RgbImage, share: f32) -> RgbImage {
-        self.warp_eyes(photo, |eye, point| {
+        self.paint_eyes(photo, |eye, point, colour| {
             let (upper, lower) = eye.lids_at(point.x);
-            let inside = ((point.y - upper).min(lower - point.y) / 0.08 + 1.0).clamp(0.0, 1.0);
-            let room = ((1.0 - point.x.abs()) * 4.0).clamp(0.0, 1.0);
-            Vec2::new((point.x + 2.0 * share * inside * room).clamp(point.x.min(-0.9), point.x.max(0.8)), point.y)
+            let opening = ramp((point.y - upper).min(lower - point.y) - 0.02, 0.06);
+            let source = Vec2::new(point.x + 2.0 * share, point.y);
+            let white = eye.colour(photo, Vec2::new(0.6, 0.0)).max(eye.colour(photo, Vec2::new(-0.6, 0.0)));
+            colour.lerp(white.lerp(eye.colour(photo, source), ramp(0.55 - source.x.abs(), 0.1)), opening)
         })
     }
 
@@ -80,13 +78,24 @@ impl Marks {
         })
     }
 
-    /// `source` works in an eye's own coordinates, in which its corners are at x = ±1.
-    fn warp_eyes(&self, photo: &RgbImage, source: impl Fn(&Eye, Vec2) -> Vec2) -> RgbImage {
-        remap(photo, |point| match self.eyes.iter().find(|eye| eye.local(point).abs().max_element() < 1.1) {
-            Some(eye) => eye.centre + eye.axis.rotate(source(eye, eye.local(point))),
-            None => point,
-        })
+    /// `paint` gets each point and its colour, in an eye's own coordinates, in which its corners are at x = ±1.
+    fn paint_eyes(&self, photo: &RgbImage, paint: impl Fn(&Eye, Vec2, Vec3) -> Vec3) -> RgbImage {
+        let mut painted = photo.clone();
+        for (x, y, pixel) in painted.enumerate_pixels_mut() {
+            for eye in &self.eyes {
+                let point = eye.local(Vec2::new(x as f32, y as f32));
+                if point.abs().max_element() < 1.2 {
+                    pixel.0 = paint(eye, point, U8Vec3::from(pixel.0).as_vec3()).round().as_u8vec3().into();
+                }
+            }
+        }
+        painted
     }
+}
+
+/// 0 up to 0, and 1 from `width` on.
+fn ramp(value: f32, width: f32) -> f32 {
+    (value / width).clamp(0.0, 1.0)
 }
 
 impl Eye {
@@ -100,17 +109,28 @@ impl Eye {
         Vec2::new(offset.dot(self.axis), self.axis.perp_dot(offset)) / self.axis.length_squared()
     }
 
+    fn colour(&self, photo: &RgbImage, point: Vec2) -> Vec3 {
+        colour_at(photo, self.centre + self.axis.rotate(point))
+    }
+
     fn lids_at(&self, x: f32) -> (f32, f32) {
         let arch = (1.0 - (x / 1.1).powi(2)).max(0.0).powf(0.8);
         (self.upper * arch, self.lower * arch)
     }
 }
 
-/// Each pixel takes its colour from `source` of its place. The photograph's edge repeats beyond it.
+/// Each pixel takes its colour from `source` of its place.
 pub(crate) fn remap(photo: &RgbImage, source: impl Fn(Vec2) -> Vec2) -> RgbImage {
-    let last = Vec2::new(photo.width() as f32, photo.height() as f32) - 1.0;
     RgbImage::from_fn(photo.width(), photo.height(), |x, y| {
-        let point = source(Vec2::new(x as f32, y as f32)).clamp(Vec2::ZERO, last);
-        image::imageops::interpolate_bilinear(photo, point.x, point.y).unwrap_or(Rgb([0; 3]))
+        Rgb((colour_at(photo, source(Vec2::new(x as f32, y as f32))) + 0.5).as_u8vec3().into())
     })
+}
+
+/// Bilinear. The photograph's edge repeats beyond it.
+fn colour_at(photo: &RgbImage, point: Vec2) -> Vec3 {
+    let point = point.clamp(Vec2::ZERO, Vec2::new(photo.width() as f32, photo.height() as f32) - 1.001);
+    let (cell, pixel) = (point.as_uvec2(), |x, y| U8Vec3::from(photo.get_pixel(x, y).0).as_vec3());
+    let share = point - cell.as_vec2();
+    let row = |y| pixel(cell.x, y).lerp(pixel(cell.x + 1, y), share.x);
+    row(cell.y).lerp(row(cell.y + 1), share.y)
 }

@@ -14,7 +14,7 @@ const ADAPTATION: Duration = Duration::from_secs(120);
 /// How far a screen may drift from where it was measured, so that a long look away never becomes normal.
 const DRIFT_DEGREES: f32 = 8.0;
 /// Lids closer than this may be shut, and tell nothing of how open this student's eyes are.
-const OPEN: f32 = 0.12;
+const OPEN: f32 = 0.13;
 
 /// A "look at where the lesson is" step.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -42,21 +42,38 @@ pub struct Baseline {
     pub(crate) resting: Option<PerEmotion>,
 }
 
+impl Screen {
+    /// How open the face's eyes are, as a share of usual. Lids that never seem to part, behind dark glasses
+    /// or in very narrow eyes, tell nothing.
+    pub fn openness_of(&self, face: &Face) -> f32 {
+        if self.openness < OPEN { 1.0 } else { face.openness / self.openness }
+    }
+}
+
 impl Default for Baseline {
     /// An average face with the screen at the camera.
     fn default() -> Self {
-        let ahead = Direction::default();
-        Self {
-            main: Screen { head: ahead, eyes: ahead, openness: 0.3, measured_at: ahead },
-            second: None,
-            resting: None,
-        }
+        Self::facing(&Face::AVERAGE)
     }
 }
 
 impl Baseline {
-    pub(crate) fn screens(&self) -> impl Iterator<Item = &Screen> {
-        std::iter::once(&self.main).chain(&self.second)
+    /// For a student who looks like this at their screen.
+    pub fn facing(face: &Face) -> Self {
+        Self { main: median_screen(&[(Duration::ZERO, *face)]), second: None, resting: None }
+    }
+
+    pub(crate) fn main(&self) -> &Screen {
+        &self.main
+    }
+
+    pub(crate) fn second(&self) -> Option<&Screen> {
+        self.second.as_ref()
+    }
+
+    /// The camera, as if it were one more screen.
+    pub(crate) fn camera(&self) -> Screen {
+        Screen { openness: self.main.openness, ..Self::default().main }
     }
 
     pub(crate) fn with_resting_eyes(&self, face: &Face) -> Face {
@@ -123,8 +140,10 @@ impl Calibrator {
 
     /// Unasked, a student may well start with their notes or the window, so less is believed.
     fn could_be_a_screen(&self, face: &Face) -> bool {
-        let (yaw, pitch) = if self.step.is_some() { (65.0, -35.0..=40.0) } else { (38.0, -22.0..=30.0) };
-        face.openness >= OPEN && face.head.yaw.abs() <= yaw && pitch.contains(&face.head.pitch)
+        if self.step.is_some() {
+            return true;
+        }
+        face.openness >= OPEN && face.head.yaw.abs() <= 38.0 && (-22.0..=30.0).contains(&face.head.pitch)
     }
 }
 

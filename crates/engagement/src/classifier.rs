@@ -1,7 +1,14 @@
-//! Screen, paper, wandering or shut eyes, from one face and the student's baseline.
+//! Screen, paper, wandering or shut eyes: a multinomial logistic model over head pose, irises and lids.
+
+use std::sync::{Arc, LazyLock};
+
+use serde::{Deserialize, Serialize};
 
 use crate::baseline::Screen;
 use crate::{Attention, Baseline, Face};
+
+/// Within this many degrees of the camera, a student is looking at the class wherever their screen is.
+const AT_THE_CAMERA: f32 = 15.0;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(crate) struct Look {
@@ -9,37 +16,95 @@ pub(crate) struct Look {
     pub p_engaged: f32,
 }
 
-/// A face measured against one of the student's screens.
-#[derive(Debug, Clone, Copy, serde::Serialize)]
-pub struct Features {
-    pub sideways: f32,
-    pub pitch: f32,
-    pub openness: f32,
-}
+/// A face measured against a screen. Left and right count alike, so a mirrored picture reads the same.
+#[derive(Debug, Clone, Copy)]
+pub struct Features(pub [f32; Features::COUNT]);
 
 impl Features {
-    fn of(face: &Face, screen: &Screen) -> Self {
-        let head = face.head.relative_to(screen.head);
-        let eyes = face.eyes.relative_to(screen.eyes);
-        Self { sideways: (head.yaw + eyes.yaw).abs(), pitch: head.pitch, openness: face.openness }
+    pub const COUNT: usize = 9;
+
+    pub fn of(face: &Face, baseline: &Baseline) -> Self {
+        Self::against(face, baseline.main())
     }
 
-    fn look(self) -> Look {
-        let logistic = |x: f32| 1.0 / (1.0 + (-x).exp());
-        let away = logistic((self.sideways.max(self.pitch) - 28.0) / 4.0);
-        let down = logistic((-self.pitch - 14.0) / 3.0);
-        let shut = logistic((0.15 - self.openness) / 0.02) * (1.0 - down);
-        let attention = match () {
-            () if away > 0.5 => Attention::Wandering,
-            () if down > 0.5 => Attention::Paper,
-            () if shut > 0.5 => Attention::EyesClosed,
-            () => Attention::Screen,
-        };
-        Look { attention, p_engaged: (1.0 - away) * (1.0 - shut) }
+    fn against(face: &Face, screen: &Screen) -> Self {
+        let (head, eyes) = (face.head.relative_to(screen.head), face.eyes.relative_to(screen.eyes));
+        let tens_past = |degrees: f32, slack: f32| (degrees - slack).max(0.0) / 10.0;
+        let openness = screen.openness_of(face);
+        Self([
+            tens_past(head.yaw.abs(), 15.0),
+            tens_past((head.yaw + eyes.yaw).abs(), 10.0),
+            tens_past(eyes.yaw.abs().min((head.yaw + eyes.yaw).abs()), 12.0).min(1.5),
+            tens_past(head.pitch + eyes.pitch.max(0.0), 15.0),
+            tens_past(-head.pitch, 2.0),
+            tens_past(-head.pitch, 15.0),
+            5.0 * (0.9 - openness).clamp(0.0, 0.3),
+            5.0 * (0.55 - openness).clamp(0.0, 0.35),
+            1.0,
+        ])
     }
 }
 
-pub(crate) fn classify(face: &Face, baseline: &Baseline) -> Look {
-    let looks = baseline.screens().map(|screen| Features::of(face, screen).look());
-    looks.max_by(|a, b| a.p_engaged.total_cmp(&b.p_engaged)).expect("a baseline has a screen")
+/// A row for each of `Weights::CLASSES`.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Weights(pub [[f32; Features::COUNT]; 4]);
+
+impl Weights {
+    pub const CLASSES: [Attention; 4] =
+        [Attention::Screen, Attention::Paper, Attention::Wandering, Attention::EyesClosed];
+
+    fn look(&self, features: Features) -> Look {
+        let logits =
+            self.0.map(|row| row.iter().zip(features.0).map(|(weight, feature)| weight * feature).sum::<f32>());
+        let highest = logits.into_iter().fold(f32::MIN, f32::max);
+        let [screen, paper, wandering, shut] = logits.map(|logit| (logit - highest).exp());
+        let p_engaged = (screen + paper) / (screen + paper + wandering + shut);
+        // On task or not comes first: a face halfway between screen and paper is on task either way.
+        let attention = match p_engaged >= 0.5 {
+            true if paper > screen => Attention::Paper,
+            true => Attention::Screen,
+            false if shut > wandering => Attention::EyesClosed,
+            false => Attention::Wandering,
+        };
+        Look { attention, p_engaged }
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Classifier {
+    pub stream: Weights,
+    /// For a lone picture, where neither the camera's place nor the person's usual eyes are known.
+    pub still: Weights,
+}
+
+impl Classifier {
+    pub fn built_in() -> Arc<Self> {
+        static BUILT_IN: LazyLock<Arc<Classifier>> = LazyLock::new(|| {
+            Arc::new(serde_json::from_str(include_str!("../classifier.json")).expect("the file is valid"))
+        });
+        BUILT_IN.clone()
+    }
+
+    pub(crate) fn classify_still(&self, face: &Face) -> Look {
+        self.still.look(Features::of(face, &Baseline::default()))
+    }
+
+    /// Against whichever screen makes the most of the face.
+    pub(crate) fn classify(&self, face: &Face, baseline: &Baseline) -> Look {
+        let against = |screen: &Screen| self.stream.look(Features::against(face, screen));
+        let camera = baseline.camera();
+        let at_camera = face.gaze().angle_to(camera.head) <= AT_THE_CAMERA;
+        let others = baseline.second().into_iter().chain(at_camera.then_some(&camera));
+        others.fold(against(baseline.main()), |best, screen| match (best.attention, against(screen)) {
+            (Attention::Wandering, other)
+                if other.p_engaged > best.p_engaged || other.attention == Attention::EyesClosed =>
+            {
+                other
+            }
+            (Attention::Paper, other) if other.attention == Attention::Screen && baseline.second() == Some(screen) => {
+                other
+            }
+            _ => best,
+        })
+    }
 }

@@ -84,10 +84,9 @@ impl Moment<'_> {
                 let other = if flag.kind == FlagKind::Expression { recent.low_off_task() } else { recent.low_on_task };
                 Some(if other >= most { self.raise(&recent) } else { flag })
             }
-            None if recent.low() >= most => Some(self.raise(&recent)),
             None => {
-                let long = self.tally(4 * window);
-                (long.low() >= 0.4 * 4.0 * window.as_secs_f64()).then(|| self.raise(&long))
+                let often = || self.tally(4 * window).low() >= 0.4 * 4.0 * window.as_secs_f64();
+                (recent.low() >= most || often()).then(|| self.raise(&recent))
             }
         }
     }

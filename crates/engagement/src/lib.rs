@@ -18,7 +18,7 @@ mod view;
 
 pub use attention::{Attention, Lost};
 pub use baseline::{Baseline, Calibration};
-pub use classifier::Features;
+pub use classifier::{Classifier, Features, Weights};
 pub use emotion::{Emotion, PerEmotion};
 pub use flags::{Cause, Flag, FlagChange, FlagKind};
 pub use observation::{Direction, Face, Observation, Unusable};

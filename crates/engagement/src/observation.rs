@@ -12,6 +12,15 @@ pub enum Observation {
     Unusable(Unusable),
 }
 
+impl Observation {
+    pub fn face(&self) -> Option<&Face> {
+        match self {
+            Self::Face(face) => Some(face),
+            _ => None,
+        }
+    }
+}
+
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Face {
     pub head: Direction,
@@ -26,6 +35,15 @@ pub struct Face {
 }
 
 impl Face {
+    /// Facing a screen a little below the camera, with eyes as open as most people's.
+    pub const AVERAGE: Self = Self {
+        head: Direction { yaw: 0.0, pitch: -5.0 },
+        roll: 0.0,
+        eyes: Direction { yaw: 0.0, pitch: 0.0 },
+        openness: 0.28,
+        emotions: None,
+    };
+
     /// Where the eyes point, relative to the camera.
     pub fn gaze(&self) -> Direction {
         Direction { yaw: self.head.yaw + self.eyes.yaw, pitch: self.head.pitch + self.eyes.pitch }

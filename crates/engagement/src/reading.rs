@@ -1,8 +1,7 @@
 //! What is known of a student now.
 
-use crate::classifier::classify;
 use crate::timeline::State;
-use crate::{Attention, Baseline, Lost, Mode, Observation, PerEmotion, Settings, Unusable};
+use crate::{Attention, Classifier, Lost, Mode, Observation, PerEmotion, Settings, Unusable};
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Reading {
@@ -30,10 +29,10 @@ pub struct Expression {
 
 impl Reading {
     /// Reads one picture alone: no history, no baseline, no waiting time.
-    pub fn of_still(observation: &Observation, settings: &Settings) -> Self {
+    pub fn of_still(observation: &Observation, classifier: &Classifier, settings: &Settings) -> Self {
         let seen = match observation {
             Observation::Face(face) => {
-                let look = classify(face, &Baseline::default());
+                let look = classifier.classify_still(face);
                 let emotions = face.emotions.map(PerEmotion::in_classroom);
                 let counted =
                     emotions.map(|own| if look.attention == Attention::Paper { PerEmotion::NEUTRAL } else { own });

@@ -1,5 +1,6 @@
 //! One student's readings, flags and summaries over one connection.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use crate::attention::Watcher;
@@ -9,8 +10,8 @@ use crate::reading::Seen;
 use crate::summary::Summariser;
 use crate::timeline::{State, Timeline};
 use crate::{
-    Attention, Baseline, Calibration, Face, Flag, FlagChange, FlagKind, Mode, Observation, PerEmotion, Reading,
-    Settings, Summary, Unusable,
+    Attention, Baseline, Calibration, Classifier, Face, Flag, FlagChange, FlagKind, Mode, Observation, PerEmotion,
+    Reading, Settings, Summary, Unusable,
 };
 
 /// The longest that one reading counts for.
@@ -56,7 +57,7 @@ impl Tracker {
             last_scored: now,
             baseline,
             calibrator: baseline.is_none().then(Calibrator::default),
-            watcher: Watcher::default(),
+            watcher: Watcher::new(),
             smoothed: None,
             timeline: Timeline::default(),
             summariser: Summariser::default(),
@@ -66,6 +67,11 @@ impl Tracker {
         };
         tracker.set_settings(settings);
         tracker
+    }
+
+    pub fn with_classifier(mut self, classifier: Arc<Classifier>) -> Self {
+        self.watcher.classifier = classifier;
+        self
     }
 
     /// Takes in a frame captured at `at`. A paused tracker ignores it.
@@ -99,7 +105,7 @@ impl Tracker {
         self.paused = paused;
         if paused {
             self.held = None;
-            self.watcher = Watcher::default();
+            self.watcher.lose_sight();
             self.update_flags(None);
         }
     }

@@ -1,8 +1,9 @@
 //! Finds faces with MediaPipe's short-range BlazeFace.
 
-use glam::{Vec2, Vec4};
+use glam::Vec2;
 
 use crate::light::Exposure;
+use crate::mesh::Support;
 use crate::network::Network;
 use crate::picture::Picture;
 use crate::square::Square;
@@ -13,21 +14,41 @@ const SIDE: usize = 128;
 const GRIDS: [(usize, usize); 2] = [(16, 2), (8, 6)];
 /// Numbers in a cell's scores (padded), and in an anchor's box: centre, size and six key points.
 const BLOCK: usize = 16;
-/// Under MediaPipe's 0.5, because the mesh has the last word.
+const CLEAR_SCORE: f32 = 0.5;
+/// A face this faint is still put to the mesh.
 const LEAST_SCORE: f32 = 0.3;
+const SURE_PROFILE: f32 = 0.6;
+const PROFILE_DEGREES: f32 = 50.0;
 
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Detection {
     pub face: Square,
     pub score: f32,
+    /// Rough, from where the nose is between the ears.
+    yaw: f32,
 }
 
-/// One anchor's box (centre and size) and eyes (x, y, x, y), in the model's pixels.
+impl Detection {
+    pub fn is_clear(&self) -> bool {
+        self.score >= CLEAR_SCORE
+    }
+
+    pub fn support(&self) -> Support {
+        if self.is_clear() { Support::Detector } else { Support::MeshAlone }
+    }
+
+    /// The yaw of a face that is surely seen from the side, where the mesh gives up.
+    pub fn profile(&self) -> Option<f32> {
+        (self.score >= SURE_PROFILE && self.yaw.abs() >= PROFILE_DEGREES).then_some(self.yaw)
+    }
+}
+
+/// One anchor's answer, in the model's pixels.
 #[derive(Clone, Copy)]
 struct Candidate {
     score: f32,
-    bounds: Vec4,
-    eyes: Vec4,
+    /// Centre, size, both eyes, nose, mouth and both ears.
+    points: [Vec2; 8],
 }
 
 pub(crate) struct Detector {
@@ -48,23 +69,15 @@ impl Detector {
         self.network.run()?;
         self.collect_candidates();
 
-        let to_camera = area.to_camera(SIDE);
         let mut detections = Vec::new();
         while let Some(&best) = self.candidates.iter().max_by(|a, b| a.score.total_cmp(&b.score)) {
             // The anchors that fire on one face are averaged, which is steadier than the best one alone.
-            let (mut bounds, mut eyes, mut weight) = (Vec4::ZERO, Vec4::ZERO, 0.0);
-            for same in self.candidates.extract_if(.., |other| overlap(best.bounds, other.bounds) > 0.3) {
-                bounds += same.bounds * same.score;
-                eyes += same.eyes * same.score;
+            let (mut sums, mut weight) = ([Vec2::ZERO; 8], 0.0);
+            for same in self.candidates.extract_if(.., |other| best.overlap(other) > 0.3) {
+                sums = std::array::from_fn(|index| sums[index] + same.points[index] * same.score);
                 weight += same.score;
             }
-            let bounds = bounds / weight;
-            let face = Square {
-                centre: to_camera.transform_point2(Vec2::new(bounds.x, bounds.y)),
-                side: bounds.z.max(bounds.w) * area.side / SIDE as f32,
-                angle: area.angle + (eyes.w - eyes.y).atan2(eyes.z - eyes.x),
-            };
-            detections.push(Detection { face, score: best.score });
+            detections.push(Candidate { score: best.score, points: sums.map(|sum| sum / weight) }.detection(area));
         }
         Ok(detections)
     }
@@ -77,22 +90,42 @@ impl Detector {
                 let cell = index / anchors;
                 let logit = logits[cell * BLOCK + index % anchors];
                 if logit > least_logit && numbers[2] > 1.0 && numbers[3] > 1.0 {
-                    let [x, y] = [cell % cells, cell / cells].map(|place| (place as f32 + 0.5) * (SIDE / cells) as f32);
-                    self.candidates.push(Candidate {
-                        score: 1.0 / (1.0 + (-logit).exp()),
-                        bounds: Vec4::from_slice(numbers) + Vec4::new(x, y, 0.0, 0.0),
-                        eyes: Vec4::from_slice(&numbers[4..]) + Vec4::new(x, y, x, y),
-                    });
+                    let anchor =
+                        (Vec2::new((cell % cells) as f32, (cell / cells) as f32) + 0.5) * (SIDE / cells) as f32;
+                    let point =
+                        |index| Vec2::from_slice(&numbers[2 * index..]) + if index == 1 { Vec2::ZERO } else { anchor };
+                    self.candidates
+                        .push(Candidate { score: 1.0 / (1.0 + (-logit).exp()), points: std::array::from_fn(point) });
                 }
             }
         }
     }
 }
 
-/// Intersection over union.
-fn overlap(a: Vec4, b: Vec4) -> f32 {
-    let corner = |bounds: Vec4, sign: f32| Vec2::new(bounds.x, bounds.y) + sign * Vec2::new(bounds.z, bounds.w) / 2.0;
-    let shared =
-        (corner(a, 1.0).min(corner(b, 1.0)) - corner(a, -1.0).max(corner(b, -1.0))).max(Vec2::ZERO).element_product();
-    shared / (a.z * a.w + b.z * b.w - shared)
+impl Candidate {
+    fn detection(self, area: Square) -> Detection {
+        let [centre, size, left_eye, right_eye, nose, mouth, left_ear, right_ear] = self.points;
+        let level = (left_eye.midpoint(right_eye) - mouth).perp().normalize_or(Vec2::X);
+        let yaw = (left_ear.midpoint(right_ear) - nose)
+            .dot(level)
+            .atan2(0.75 * (right_ear - left_ear).dot(level))
+            .to_degrees();
+        // From the side, the eyes are too close together to say what is level.
+        let across = if yaw.abs() < PROFILE_DEGREES { right_eye - left_eye } else { level };
+        let face = Square {
+            centre: area.to_camera(SIDE).transform_point2(centre),
+            side: size.max_element() * area.side / SIDE as f32,
+            angle: area.angle + across.to_angle(),
+        };
+        Detection { face, score: self.score, yaw: yaw.clamp(-90.0, 90.0) }
+    }
+
+    /// Intersection over union.
+    fn overlap(&self, other: &Self) -> f32 {
+        let corner = |it: &Self, sign: f32| it.points[0] + sign * it.points[1] / 2.0;
+        let shared =
+            (corner(self, 1.0).min(corner(other, 1.0)) - corner(self, -1.0).max(corner(other, -1.0))).max(Vec2::ZERO);
+        let area = |it: &Self| it.points[1].element_product();
+        shared.element_product() / (area(self) + area(other) - shared.element_product())
+    }
 }

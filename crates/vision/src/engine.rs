@@ -1,5 +1,6 @@
 //! Reads one student's frames: detect once, then track.
 
+use std::f32::consts::FRAC_PI_2;
 use std::time::{Duration, Instant};
 
 use rapt_engagement::{Face, Mode, Observation, PerEmotion, Region, Size, Unusable, View};
@@ -8,9 +9,9 @@ use crate::decode::{Limits, decode};
 use crate::detector::{Detection, Detector};
 use crate::emotion::EmotionModel;
 use crate::light::{self, Levels};
-use crate::mesh::Mesh;
+use crate::mesh::{Mesh, Support};
 use crate::picture::Picture;
-use crate::search::{self, FURTHER_LOOKS, Look};
+use crate::search::{EVERY_WAY, Look, SURE, search};
 use crate::square::Square;
 use crate::stillness::Likeness;
 use crate::track::{ABOUT_A_SECOND, Followed, Track, is_due};
@@ -18,6 +19,8 @@ use crate::{Error, Models, eyes, pose};
 
 /// The longest that a still face goes without being measured.
 const REFRESH: Duration = Duration::from_millis(1900);
+/// Degrees of pitch.
+const LOWERED: f32 = -15.0;
 
 #[derive(Debug, Clone, Copy)]
 pub struct Frame<'a> {
@@ -102,12 +105,10 @@ impl Engine {
             self.observe(track, frame.at, mode)?
         };
         track.was_crop = !self.picture.is_whole();
-        let next_view = match &track.followed {
-            Some(followed) if !track.count_is_due(frame.at) => {
-                track.framing.around(followed.square, self.picture.camera)
-            }
-            _ => View::WHOLE,
-        };
+        if track.was_crop {
+            track.framing.crop_arrived(frame.bytes.len());
+        }
+        let next_view = track.next_view(frame.at, self.picture.camera);
         let faces = track.faces.max(track.followed.is_some().into());
         Ok(Sight { observation, faces, next_view, timings: self.timings })
     }
@@ -139,12 +140,18 @@ impl Engine {
             self.follow(track, at)?;
         }
         if track.followed.is_none() || (self.picture.is_whole() && (only_counts || track.count_is_due(at))) {
-            self.find(track, at)?;
+            let ways = track.ways_to_look(at);
+            self.find(track, at, &ways)?;
+            // The first face settles which way up the picture is, and a plain look cannot tell.
+            if track.seat.home().is_none() && ways.len() < EVERY_WAY.len() && track.followed.take().is_some() {
+                self.find(track, at, &EVERY_WAY)?;
+            }
         }
         let Some(Followed { square, mut face, measured_at, .. }) = track.followed else {
             return Ok(light::hides_a_face(&self.picture).map_or(Observation::NoFace, Observation::Unusable));
         };
         track.seat.follow(at, square);
+        track.searches = 0;
         if Levels::within(&self.picture, square.scaled(0.6)).is_too_dark() {
             return Ok(Observation::Unusable(light::hides_a_face(&self.picture).unwrap_or(Unusable::TooDark)));
         }
@@ -161,54 +168,62 @@ impl Engine {
         let Some(before) = &mut track.followed else { return Ok(()) };
         if self.skips_still_faces
             && !is_due(Some(before.measured_at), at, REFRESH)
-            && let Some(square) = timed(&mut self.timings.mesh, || before.likeness.find(&self.picture, before.square))
+            && let Some(likeness) = &before.likeness
+            && let Some(square) = timed(&mut self.timings.mesh, || likeness.find(&self.picture, before.square))
         {
             before.square = square;
         } else {
-            track.followed = self.measure(&mut track.upright, at, before.square)?;
+            track.followed = self.measure(&mut track.upright, at, before.square, Support::MeshAlone)?;
         }
         Ok(())
     }
 
     /// Counts the faces, and settles which one is the student's.
-    fn find(&mut self, track: &mut Track, at: Duration) -> Result<(), Error> {
-        let tracked = track.followed.as_ref().map(|followed| followed.square);
-        for found in self.look(track, at)? {
-            track.count(at, &found);
-            let faces: Vec<Square> = found.iter().map(|it| it.face).collect();
-            if let Some(guess) = track.seat.choose(at, &faces, tracked).filter(|&guess| Some(guess) != tracked)
-                && let Some(measured) = self.measure(&mut track.upright, at, guess)?
-            {
-                track.followed = Some(measured);
-                break;
-            }
+    fn find(&mut self, track: &mut Track, at: Duration, ways: &[Look]) -> Result<(), Error> {
+        let looks = timed(&mut self.timings.detect, || search(ways, &mut self.detector, &self.picture, track.upright))?;
+        track.count(at, looks.first().map_or(&[], Vec::as_slice));
+        if let Some(followed) = &track.followed
+            && !self.confirms(followed, &looks)?
+        {
+            track.followed = None;
         }
+        let (tracked, mut profile) = (track.followed.as_ref().map(|followed| followed.square), None);
+        for found in looks {
+            let chosen = track.seat.choose(at, &found, tracked);
+            let Some(detection) = found.iter().find(|it| Some(it.face) == chosen) else { continue };
+            if let Some(measured) = self.measure(&mut track.upright, at, detection.face, detection.support())? {
+                track.followed = Some(measured);
+                return Ok(());
+            }
+            profile = profile.or(Followed::in_profile(detection, track.upright, at));
+        }
+        track.followed = track.followed.take().or(profile);
         Ok(())
     }
 
-    /// A first frame is searched every way. After that, a lost face costs one further look a second.
-    fn look(&mut self, track: &mut Track, at: Duration) -> Result<Vec<Vec<Detection>>, Error> {
-        let (detector, picture) = (&mut self.detector, &self.picture);
-        timed(&mut self.timings.detect, || {
-            let Some(searched_at) = track.searched_at else {
-                track.searched_at = Some(at);
-                return search::thoroughly(detector, picture, track.upright);
-            };
-            let mut looks = vec![Look::Plain.take(detector, picture, track.upright)?];
-            if track.followed.is_none() && is_due(Some(searched_at), at, ABOUT_A_SECOND) {
-                looks.push(FURTHER_LOOKS[track.searches % FURTHER_LOOKS.len()].take(
-                    detector,
-                    picture,
-                    track.upright,
-                )?);
-                (track.searched_at, track.searches) = (Some(at), track.searches + 1);
-            }
-            Ok(looks)
-        })
+    /// Whether the detector agrees that there is a face, this way up. It often misses a lowered head, which is let pass.
+    fn confirms(&mut self, followed: &Followed, looks: &[Vec<Detection>]) -> Result<bool, Error> {
+        let is_near = |it: &Detection| followed.square.distance_to(it.face) < 0.5;
+        let is_there = |found: &Vec<Detection>| found.iter().any(is_near);
+        let surest = looks.first().and_then(|found| found.iter().find(|it| is_near(it)));
+        if surest.is_some_and(|it| it.score >= SURE && followed.square.turn_to(it.face).abs() > FRAC_PI_2) {
+            return Ok(false);
+        }
+        if followed.face.head.pitch < LOWERED || looks.iter().any(is_there) {
+            return Ok(true);
+        }
+        let closer = || Look::Around(followed.square).take(&mut self.detector, &self.picture, followed.square.angle);
+        Ok(is_there(&timed(&mut self.timings.detect, closer)?))
     }
 
-    fn measure(&mut self, upright: &mut f32, at: Duration, guess: Square) -> Result<Option<Followed>, Error> {
-        let Some(square) = timed(&mut self.timings.mesh, || self.mesh.fit(&self.picture, guess))? else {
+    fn measure(
+        &mut self,
+        upright: &mut f32,
+        at: Duration,
+        guess: Square,
+        support: Support,
+    ) -> Result<Option<Followed>, Error> {
+        let Some(square) = timed(&mut self.timings.mesh, || self.mesh.fit(&self.picture, guess, support))? else {
             return Ok(None);
         };
         let landmarks = &self.mesh.landmarks;
@@ -221,7 +236,7 @@ impl Engine {
             square,
             face,
             measured_at: at,
-            likeness: Likeness::of(&self.picture, square, landmarks),
+            likeness: Some(Likeness::of(&self.picture, square, landmarks)),
         }))
     }
 }

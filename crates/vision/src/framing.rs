@@ -1,4 +1,4 @@
-//! Chooses the part of the picture that a browser uploads.
+//! Chooses the part of the picture that a browser uploads, and how coarsely.
 
 use glam::Vec2;
 use rapt_engagement::{Region, View};
@@ -6,24 +6,46 @@ use rapt_engagement::{Region, View};
 use crate::square::Square;
 
 /// The crop's side over the face's: the mesh's own margin, and room to move.
-const MARGIN: f32 = 1.75;
-const SIDE: u16 = 192;
-const QUALITY: u8 = 60;
+const MARGIN: f32 = 1.55;
+/// Pixels on the longer side and JPEG quality, from the finest to the coarsest.
+const GRADES: [(u16, u8); 7] = [(208, 70), (208, 60), (208, 50), (208, 40), (192, 35), (176, 35), (160, 30)];
 /// Regions lie on this grid, so that they stay put while a face sways.
 const GRID: f32 = 16.0;
+/// Four such crops a second and a whole frame now and then stay under 150 kbit/s.
+const MOST_BYTES: usize = 4200;
 
-#[derive(Debug, Default)]
+/// For counting heads, and while nobody is in sight. The detector sees fewer pixels than even this.
+pub(crate) const LOOKOUT: View = View { region: None, longest_side: 192, quality: 40 };
+
+#[derive(Debug)]
 pub(crate) struct Framing {
     framed: Option<(Square, Region)>,
+    grade: usize,
+}
+
+impl Default for Framing {
+    fn default() -> Self {
+        Self { framed: None, grade: 2 }
+    }
 }
 
 impl Framing {
+    /// Cameras differ in noise and browsers in overhead, so the grade follows the size of what arrives.
+    pub fn crop_arrived(&mut self, bytes: usize) {
+        if bytes > MOST_BYTES {
+            self.grade = (self.grade + 1).min(GRADES.len() - 1);
+        } else if bytes < MOST_BYTES * 4 / 5 {
+            self.grade = self.grade.saturating_sub(1);
+        }
+    }
+
     pub fn around(&mut self, face: Square, camera: Vec2) -> View {
         let still_fits =
-            |(then, _): &(Square, Region)| then.distance_to(face) < 0.12 && then.growth_to(face).abs() < 0.1;
+            |(then, _): &(Square, Region)| then.distance_to(face) < 0.1 && then.growth_to(face).abs() < 0.1;
         let (_, region) =
             *self.framed.insert(self.framed.filter(still_fits).unwrap_or_else(|| (face, region_around(face, camera))));
-        View { region: Some(region), longest_side: SIDE, quality: QUALITY }
+        let (longest_side, quality) = GRADES[self.grade];
+        View { region: Some(region), longest_side, quality }
     }
 }
 

@@ -63,7 +63,7 @@ pub(crate) fn is_noise(picture: &Picture) -> bool {
     let beside = grid(picture, Affine2::from_translation(Vec2::X * 2.0 / picture.resolution()) * spread_over(picture));
     let difference = |a: &[f32], b: &[f32]| a.iter().zip(b).map(|(a, b)| (a - b).abs()).sum::<f32>() / b.len() as f32;
     let near = difference(&here, &beside);
-    near > 8.0 && near > 0.7 * difference(&here, &here[GRID + 1..])
+    near > 4.0 && near > 0.7 * difference(&here, &here[GRID + 1..])
 }
 
 /// Why a face could be in this picture without being found.
@@ -75,7 +75,7 @@ pub(crate) fn hides_a_face(picture: &Picture) -> Option<Unusable> {
     );
     if overall.highlights < 3.0 * TOO_DARK {
         Some(Unusable::TooDark)
-    } else if overall.highlights - overall.shadows < 14.0 {
+    } else if picture.is_whole() && overall.highlights - overall.shadows < 14.0 {
         Some(Unusable::Covered)
     } else if overall.highlights > 200.0 && middle.middle < 3.0 * TOO_DARK {
         Some(Unusable::Backlit)

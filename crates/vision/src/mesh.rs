@@ -43,6 +43,14 @@ impl Landmarks {
     }
 }
 
+/// Why a face is expected. The mesh can see a faint one in a chair or a curtain, and then follow it, so on its
+/// own word it has to be much surer.
+#[derive(Clone, Copy)]
+pub(crate) enum Support {
+    Detector,
+    MeshAlone,
+}
+
 pub(crate) struct Mesh {
     face: Network,
     eyes: Network,
@@ -61,25 +69,31 @@ impl Mesh {
     }
 
     /// Fits the landmarks to a face that is about at `guess`, and says where it really is.
-    pub fn fit(&mut self, picture: &Picture, guess: Square) -> Result<Option<Square>, Error> {
-        let Some(mut face) = self.fit_outline(picture, guess)? else { return Ok(None) };
-        let mut shown = guess;
-        // The mesh is exact only on a face that is centred and level.
-        if guess.distance_to(face) > 0.15 || guess.growth_to(face).abs() > 0.25 || guess.turn_to(face).abs() > 0.3 {
-            shown = face;
-            let Some(closer) = self.fit_outline(picture, face)? else { return Ok(None) };
-            face = closer;
+    pub fn fit(&mut self, picture: &Picture, mut guess: Square, support: Support) -> Result<Option<Square>, Error> {
+        for tries_left in (0..3).rev() {
+            let Some(face) = self.fit_outline(picture, guess, support)? else { break };
+            // The mesh is exact only on a face that is centred and level.
+            let is_close =
+                guess.distance_to(face) < 0.15 && guess.growth_to(face).abs() < 0.25 && guess.turn_to(face).abs() < 0.3;
+            if is_close || tries_left == 0 {
+                self.refine_eyes(guess.scaled(MARGIN).to_camera(SIDE))?;
+                return Ok(Some(face));
+            }
+            guess = face;
         }
-        self.refine_eyes(shown.scaled(MARGIN).to_camera(SIDE))?;
-        Ok(Some(face))
+        Ok(None)
     }
 
-    fn fit_outline(&mut self, picture: &Picture, guess: Square) -> Result<Option<Square>, Error> {
+    fn fit_outline(&mut self, picture: &Picture, guess: Square, support: Support) -> Result<Option<Square>, Error> {
         let exposure = Levels::within(picture, guess.scaled(0.6)).exposure();
         let shown = guess.scaled(MARGIN);
         warp::sample_rgb(picture, shown, SIDE, exposure, 0.0, self.face.input());
         self.face.run()?;
-        if self.face.output(1)[0] <= 0.0 {
+        let least_logit = match support {
+            Support::Detector => 0.0,
+            Support::MeshAlone => 10.5,
+        };
+        if self.face.output(1)[0] <= least_logit {
             return Ok(None);
         }
         let (to_camera, depth) = (shown.to_camera(SIDE), shown.side / SIDE as f32);

@@ -9,7 +9,7 @@ use rapt_models::RIGID_LANDMARKS;
 use crate::mesh::Landmarks;
 
 /// Heads lean less than this, so beyond it the picture must be on its side.
-const MOST_LEAN: f32 = 1.05;
+pub(crate) const MOST_LEAN: f32 = 1.05;
 
 pub(crate) struct Pose {
     pub head: Direction,

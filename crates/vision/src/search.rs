@@ -8,8 +8,8 @@ use crate::light::Levels;
 use crate::picture::Picture;
 use crate::square::Square;
 
-/// An upright face scores more. One that lies on its side or upside down can be found too, but less surely.
-const SURE: f32 = 0.8;
+/// The detector takes a face on its side or upside down for an upright one too, but is less sure than this.
+pub(crate) const SURE: f32 = 0.86;
 
 #[derive(Debug, Clone, Copy)]
 pub(crate) enum Look {
@@ -21,10 +21,26 @@ pub(crate) enum Look {
     /// For a face in front of a window.
     IntoShadows,
     Turned(f32),
+    Around(Square),
 }
 
-pub(crate) const FURTHER_LOOKS: [Look; 6] =
-    [Look::Closer, Look::IntoShadows, Look::Wider, Look::Turned(FRAC_PI_2), Look::Turned(-FRAC_PI_2), Look::Turned(PI)];
+/// A head that is both lowered and turned seems to lean.
+const LEAN: f32 = 0.6;
+
+pub(crate) const EVERY_WAY: [Look; 9] = [
+    Look::Plain,
+    Look::Closer,
+    Look::IntoShadows,
+    Look::Wider,
+    Look::Turned(FRAC_PI_2),
+    Look::Turned(-FRAC_PI_2),
+    Look::Turned(PI),
+    Look::Turned(LEAN),
+    Look::Turned(-LEAN),
+];
+/// A lowered head can be mistaken for one that is upside down, and this puts it right.
+pub(crate) const WHILE_FOLLOWING: [Look; 2] = [Look::Plain, Look::Turned(PI)];
+pub(crate) const JUST_LOST: [Look; 4] = [Look::Plain, Look::Wider, Look::Turned(LEAN), Look::Turned(-LEAN)];
 
 impl Look {
     /// The faces that this look finds, the likeliest to be the student first: large, central and sure.
@@ -34,11 +50,12 @@ impl Look {
             Self::Plain | Self::IntoShadows => whole,
             Self::Closer => whole.scaled(0.55),
             Self::Wider => whole.scaled(1.6),
+            Self::Around(face) => face.scaled(2.5),
             Self::Turned(angle) => Square { angle: upright + angle, ..whole },
         };
         let exposure = match self {
             Self::IntoShadows => Levels::within(picture, whole.scaled(0.4)).exposure_for_shadows(),
-            Self::Closer => Levels::within(picture, area).exposure(),
+            Self::Closer | Self::Around(_) => Levels::within(picture, area).exposure(),
             _ => Levels::overall(picture).exposure(),
         };
         let mut found = detector.detect(picture, area, exposure)?;
@@ -48,19 +65,26 @@ impl Look {
     }
 }
 
-/// Looks every way until it is sure. Returns every look's faces, those of the surest look first.
-pub(crate) fn thoroughly(
+/// Takes the looks in turn until it is sure. Returns each look's faces, those of the surest look first.
+pub(crate) fn search(
+    ways: &[Look],
     detector: &mut Detector,
     picture: &Picture,
     upright: f32,
 ) -> Result<Vec<Vec<Detection>>, Error> {
     let mut looks = Vec::new();
-    for look in std::iter::once(Look::Plain).chain(FURTHER_LOOKS) {
+    for &look in ways {
         let found = look.take(detector, picture, upright)?;
-        let Some(&Detection { score, .. }) = found.first() else { continue };
-        // Most pictures are upright, so a turned look has to be clearly better.
-        looks.push((score - if matches!(look, Look::Turned(_)) { 0.1 } else { 0.0 }, found));
-        if score >= SURE {
+        let Some(&Detection { score, face, .. }) = found.first() else { continue };
+        let (turn, doubt) = match look {
+            Look::Turned(angle) if angle.abs() == LEAN => (angle, 0.1),
+            // Most pictures are upright, so a turned look has to be clearly better.
+            Look::Turned(angle) => (angle, 0.06),
+            _ => (0.0, 0.0),
+        };
+        let is_askew = Square { angle: upright + turn, ..face }.turn_to(face).abs() > LEAN;
+        looks.push((score - doubt - if is_askew { 0.1 } else { 0.0 }, found));
+        if score >= SURE && !is_askew {
             break;
         }
     }

@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use crate::detector::Detection;
 use crate::square::Square;
 
 /// How slowly the seat follows the student. Someone who walks past cannot drag it along.
@@ -12,6 +13,7 @@ const SETTLING: Duration = Duration::from_secs(3);
 const SETTLING_BEHIND: Duration = Duration::from_secs(20);
 const MEMORY: Duration = Duration::from_secs(30);
 const MOST_OTHERS: usize = 8;
+const SURE_COMPANY: u8 = 2;
 
 /// A face that is not, or not yet, the student's.
 #[derive(Debug)]
@@ -19,8 +21,8 @@ struct Other {
     face: Square,
     since: Duration,
     last_seen: Duration,
-    /// Seen at the same time as the student.
-    is_bystander: bool,
+    /// Grows each time that it is seen together with the student.
+    company: u8,
 }
 
 #[derive(Debug, Default)]
@@ -35,6 +37,11 @@ fn unlikeness(known: Square, face: Square) -> f32 {
 }
 
 impl Seat {
+    /// Where the student usually is.
+    pub fn home(&self) -> Option<Square> {
+        self.home.map(|(home, _)| home)
+    }
+
     pub fn holds(&self, face: Square) -> bool {
         self.home.is_none_or(|(home, _)| unlikeness(home, face) < 0.7)
     }
@@ -44,59 +51,66 @@ impl Seat {
         let share = at.saturating_sub(then).min(Duration::from_secs(1)).div_duration_f32(FOLLOWING);
         let side = home.side + (face.side - home.side) * share;
         self.home = Some((Square { centre: home.centre.lerp(face.centre, share), side, ..face }, at));
+        self.others.retain(|other| face.distance_to(other.face) > 0.25);
     }
 
     /// Which of the faces now in the picture is the student's: at first, the first. `tracked` is the one that is being followed.
-    pub fn choose(&mut self, at: Duration, faces: &[Square], tracked: Option<Square>) -> Option<Square> {
-        let Some((home, _)) = self.home else { return faces.first().copied() };
+    pub fn choose(&mut self, at: Duration, found: &[Detection], tracked: Option<Square>) -> Option<Square> {
+        let Some((home, _)) = self.home else { return found.first().map(|it| it.face) };
         self.others.retain(|other| at.saturating_sub(other.last_seen) < MEMORY);
         let nearest_other = |face: Square| {
-            let bystanders = self.others.iter().filter(|other| other.is_bystander);
+            let bystanders = self.others.iter().filter(|other| other.is_bystander());
             bystanders.map(|other| unlikeness(other.face, face)).fold(1.0, f32::min)
         };
         let is_tracked = |face: Square| tracked.is_some_and(|tracked| tracked.distance_to(face) < 0.5);
-        let seated =
-            faces.iter().copied().filter(|&face| !is_tracked(face) && unlikeness(home, face) < nearest_other(face));
+        let seated = found
+            .iter()
+            .map(|it| it.face)
+            .filter(|&face| !is_tracked(face) && unlikeness(home, face) < nearest_other(face));
         let chosen =
             tracked.into_iter().chain(seated).min_by(|a, b| unlikeness(home, *a).total_cmp(&unlikeness(home, *b)));
 
-        for &face in faces.iter().filter(|&&face| chosen.is_none_or(|chosen| chosen.distance_to(face) >= 0.5)) {
-            self.note(at, face, chosen.is_some());
+        let is_chosen = |face: Square| chosen.is_some_and(|chosen| chosen.distance_to(face) < 0.5);
+        // The detector sometimes sees a second face in a neck or an ear.
+        let is_apart = |face: Square| chosen.is_none_or(|chosen| chosen.distance_to(face) > 0.75);
+        // A tracked face that the detector missed may be the very one that has turned up elsewhere.
+        let company = if found.iter().any(|it| is_chosen(it.face)) { SURE_COMPANY } else { chosen.is_some().into() };
+        for other in found.iter().filter(|it| it.is_clear() && is_apart(it.face)) {
+            self.note(at, other.face, company);
         }
-        let Some(index) = self.others.iter().position(|other| other.last_seen == at && other.takes_over(home)) else {
-            return chosen;
-        };
+        let takes_over = |other: &Other| other.last_seen == at && other.takes_over(home, chosen.is_none());
+        let Some(index) = self.others.iter().position(takes_over) else { return chosen };
         let face = self.others.swap_remove(index).face;
         self.home = Some((face, at));
         Some(face)
     }
 
-    fn note(&mut self, at: Duration, face: Square, with_student: bool) {
-        match self.others.iter().position(|other| unlikeness(other.face, face) < 0.5) {
-            Some(index) => {
-                let other = &mut self.others[index];
-                // Only a face that has stayed put has settled.
-                if other.face.distance_to(face) > 0.25 || at.saturating_sub(other.last_seen) > 2 * SETTLING {
-                    (other.face, other.since) = (face, at);
-                }
-                other.last_seen = at;
-                other.is_bystander |= with_student;
+    fn note(&mut self, at: Duration, face: Square, company: u8) {
+        let nearest =
+            self.others.iter_mut().min_by(|a, b| unlikeness(a.face, face).total_cmp(&unlikeness(b.face, face)));
+        if let Some(other) = nearest.filter(|other| unlikeness(other.face, face) < 0.5) {
+            // Only a face that has stayed put has settled.
+            if other.face.distance_to(face) > 0.25 || at.saturating_sub(other.last_seen) > 2 * SETTLING {
+                (other.face, other.since) = (face, at);
             }
-            None if self.others.len() < MOST_OTHERS => {
-                self.others.push(Other { face, since: at, last_seen: at, is_bystander: with_student })
-            }
-            None => {}
+            (other.last_seen, other.company) = (at, other.company.saturating_add(company));
+        } else if self.others.len() < MOST_OTHERS {
+            self.others.push(Other { face, since: at, last_seen: at, company });
         }
     }
 }
 
 impl Other {
-    fn takes_over(&self, home: Square) -> bool {
+    fn is_bystander(&self) -> bool {
+        self.company >= SURE_COMPANY
+    }
+
+    fn takes_over(&self, home: Square, seat_is_empty: bool) -> bool {
         let (stayed, growth) = (self.last_seen.saturating_sub(self.since), home.growth_to(self.face));
-        match self.is_bystander {
+        if self.is_bystander() {
             // The lesson began with a poster or a sibling in view, and now the student has sat down in front.
-            true => growth > 0.5 && stayed >= 2 * SETTLING,
-            false => stayed >= if growth < -0.4 { SETTLING_BEHIND } else { SETTLING },
+            return growth > 0.5 && stayed >= 2 * SETTLING;
         }
+        seat_is_empty && stayed >= if growth < -0.4 { SETTLING_BEHIND } else { SETTLING }
     }
 }

@@ -2,11 +2,14 @@
 
 use std::time::Duration;
 
-use rapt_engagement::Face;
+use glam::Vec2;
+use rapt_engagement::{Direction, Face, View};
 
 use crate::detector::Detection;
-use crate::framing::Framing;
+use crate::framing::{Framing, LOOKOUT};
 use crate::freeze::FreezeWatch;
+use crate::pose::MOST_LEAN;
+use crate::search::{EVERY_WAY, JUST_LOST, Look, WHILE_FOLLOWING};
 use crate::seat::Seat;
 use crate::square::Square;
 use crate::stillness::Likeness;
@@ -15,7 +18,6 @@ use crate::stillness::Likeness;
 pub(crate) const ABOUT_A_SECOND: Duration = Duration::from_millis(900);
 /// How often faces are counted while the student is being tracked in their seat.
 const HEAD_COUNT: Duration = Duration::from_secs(4);
-const COUNTS_AS_A_FACE: f32 = 0.5;
 
 #[derive(Default)]
 pub struct Track {
@@ -25,7 +27,8 @@ pub struct Track {
     pub(crate) upright: f32,
     pub(crate) faces: u8,
     counted_at: Option<Duration>,
-    pub(crate) searched_at: Option<Duration>,
+    searched_at: Option<Duration>,
+    /// Since the face was last seen.
     pub(crate) searches: usize,
     pub(crate) emotion_at: Option<Duration>,
     pub(crate) was_crop: bool,
@@ -37,7 +40,17 @@ pub(crate) struct Followed {
     pub square: Square,
     pub face: Face,
     pub measured_at: Duration,
-    pub likeness: Box<Likeness>,
+    pub likeness: Option<Box<Likeness>>,
+}
+
+impl Followed {
+    /// All that the detector can tell of a face that is turned too far for the mesh.
+    pub fn in_profile(detection: &Detection, upright: f32, at: Duration) -> Option<Self> {
+        let square = Square { angle: upright, ..detection.face };
+        let yaw = detection.profile().filter(|_| square.turn_to(detection.face).abs() < MOST_LEAN)?;
+        let face = Face { head: Direction { yaw, pitch: 0.0 }, ..Face::AVERAGE };
+        Some(Self { square, face, measured_at: at, likeness: None })
+    }
 }
 
 impl Track {
@@ -46,8 +59,34 @@ impl Track {
         is_due(self.counted_at, at, if in_seat { HEAD_COUNT } else { ABOUT_A_SECOND })
     }
 
+    /// The first frame is searched every way, and one in which the face is lost several ways. After that, a
+    /// lost face costs one further look a second.
+    pub(crate) fn ways_to_look(&mut self, at: Duration) -> Vec<Look> {
+        let was_just_lost = self.searches == 0;
+        if self.followed.is_some() {
+            return WHILE_FOLLOWING.into();
+        }
+        if !was_just_lost && !is_due(self.searched_at, at, ABOUT_A_SECOND) {
+            return vec![Look::Plain];
+        }
+        self.searches += 1;
+        match self.searched_at.replace(at) {
+            None => EVERY_WAY.into(),
+            _ if was_just_lost => JUST_LOST.into(),
+            _ => vec![Look::Plain, EVERY_WAY[1 + (self.searches - 2) % (EVERY_WAY.len() - 1)]],
+        }
+    }
+
+    pub(crate) fn next_view(&mut self, at: Duration, camera: Vec2) -> View {
+        match &self.followed {
+            Some(followed) if !self.count_is_due(at) => self.framing.around(followed.square, camera),
+            None if self.searches <= 2 => View::WHOLE,
+            _ => LOOKOUT,
+        }
+    }
+
     pub(crate) fn count(&mut self, at: Duration, found: &[Detection]) {
-        self.faces = found.iter().filter(|it| it.score >= COUNTS_AS_A_FACE).count() as u8;
+        self.faces = found.iter().filter(|it| it.is_clear()).count() as u8;
         self.counted_at = Some(at);
     }
 }

@@ -1,0 +1,63 @@
+//! Measures the readings on public data. `docs/accuracy.md` gives the method and the folder's layout.
+
+mod attention;
+mod data;
+mod emotion;
+mod examples;
+mod figure;
+mod lab;
+mod lessons;
+mod scene;
+mod sitting;
+mod stills;
+
+use std::path::Path;
+
+pub use figure::{Figure, regressions, table};
+use rapt_engagement::Classifier;
+use rapt_vision::Models;
+
+use crate::data::Data;
+use crate::examples::Folds;
+use crate::lab::Lab;
+
+#[derive(Debug, Clone, Copy)]
+pub enum Part {
+    Emotion,
+    Stills,
+    Attention,
+    Stories,
+    /// So many hour-long lessons.
+    Hours(usize),
+}
+
+pub struct Evaluation {
+    lab: Lab,
+    data: Data,
+    folds: Folds,
+}
+
+impl Evaluation {
+    /// Reads the data, and fits the attention classifier once without each fold of people.
+    pub fn prepare(folder: &Path, models: &Models, threads: usize) -> anyhow::Result<Self> {
+        let (mut lab, data) = (Lab::new(models, threads)?, Data::open(folder)?);
+        let folds = Folds::fit(&mut lab, &data)?;
+        Ok(Self { lab, data, folds })
+    }
+
+    /// The classifier fitted on everyone, which is the one to build in.
+    pub fn classifier(&self) -> &Classifier {
+        &self.folds.on_everyone
+    }
+
+    pub fn figures(&mut self, part: Part) -> anyhow::Result<Vec<Figure>> {
+        let Self { lab, data, folds } = self;
+        match part {
+            Part::Emotion => emotion::figures(lab, data),
+            Part::Stills => stills::figures(lab, data, folds),
+            Part::Attention => attention::figures(lab, data, folds),
+            Part::Stories => lessons::stories(lab, data, folds),
+            Part::Hours(hours) => lessons::hours(lab, data, folds, hours),
+        }
+    }
+}

@@ -1,0 +1,73 @@
+//! Fits the screen / paper / wandering / shut-eyes classifier.
+
+use linfa::Dataset;
+use linfa::traits::Fit;
+use linfa_logistic::MultiLogisticRegression;
+use ndarray::Array2;
+use rapt_engagement::{Attention, Baseline, Classifier, Face, Features, Weights};
+
+const REGULARISATION: f64 = 0.5;
+
+#[derive(Debug, Clone, Copy)]
+pub struct Example {
+    pub face: Face,
+    /// The same person, looking at their screen.
+    pub at_screen: Face,
+    pub label: Attention,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum FitError {
+    #[error("there is no example of {0:?}")]
+    MissingClass(Attention),
+    #[error("the classifier could not be fitted: {0}")]
+    Solver(#[from] linfa_logistic::error::Error),
+}
+
+pub fn fit_classifier(examples: &[Example]) -> Result<Classifier, FitError> {
+    let mut random = fastrand::Rng::with_seed(0);
+    // A baseline is a little off, since students shift in their seats. Shut eyes are held to be rare, so that
+    // where lowered lids could be either, the student is reading.
+    let stream = fit(examples, [3000, 2500, 2500, 350], |example| {
+        Features::of(&disturb(example.face, 2.0, &mut random), &Baseline::facing(&example.at_screen))
+    })?;
+    // A lone picture may come from a camera anywhere, more often above the eyes than below, and from
+    // narrower eyes than any example's. It raises no flag, so it need not lean toward paper as a stream does.
+    let still = fit(examples, [3000, 250, 1200, 3000], |example| {
+        let mut face = disturb(example.face, 9.5, &mut random);
+        face.head.pitch += Face::AVERAGE.head.pitch;
+        Features::of(&Face { openness: face.openness * (1.0 - 0.2 * random.f32()), ..face }, &Baseline::default())
+    })?;
+    Ok(Classifier { stream, still })
+}
+
+fn disturb(mut face: Face, deviation: f32, random: &mut fastrand::Rng) -> Face {
+    let mut about_normal = || (random.f32() + random.f32() + random.f32() - 1.5) * 2.0 * deviation;
+    face.head.yaw += about_normal();
+    face.head.pitch += about_normal();
+    face
+}
+
+/// `rows` is how many are drawn of each class, and so how likely the model holds that class to be.
+fn fit(
+    examples: &[Example],
+    rows: [usize; 4],
+    mut features: impl FnMut(&Example) -> Features,
+) -> Result<Weights, FitError> {
+    let (mut records, mut targets) = (Vec::new(), Vec::new());
+    for (class, label) in Weights::CLASSES.into_iter().enumerate() {
+        let own: Vec<&Example> = examples.iter().filter(|example| example.label == label).collect();
+        if own.is_empty() {
+            return Err(FitError::MissingClass(label));
+        }
+        for row in 0..rows[class] {
+            records.push(features(own[row * own.len() / rows[class]]).0.map(f64::from));
+            targets.push(class);
+        }
+    }
+    let data = Dataset::new(Array2::from(records), targets.into());
+    let model =
+        MultiLogisticRegression::new().with_intercept(false).alpha(REGULARISATION).max_iterations(150).fit(&data)?;
+    let rounded = |weight: f64| ((weight * 1000.0).round() / 1000.0) as f32;
+    Ok(Weights(std::array::from_fn(|class| std::array::from_fn(|feature| rounded(model.params()[[feature, class]])))))
+}

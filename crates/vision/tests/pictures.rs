@@ -1,0 +1,377 @@
+//! The real models on what classroom webcams send, through to attention and flags.
+
+use std::io::Cursor;
+use std::time::Duration;
+
+use image::imageops::{self, FilterType};
+use image::{ImageFormat, Rgb, RgbImage};
+use rapt_camera::{Act, Actor, Webcam, capture, encode};
+use rapt_engagement::Attention::*;
+use rapt_engagement::*;
+use rapt_vision::{Engine, Error, Frame, Limits, Models, Sight, Track};
+
+/// The second wears glasses.
+const SITTERS: [u64; 2] = [0, 1];
+
+fn engine() -> Engine {
+    Engine::new(&Models::load(None).unwrap()).unwrap()
+}
+
+fn still(engine: &mut Engine, bytes: &[u8]) -> Result<Sight, Error> {
+    engine.analyse(&mut Track::default(), Frame { bytes, at: Duration::ZERO, placement: None }, Mode::Full)
+}
+
+fn face_in(engine: &mut Engine, picture: &RgbImage) -> Face {
+    *still(engine, &encode(picture, 90)).unwrap().observation.face().expect("a face")
+}
+
+fn photo(sitter: u64, act: Act) -> RgbImage {
+    Actor::new(sitter).photo(act).clone()
+}
+
+struct Student {
+    engine: Engine,
+    track: Track,
+    tracker: Tracker,
+    view: View,
+    now: Duration,
+    sights: Vec<Sight>,
+    uploaded: usize,
+}
+
+impl Student {
+    fn new() -> Self {
+        let settings = Settings { window_seconds: 6, ..Settings::default() };
+        let tracker = Tracker::new(settings, None, Duration::ZERO);
+        Self {
+            engine: engine(),
+            track: Track::default(),
+            tracker,
+            view: View::WHOLE,
+            now: Duration::ZERO,
+            sights: Vec::new(),
+            uploaded: 0,
+        }
+    }
+
+    fn send(&mut self, picture: &RgbImage) -> Reading {
+        let (region, camera, bytes) = capture(picture, self.view);
+        let frame = Frame { bytes: &bytes, at: self.now, placement: Some((region, camera)) };
+        let sight = self.engine.analyse(&mut self.track, frame, Mode::Full).unwrap();
+        (self.view, self.uploaded) = (sight.next_view, self.uploaded + bytes.len());
+        self.sights.push(sight);
+        self.now += Duration::from_millis(250);
+        self.tracker.observe(frame.at, &sight.observation)
+    }
+
+    fn film(&mut self, photo: &RgbImage, seconds: f32) -> Vec<Attention> {
+        (0..(4.0 * seconds) as u32).map(|_| self.send(&Webcam::new(7).film(photo, self.now)).attention).collect()
+    }
+
+    /// The attention in which a pose ends.
+    fn hold(&mut self, photo: &RgbImage, seconds: f32) -> Attention {
+        self.film(photo, seconds).pop().unwrap()
+    }
+
+    fn flag(&self) -> Option<(FlagKind, Option<Cause>)> {
+        self.tracker.flags().next().map(|flag| (flag.kind, flag.cause))
+    }
+}
+
+#[test]
+fn landmarks_and_pose_match_mediapipes() {
+    // From MediaPipe 0.10.21 on the same file: an eye's outer corner, nose, chin, brow and both irises.
+    let expected: [(usize, [f32; 2]); 6] = [
+        (33, [200.52, 134.3]),
+        (1, [237.24, 173.7]),
+        (152, [235.45, 236.9]),
+        (10, [241.0, 92.82]),
+        (468, [211.53, 134.61]),
+        (473, [268.89, 137.93]),
+    ];
+    let mut engine = engine();
+    let sight = still(&mut engine, include_bytes!("../../camera/portraits/collins.jpg")).unwrap();
+    let landmarks: Vec<_> = engine.landmarks().collect();
+    let distance = |a: [f32; 2], b: [f32; 2]| (a[0] - b[0]).hypot(a[1] - b[1]);
+    for (index, point) in expected {
+        assert!(distance(landmarks[index], point) < 0.02 * distance(expected[4].1, expected[5].1), "landmark {index}");
+    }
+    let face = sight.observation.face().unwrap();
+    assert!(face.head.angle_to(Direction { yaw: 1.5, pitch: -8.0 }) < 3.0, "{face:?}");
+    assert!((face.roll - 3.0).abs() < 2.0 && (face.openness - 0.31).abs() < 0.03, "{face:?}");
+    assert_eq!(face.emotions.unwrap().likeliest().0, Emotion::Happy);
+}
+
+#[test]
+fn yaw_is_toward_the_pictures_left_and_pitch_is_up() {
+    let mut engine = engine();
+    let [ahead, aside, down] =
+        [Act::Watching, Act::LookingAway, Act::Writing].map(|act| face_in(&mut engine, &photo(0, act)));
+    assert!(aside.head.yaw > ahead.head.yaw + 10.0 && aside.eyes.yaw > ahead.eyes.yaw + 10.0);
+    assert!(down.head.pitch < ahead.head.pitch - 15.0);
+}
+
+#[test]
+fn each_act_reads_as_itself_and_only_drifting_off_is_flagged() {
+    for sitter in SITTERS {
+        let mut student = Student::new();
+        for (act, attention, cause) in [
+            (Act::Watching, Screen, None),
+            (Act::LookingAway, Wandering, Some(Cause::LookingAway)),
+            (Act::Writing, Paper, None),
+            (Act::Asleep, EyesClosed, Some(Cause::EyesClosed)),
+            (Act::Watching, Screen, None),
+            (Act::Gone, Absent, None),
+            (Act::Covered, Unknown, None),
+        ] {
+            assert_eq!(student.hold(&photo(sitter, act), 6.5), attention, "{sitter} {act:?}");
+            assert_eq!(student.flag(), cause.map(|cause| (FlagKind::LowEngagement, Some(cause))), "{sitter} {act:?}");
+        }
+    }
+}
+
+#[test]
+fn a_mirrored_portrait_sideways_or_upside_down_picture_reads_the_same() {
+    let changes: [fn(&RgbImage) -> RgbImage; 5] = [
+        imageops::flip_horizontal,
+        |photo| imageops::crop_imm(photo, 130, 0, 220, 360).to_image(),
+        imageops::rotate90,
+        imageops::rotate180,
+        imageops::rotate270,
+    ];
+    for sitter in SITTERS {
+        let upright = face_in(&mut engine(), &photo(sitter, Act::Watching));
+        for (index, change) in changes.into_iter().enumerate() {
+            let mut student = Student::new();
+            let face = face_in(&mut student.engine, &change(&photo(sitter, Act::Watching)));
+            let yaw = if index == 0 { -upright.head.yaw } else { upright.head.yaw };
+            assert!(
+                face.head.angle_to(Direction { yaw, ..upright.head }) < 4.0 && face.roll.abs() < 8.0,
+                "{sitter} {index} {face:?}"
+            );
+            for (act, attention) in [
+                (Act::Watching, Screen),
+                (Act::LookingAway, Wandering),
+                (Act::Writing, Paper),
+                (Act::Asleep, EyesClosed),
+            ] {
+                assert_eq!(student.hold(&change(&photo(sitter, act)), 2.25), attention, "{sitter} {index}");
+            }
+        }
+    }
+}
+
+#[test]
+fn png_reads_as_jpeg_does() {
+    let (mut engine, mut png) = (engine(), Cursor::new(Vec::new()));
+    photo(0, Act::Watching).write_to(&mut png, ImageFormat::Png).unwrap();
+    let face = *still(&mut engine, png.get_ref()).unwrap().observation.face().unwrap();
+    assert!(face.gaze().angle_to(face_in(&mut engine, &photo(0, Act::Watching)).gaze()) < 2.0);
+}
+
+#[test]
+fn black_frames_and_noise_are_unknown_with_the_reason() {
+    let mut random = fastrand::Rng::with_seed(1);
+    let mut noise = || RgbImage::from_fn(640, 480, |_, _| Rgb([random.u8(..), random.u8(..), random.u8(..)]));
+    let cases: [(&mut dyn FnMut() -> RgbImage, _); 3] = [
+        (&mut || RgbImage::new(640, 480), Unusable::TooDark),
+        (&mut || RgbImage::from_pixel(640, 480, Rgb([255; 3])), Unusable::Covered),
+        (&mut noise, Unusable::Noise),
+    ];
+    for (picture, reason) in cases {
+        let mut student = Student::new();
+        student.film(&photo(0, Act::Watching), 1.0);
+        assert!(!student.send(&picture()).attention.is_scored());
+        for _ in 0..12 {
+            assert_eq!(student.send(&picture()).unusable, Some(reason));
+        }
+    }
+}
+
+#[test]
+fn the_same_frame_for_ever_is_frozen_until_it_moves() {
+    let mut student = Student::new();
+    let readings: Vec<_> = (0..60).map(|_| student.send(&photo(0, Act::LookingAway))).collect();
+    assert!(readings[12..].iter().all(|reading| reading.unusable == Some(Unusable::Frozen)));
+    assert_eq!(student.flag(), None);
+    assert_eq!(student.hold(&photo(0, Act::Watching), 1.0), Screen);
+}
+
+#[test]
+fn dim_light_and_a_window_behind_are_evened_out_or_unknown_but_never_flagged() {
+    let lit = |sitter, face: f32, window: bool| {
+        let mut photo = photo(sitter, Act::Watching);
+        for (x, _, pixel) in photo.enumerate_pixels_mut() {
+            pixel.0 = pixel
+                .0
+                .map(|level| if window && !(130..350).contains(&x) { 250 } else { (f32::from(level) * face) as u8 });
+        }
+        photo
+    };
+    for sitter in SITTERS {
+        for window in [false, true] {
+            assert_eq!(Student::new().hold(&lit(sitter, 0.18, window), 3.0), Screen, "{sitter} {window}");
+            let mut student = Student::new();
+            student.film(&photo(sitter, Act::Watching), 2.5);
+            for face in [0.12, 0.08, 0.05] {
+                assert!(
+                    student
+                        .film(&lit(sitter, face, window), 3.0)
+                        .iter()
+                        .all(|read| read.is_on_task() || *read == Unknown),
+                    "{sitter} {window} {face}"
+                );
+            }
+            student.film(&lit(sitter, 0.02, window), 1.0);
+            assert_eq!(
+                student.tracker.reading().unusable,
+                Some(if window { Unusable::Backlit } else { Unusable::TooDark })
+            );
+        }
+    }
+}
+
+#[test]
+fn a_look_down_at_the_keyboard_is_not_sleep_with_or_without_glasses() {
+    for sitter in SITTERS {
+        let (mut student, ahead) = (Student::new(), photo(sitter, Act::Watching));
+        student.film(&ahead, 2.5);
+        assert!(
+            student
+                .film(&Actor::new(sitter).marks().lower_lids(&ahead, 0.45), 5.0)
+                .iter()
+                .all(|read| read.is_on_task())
+        );
+    }
+}
+
+#[test]
+fn the_readings_stay_with_the_student_when_a_sibling_walks_past_or_sits_behind() {
+    let head = imageops::crop_imm(&photo(1, Act::LookingAway), 140, 40, 200, 250).to_image();
+    let with_sibling = |act, size: u32, x| {
+        let mut picture = photo(0, act);
+        imageops::overlay(&mut picture, &imageops::resize(&head, size * 4 / 5, size, FilterType::Triangle), x, 40);
+        picture
+    };
+    let mut student = Student::new();
+    student.film(&photo(0, Act::Watching), 2.5);
+    for x in (-160..480).step_by(40) {
+        student.film(&with_sibling(Act::Watching, 240, x), 0.25);
+    }
+    assert_eq!(student.hold(&with_sibling(Act::Watching, 170, 340), 0.5), Screen);
+    assert!(student.film(&with_sibling(Act::Watching, 170, 340), 5.0).iter().all(|read| *read == Screen));
+    assert_eq!(student.sights.last().unwrap().faces, 2);
+    assert_eq!(student.film(&with_sibling(Act::Gone, 170, 340), 25.0), [Absent; 100]);
+    assert_eq!(student.hold(&with_sibling(Act::Watching, 170, 340), 0.5), Screen);
+}
+
+#[test]
+fn a_student_who_moves_the_laptop_is_found_again() {
+    let placed = |x| {
+        let mut room = imageops::resize(&photo(0, Act::Gone), 720, 400, FilterType::Triangle);
+        imageops::overlay(&mut room, &*imageops::crop_imm(&photo(0, Act::Watching), 120, 0, 240, 360), x, 40);
+        room
+    };
+    let mut student = Student::new();
+    assert_eq!(student.hold(&placed(60), 3.0), Screen);
+    assert_eq!(student.hold(&placed(400), 5.0), Screen);
+}
+
+#[test]
+fn a_blink_and_a_glance_are_measured_on_a_face_that_is_otherwise_skipped() {
+    for sitter in SITTERS {
+        let (mut student, ahead, marks) = (Student::new(), photo(sitter, Act::Watching), Actor::new(sitter).marks());
+        let last = |student: &Student| *student.sights.last().unwrap().observation.face().unwrap();
+        student.film(&ahead, 1.5);
+        let resting = last(&student);
+        assert!(
+            student.sights.windows(2).any(|pair| pair[0].observation == pair[1].observation),
+            "nothing was skipped"
+        );
+        student.film(&marks.lower_lids(&ahead, 1.0), 0.25);
+        assert!(last(&student).openness < 0.4 * resting.openness);
+        student.film(&ahead, 0.5);
+        student.film(&marks.move_irises(&ahead, 0.15), 0.25);
+        assert!(last(&student).eyes.yaw > resting.eyes.yaw + 5.0);
+    }
+}
+
+#[test]
+fn a_student_uploads_under_150_kbit_a_second() {
+    for sitter in SITTERS {
+        let mut student = Student::new();
+        student.film(&photo(sitter, Act::Watching), 12.0);
+        assert!(student.uploaded * 8 / 12 < 150_000, "{}", student.uploaded * 8 / 12);
+    }
+}
+
+#[test]
+fn attention_only_mode_never_loads_the_emotion_model() {
+    let (mut engine, bytes) = (engine(), encode(&photo(0, Act::Watching), 80));
+    for mode in [Mode::AttentionOnly, Mode::Full, Mode::AttentionOnly] {
+        let sight = engine
+            .analyse(&mut Track::default(), Frame { bytes: &bytes, at: Duration::ZERO, placement: None }, mode)
+            .unwrap();
+        assert_eq!(engine.emotion_loaded(), mode == Mode::Full);
+        assert_eq!(sight.observation.face().unwrap().emotions.is_some(), mode == Mode::Full);
+    }
+}
+
+#[test]
+fn a_bad_frame_is_refused_with_its_cause() {
+    let (mut engine, good) = (engine(), encode(&photo(0, Act::Watching), 80));
+    assert!(matches!(still(&mut engine, b""), Err(Error::NotAnImage)));
+    assert!(matches!(still(&mut engine, b"GIF89a and so on"), Err(Error::NotAnImage)));
+    assert!(matches!(still(&mut engine, &vec![0xff; (1 << 20) + 1]), Err(Error::TooManyBytes { .. })));
+    assert!(matches!(
+        still(&mut engine, &encode(&RgbImage::new(1921, 8), 80)),
+        Err(Error::TooManyPixels { width: 1921, .. })
+    ));
+    for percent in [1, 5, 50, 90, 99] {
+        assert!(
+            matches!(still(&mut engine, &good[..good.len() * percent / 100]), Err(Error::Corrupt(_))),
+            "{percent}%"
+        );
+    }
+    let placement = Some((Region { x: 600, y: 0, width: 100, height: 100 }, Size { width: 640, height: 480 }));
+    let outside =
+        engine.analyse(&mut Track::default(), Frame { bytes: &good, at: Duration::ZERO, placement }, Mode::Full);
+    assert!(matches!(outside, Err(Error::BadRegion)));
+    engine.set_limits(Limits { max_side: 400, ..Limits::default() });
+    assert!(matches!(still(&mut engine, &good), Err(Error::TooManyPixels { limit: 400, .. })));
+}
+
+#[test]
+fn damaged_frames_and_odd_regions_are_read_or_refused_but_never_panic() {
+    let (mut engine, mut track, mut random) = (engine(), Track::default(), fastrand::Rng::with_seed(2));
+    for round in 0..400 {
+        let side = [1, 2, 9, 120, 160][random.usize(..5)];
+        let mut bytes =
+            encode(&imageops::thumbnail(Actor::new(0).photo(Act::Watching), side, [1, 120][random.usize(..2)]), 60);
+        for _ in 0..random.usize(..4) {
+            let index = random.usize(..bytes.len());
+            bytes[index] = random.u8(..);
+        }
+        let region = Region {
+            x: random.u16(..9),
+            y: random.u16(..9),
+            width: 1 << random.u8(..16),
+            height: 1 << random.u8(..16),
+        };
+        let placement = random.bool().then_some((region, Size { width: u16::MAX, height: u16::MAX }));
+        let result = engine.analyse(
+            &mut track,
+            Frame { bytes: &bytes, at: Duration::from_millis(250 * round), placement },
+            Mode::Full,
+        );
+        assert!(result.map_or_else(|error| error.is_bad_frame(), |_| true), "round {round}");
+    }
+}
+
+#[test]
+fn a_users_own_model_of_the_wrong_shape_is_refused() {
+    let folder = tempfile::tempdir().unwrap();
+    assert!(matches!(Models::load(Some(folder.path())), Err(Error::OwnModel { .. })));
+    std::fs::write(folder.path().join("mesh.onnx"), rapt_models::DETECTOR.onnx).unwrap();
+    assert!(matches!(Engine::new(&Models::load(Some(folder.path())).unwrap()), Err(Error::OwnModel { .. })));
+}

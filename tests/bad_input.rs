@@ -83,7 +83,7 @@ async fn a_bad_frame_gets_an_error_on_its_own_socket_only() {
 
 #[tokio::test]
 async fn a_message_far_over_the_limit_ends_the_connection_and_names_the_limit() {
-    let app = TestApp::with(Mode::Full, |config| config.limits.max_frame_bytes = 5000).await;
+    let app = TestApp::with(Mode::Full, |config| config.limits.frame.max_frame_bytes = 5000).await;
     app.start_lesson().await;
     let mut student = by_hand(&app).await;
     student.socket.send_bytes(frame(1, &[0; 21_000])).await.unwrap();

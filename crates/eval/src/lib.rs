@@ -21,16 +21,6 @@ use crate::data::Data;
 use crate::examples::Folds;
 use crate::lab::Lab;
 
-#[derive(Debug, Clone, Copy)]
-pub enum Part {
-    Emotion,
-    Stills,
-    Attention,
-    Stories,
-    /// So many hour-long lessons.
-    Hours(usize),
-}
-
 pub struct Evaluation {
     lab: Lab,
     data: Data,
@@ -50,14 +40,23 @@ impl Evaluation {
         &self.folds.on_everyone
     }
 
-    pub fn figures(&mut self, part: Part) -> anyhow::Result<Vec<Figure>> {
-        let Self { lab, data, folds } = self;
-        match part {
-            Part::Emotion => emotion::figures(lab, data),
-            Part::Stills => stills::figures(lab, data, folds),
-            Part::Attention => attention::figures(lab, data, folds),
-            Part::Stories => lessons::stories(lab, data, folds),
-            Part::Hours(hours) => lessons::hours(lab, data, folds, hours),
-        }
+    pub fn emotion(&mut self) -> anyhow::Result<Vec<Figure>> {
+        emotion::figures(&mut self.lab, &self.data)
+    }
+
+    pub fn stills(&mut self) -> anyhow::Result<Vec<Figure>> {
+        stills::figures(&mut self.lab, &self.data, &self.folds)
+    }
+
+    pub fn attention(&mut self) -> anyhow::Result<Vec<Figure>> {
+        attention::figures(&mut self.lab, &self.data, &self.folds)
+    }
+
+    pub fn stories(&mut self) -> anyhow::Result<Vec<Figure>> {
+        lessons::stories(&mut self.lab, &self.data, &self.folds)
+    }
+
+    pub fn hours(&mut self, hours: usize) -> anyhow::Result<Vec<Figure>> {
+        lessons::hours(&mut self.lab, &self.data, &self.folds, hours)
     }
 }

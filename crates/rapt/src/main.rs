@@ -1,7 +1,9 @@
 //! The command line. Results go to standard output, and progress and logs to standard error.
 
+mod analyze;
 mod bench;
 mod demo;
+mod eval;
 mod serve;
 mod service;
 
@@ -25,6 +27,10 @@ enum Command {
     Serve(serve::Serve),
     /// Runs a throw-away school with a lesson of simulated students
     Demo(demo::Demo),
+    /// Reads images or a video as it would a student's frames, and prints a JSON line for each
+    Analyze(analyze::Analyze),
+    /// Measures how right and how fair the readings are, on public data
+    Eval(eval::Eval),
     /// Measures a real server over real sockets
     Bench(bench::Bench),
 }
@@ -34,6 +40,8 @@ fn main() -> ExitCode {
     let outcome = match cli.command.unwrap_or(Command::Serve(cli.serve)) {
         Command::Serve(serve) => service::run(serve.run()),
         Command::Demo(demo) => service::run(demo.run()),
+        Command::Analyze(analyze) => analyze.run(),
+        Command::Eval(eval) => eval.run(),
         Command::Bench(bench) => service::run(bench.run()),
     };
     outcome.map_or_else(

@@ -23,12 +23,8 @@ pub struct Config {
 #[derive(Debug, Clone, Copy, Args)]
 #[command(next_help_heading = "Limits")]
 pub struct Limits {
-    /// The size of a frame's image
-    #[arg(long, env = "RAPT_MAX_FRAME_BYTES", value_name = "N", default_value_t = 1 << 20)]
-    pub max_frame_bytes: u32,
-    /// The width and height of a frame, in pixels
-    #[arg(long, env = "RAPT_MAX_FRAME_SIDE", value_name = "N", default_value_t = 1920)]
-    pub max_frame_side: u16,
+    #[command(flatten)]
+    pub frame: FrameLimits,
     /// Memory shared by all the frames that wait
     #[arg(long, env = "RAPT_FRAME_BUDGET_BYTES", value_name = "N", default_value_t = 64 << 20)]
     pub frame_budget_bytes: u32,
@@ -53,6 +49,22 @@ pub struct Limits {
     pub write_buffer_rows: usize,
 }
 
+#[derive(Debug, Clone, Copy, Args)]
+pub struct FrameLimits {
+    /// The size of a frame's image
+    #[arg(long, env = "RAPT_MAX_FRAME_BYTES", value_name = "N", default_value_t = 1 << 20)]
+    pub max_frame_bytes: u32,
+    /// The width and height of a frame, in pixels
+    #[arg(long, env = "RAPT_MAX_FRAME_SIDE", value_name = "N", default_value_t = 1920)]
+    pub max_frame_side: u16,
+}
+
+impl From<FrameLimits> for rapt_vision::Limits {
+    fn from(limits: FrameLimits) -> Self {
+        Self { max_bytes: limits.max_frame_bytes as usize, max_side: limits.max_frame_side.into() }
+    }
+}
+
 impl Default for Config {
     fn default() -> Self {
         let without_environment = Self::augment_args(clap::Command::default()).mut_args(|arg| arg.env(None));
@@ -65,10 +77,7 @@ impl Config {
         let limits = self.limits;
         rapt_live::Config {
             threads: self.threads.or(std::thread::available_parallelism().ok()).map_or(1, NonZero::get),
-            frame_limits: rapt_vision::Limits {
-                max_bytes: limits.max_frame_bytes as usize,
-                max_side: limits.max_frame_side.into(),
-            },
+            frame_limits: limits.frame.into(),
             frame_budget: limits.frame_budget_bytes as usize,
             lesson_students: limits.max_lesson_students as usize,
             lesson_length: Duration::from_secs(limits.max_lesson_seconds),

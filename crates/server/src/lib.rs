@@ -28,7 +28,7 @@ use tokio::net::{TcpListener, TcpSocket};
 use url::Url;
 
 use app::App;
-pub use config::{Config, Limits};
+pub use config::{Config, FrameLimits, Limits};
 
 /// Left to itself the kernel would queue megabytes, and so minutes of stale updates, for a slow dashboard.
 const SEND_BUFFER: u32 = 128 << 10;

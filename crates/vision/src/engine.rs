@@ -99,13 +99,14 @@ impl Engine {
             self.unload_emotion();
         }
         self.load(frame.bytes, frame.placement)?;
-        let observation = if track.freeze.is_frozen(frame.at, frame.bytes, frame.placement) {
+        let observation = if track.freeze.is_frozen(frame.at, frame.bytes, &self.picture) {
             Observation::Unusable(light::hides_a_face(&self.picture).unwrap_or(Unusable::Frozen))
         } else {
             self.observe(track, frame.at, mode)?
         };
         track.was_crop = !self.picture.is_whole();
-        if track.was_crop {
+        // Another grade would make a frozen picture seem to change.
+        if track.was_crop && !track.freeze.is_repeating() {
             track.framing.crop_arrived(frame.bytes.len());
         }
         let next_view = track.next_view(frame.at, self.picture.camera);

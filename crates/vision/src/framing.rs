@@ -13,6 +13,8 @@ const GRADES: [(u16, u8); 7] = [(208, 70), (208, 60), (208, 50), (208, 40), (192
 const GRID: f32 = 16.0;
 /// Four such crops a second and a whole frame now and then stay under 150 kbit/s.
 const MOST_BYTES: usize = 4200;
+/// Small crops in a row before a finer grade is tried.
+const PATIENCE: u32 = 4;
 
 /// For counting heads, and while nobody is in sight. The detector sees fewer pixels than even this.
 pub(crate) const LOOKOUT: View = View { region: None, longest_side: 192, quality: 40 };
@@ -21,21 +23,23 @@ pub(crate) const LOOKOUT: View = View { region: None, longest_side: 192, quality
 pub(crate) struct Framing {
     framed: Option<(Square, Region)>,
     grade: usize,
+    small_in_a_row: u32,
 }
 
 impl Default for Framing {
     fn default() -> Self {
-        Self { framed: None, grade: 2 }
+        Self { framed: None, grade: 2, small_in_a_row: 0 }
     }
 }
 
 impl Framing {
     /// Cameras differ in noise and browsers in overhead, so the grade follows the size of what arrives.
     pub fn crop_arrived(&mut self, bytes: usize) {
+        self.small_in_a_row = if bytes < MOST_BYTES * 5 / 6 { self.small_in_a_row + 1 } else { 0 };
         if bytes > MOST_BYTES {
             self.grade = (self.grade + 1).min(GRADES.len() - 1);
-        } else if bytes < MOST_BYTES * 4 / 5 {
-            self.grade = self.grade.saturating_sub(1);
+        } else if self.small_in_a_row == PATIENCE {
+            (self.grade, self.small_in_a_row) = (self.grade.saturating_sub(1), 0);
         }
     }
 

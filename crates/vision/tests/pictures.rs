@@ -192,7 +192,7 @@ fn black_frames_and_noise_are_unknown_with_the_reason() {
 fn the_same_frame_for_ever_is_frozen_until_it_moves() {
     let mut student = Student::new();
     let readings: Vec<_> = (0..60).map(|_| student.send(&photo(0, Act::LookingAway))).collect();
-    assert!(readings[12..].iter().all(|reading| reading.unusable == Some(Unusable::Frozen)));
+    assert!(readings[16..].iter().all(|reading| reading.unusable == Some(Unusable::Frozen)));
     assert_eq!(student.flag(), None);
     assert_eq!(student.hold(&photo(0, Act::Watching), 1.0), Screen);
 }

@@ -52,7 +52,7 @@ fn refused(refusal: Refusal) -> Farewell {
 #[utoipa::path(get, path = "/api/student/socket", responses((status = SWITCHING_PROTOCOLS)))]
 pub(crate) async fn attend_lesson(State(app): Shared, upgrade: Upgrade) -> Result<Response> {
     let max_message =
-        (TOLERATED_EXCESS * app.config.limits.max_frame_bytes as usize + FrameHeader::LENGTH).max(MAX_TEXT);
+        (TOLERATED_EXCESS * app.config.limits.frame.max_frame_bytes as usize + FrameHeader::LENGTH).max(MAX_TEXT);
     accept(&app.clone(), upgrade, max_message, async move |link| {
         let mut visit = Visit { app: app.clone(), link };
         let last = match app.stopping.run_until_cancelled(visit.run()).await {
@@ -158,7 +158,7 @@ impl Visit {
                 vec![json(&ToStudent::Error { frame: None, message: "no lesson is running".into() })]
             }
             Heard::Unreadable => {
-                let limit = self.app.config.limits.max_frame_bytes;
+                let limit = self.app.config.limits.frame.max_frame_bytes;
                 let message = format!("A message could not be read. The limit for a frame is {limit} bytes.");
                 return Err(Some(ToStudent::Closed { reason: CloseReason::BadMessage, message }));
             }

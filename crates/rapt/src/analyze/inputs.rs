@@ -1,0 +1,118 @@
+//! Finds the images under the given paths, and reads them in order.
+
+use std::fs::{self, File};
+use std::io::{BufRead, BufReader, Read};
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+
+use anyhow::{Context, Result, ensure};
+use walkdir::WalkDir;
+
+/// Images that are read alone are handed to a thread this many at a time.
+const BATCH: usize = 32;
+/// Frames of a video are made no larger than a webcam's.
+const VIDEO_SIDE: u32 = 1280;
+
+/// One student's stream, or a batch of images that are each read alone.
+pub enum Source {
+    Images(Vec<PathBuf>),
+    Video(PathBuf),
+}
+
+pub fn find(paths: &[PathBuf], each_alone: bool) -> Result<Vec<Source>> {
+    let mut sources = Vec::new();
+    // Files that are named one after another, as by a shell's pattern, are one stream too.
+    for run in paths.chunk_by(|a, b| is_image(a) && is_image(b) && a.parent() == b.parent()) {
+        for path in run {
+            fs::metadata(path).with_context(|| format!("cannot read {}", path.display()))?;
+        }
+        let streams = match &run[0] {
+            folder if folder.is_dir() => streams_under(folder)?,
+            image if is_image(image) => vec![run.to_vec()],
+            video => {
+                sources.push(Source::Video(video.clone()));
+                continue;
+            }
+        };
+        let batches = streams.iter().flat_map(|stream| stream.chunks(if each_alone { BATCH } else { stream.len() }));
+        sources.extend(batches.map(|images| Source::Images(images.to_vec())));
+    }
+    Ok(sources)
+}
+
+/// Each folder's images, with `2.jpg` before `10.jpg`. Hidden files, such as macOS's `._2.jpg`, are left out.
+fn streams_under(folder: &Path) -> Result<Vec<Vec<PathBuf>>> {
+    let walk = WalkDir::new(folder).follow_links(true).sort_by(|a, b| {
+        let files_first = a.file_type().is_dir().cmp(&b.file_type().is_dir());
+        files_first.then_with(|| alphanumeric_sort::compare_os_str(a.file_name(), b.file_name()))
+    });
+    let shown = walk
+        .into_iter()
+        .filter_entry(|entry| entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b"."));
+    let mut images = shown.map(|entry| Ok(entry?.into_path())).collect::<Result<Vec<_>>>()?;
+    images.retain(|path| is_image(path));
+    ensure!(!images.is_empty(), "{} holds no JPEG or PNG files", folder.display());
+    Ok(images.chunk_by(|a, b| a.parent() == b.parent()).map(<[_]>::to_vec).collect())
+}
+
+fn is_image(path: &Path) -> bool {
+    path.extension().is_some_and(|ending| ["jpg", "jpeg", "png"].iter().any(|known| ending.eq_ignore_ascii_case(known)))
+        && !path.is_dir()
+}
+
+impl Source {
+    pub fn each_image(
+        &self,
+        fps: f64,
+        max_bytes: u32,
+        mut take: impl FnMut(&Path, Result<&[u8]>) -> Result<()>,
+    ) -> Result<()> {
+        let mut bytes = Vec::new();
+        match self {
+            Self::Images(paths) => paths.iter().try_for_each(|path| take(path, read_file(path, max_bytes, &mut bytes))),
+            Self::Video(path) => each_video_frame(path, fps, |bytes| take(path, Ok(bytes))),
+        }
+    }
+}
+
+fn read_file<'a>(path: &Path, limit: u32, bytes: &'a mut Vec<u8>) -> Result<&'a [u8]> {
+    let mut file = File::open(path)?;
+    let length = file.metadata()?.len();
+    ensure!(length <= limit.into(), "it is {length} bytes, over the limit of {limit} (--max-frame-bytes)");
+    bytes.clear();
+    file.read_to_end(bytes)?;
+    Ok(bytes)
+}
+
+/// Frames come through a pipe, so none is written to disk.
+fn each_video_frame(path: &Path, fps: f64, mut take: impl FnMut(&[u8]) -> Result<()>) -> Result<()> {
+    let filter =
+        format!("fps={fps},scale='min({VIDEO_SIDE},iw)':'min({VIDEO_SIDE},ih)':force_original_aspect_ratio=decrease");
+    let mut ffmpeg = Command::new("ffmpeg")
+        .args(["-v", "error", "-nostdin", "-protocol_whitelist", "file", "-threads", "1", "-i"])
+        // Absolute, so that no name is taken for a protocol.
+        .arg(std::path::absolute(path)?)
+        .args(["-vf", &filter, "-threads", "1", "-q:v", "3", "-f", "mpjpeg", "-"])
+        .stdout(Stdio::piped())
+        .spawn()
+        .with_context(|| {
+            format!("{} is not a JPEG or PNG file, and reading it as a video needs ffmpeg", path.display())
+        })?;
+    let mut parts = BufReader::new(ffmpeg.stdout.take().expect("it was piped"));
+    let (mut header, mut frame) = (String::new(), Vec::new());
+    while parts.read_line(&mut header)? > 0 {
+        if let Some(length) = header.strip_prefix("Content-length:") {
+            frame.resize(length.trim().parse()?, 0);
+            parts.skip_until(b'\n')?;
+            parts.read_exact(&mut frame)?;
+            take(&frame)?;
+        }
+        header.clear();
+    }
+    ensure!(
+        ffmpeg.wait()?.success(),
+        "{} is neither a JPEG or PNG file nor a video that ffmpeg can read",
+        path.display()
+    );
+    Ok(())
+}

@@ -2,11 +2,12 @@
 
 import csv
 import tarfile
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from pathlib import Path
 
 import numpy as np
 import torch
+from numpy.typing import NDArray
 from PIL import Image
 from torch import Tensor
 
@@ -20,6 +21,14 @@ class Faces:
     pixels: Tensor  # N x 1 x 48 x 48, in [0, 1]
     targets: Tensor  # N x 7: shares of the votes, or the original label where nobody voted
     original: Tensor  # N
+
+    @staticmethod
+    def of(images: list[NDArray[np.uint8]], targets: Tensor, original: Tensor) -> "Faces":
+        return Faces(torch.from_numpy(np.stack(images)).unsqueeze(1).float() / 255, targets, original)
+
+    @staticmethod
+    def joined(parts: list["Faces"]) -> "Faces":
+        return Faces(*(torch.cat([getattr(part, field.name) for part in parts]) for field in fields(Faces)))
 
     def __len__(self) -> int:
         return len(self.pixels)
@@ -44,8 +53,8 @@ def load(folder: Path, split: str) -> Faces:
             if member.name in rows and (file := archive.extractfile(member)):
                 pixels.append(np.asarray(Image.open(file).convert("L")))
                 kept.append(rows[member.name])
-    return Faces(
-        torch.from_numpy(np.stack(pixels)).unsqueeze(1).float() / 255,
+    return Faces.of(
+        pixels,
         torch.tensor([target(row) for row in kept]),
         torch.tensor([EMOTIONS.index(row["label"]) for row in kept]),
     )

@@ -44,8 +44,8 @@ def accuracy(scores: Tensor, labels: Tensor) -> float:
     return (scores.argmax(1) == labels).float().mean().item()
 
 
-def fit(faces: Faces, held_out: Faces, epochs: int) -> nn.Sequential:
-    model = network.build()
+def fit(model: nn.Module, faces: Faces, held_out: Faces, epochs: int, peak: float) -> None:
+    """The learning rate rises to `peak` times its usual height, and falls to nothing."""
     for parameter in model.parameters():
         if parameter.dim() == 4:
             parameter.data = parameter.data.contiguous(memory_format=torch.channels_last)
@@ -60,9 +60,9 @@ def fit(faces: Faces, held_out: Faces, epochs: int) -> nn.Sequential:
         for number, index in enumerate(torch.randperm(len(faces)).split(BATCH)[:batches]):
             steps = epoch * batches + number
             left = 1 - steps / (epochs * batches)
-            pace = min((steps + 1) / 100, left)
+            pace = peak * min((steps + 1) / 100, left)
             pixels = torch.where(augment.chance(BATCH, 0.2), compressed[index], faces.pixels[index])
-            pixels = network.standardise(augment.webcam(pixels, strength=min(1, 0.6 + 4 * left)))
+            pixels = network.standardise(augment.webcam(pixels, strength=min(1, 0.6 + 4 * peak * left)))
             with torch.autocast("cpu", torch.bfloat16):
                 scores = model(pixels.contiguous(memory_format=torch.channels_last))
             model.zero_grad()
@@ -72,4 +72,3 @@ def fit(faces: Faces, held_out: Faces, epochs: int) -> nn.Sequential:
             rest.step()
         held = accuracy(logits(model, held_out), held_out.targets.argmax(1))
         print(f"epoch {epoch + 1}: {held:.1%} held out, {time.monotonic() - started:.0f} s", file=sys.stderr)
-    return model

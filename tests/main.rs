@@ -1,6 +1,7 @@
 //! The whole product: real Postgres, real sockets and the real models.
 
 mod access;
+mod analyze;
 mod attention_only;
 mod bad_input;
 mod commands;

@@ -15,12 +15,15 @@ BOX = (153, 162, 386, 395)
 
 def is_held_out(person: int) -> bool:
     """`rapt eval` measures the emotion model on these people alone."""
-    return person % 3 == 0
+    return person % 5 < 2
 
 
 def load(folder: Path) -> Faces:
     with (folder / "labels.csv").open(newline="") as labels:
         rows = [row for row in csv.DictReader(labels) if not is_held_out(int(row["person"]))]
-    crops = [Image.open(folder / row["file"]).convert("L").crop(BOX).resize((SIDE, SIDE), Image.Resampling.BOX) for row in rows]
+    crops = [
+        Image.open(folder / row["file"]).convert("L").crop(BOX).resize((SIDE, SIDE), Image.Resampling.BOX)
+        for row in rows
+    ]
     classes = torch.tensor([EMOTIONS.index("happy" if row["expression"] == "smiling" else "neutral") for row in rows])
     return Faces.of([np.asarray(crop) for crop in crops], torch.eye(len(EMOTIONS))[classes], classes)

@@ -38,6 +38,13 @@ pub struct FerFace {
     pub votes: [u8; 7],
 }
 
+impl Sitter {
+    /// As `is_held_out` in `training/portraits.py`.
+    pub fn is_new_to_the_emotion_model(&self) -> bool {
+        self.person % 5 < 2
+    }
+}
+
 impl Series {
     pub fn photo(&self, tilt: i32, pan: i32) -> anyhow::Result<RgbImage> {
         photo(

@@ -34,8 +34,9 @@ pub fn figures(lab: &mut Lab, data: &Data, folds: &Folds) -> anyhow::Result<Vec<
     Ok(figures)
 }
 
-fn portraits(lab: &mut Lab, data: &Data, folds: &Folds, (way, read): (&str, Reader)) -> anyhow::Result<[Figure; 3]> {
-    let pairs = lab.map(&data.sitters, |engine, sitter| {
+fn portraits(lab: &mut Lab, data: &Data, folds: &Folds, (way, read): (&str, Reader)) -> anyhow::Result<[Figure; 4]> {
+    let unseen = Vec::from_iter(data.sitters.iter().filter(|sitter| sitter.is_new_to_the_emotion_model()));
+    let pairs = lab.map(&unseen, |engine, sitter| {
         let mut still = |path| {
             anyhow::Ok(Reading::of_still(&read(engine, path)?, &folds.unseen(sitter.person), &Settings::default()))
         };
@@ -43,15 +44,15 @@ fn portraits(lab: &mut Lab, data: &Data, folds: &Folds, (way, read): (&str, Read
     })?;
     let scores_well =
         |which: usize| pairs.iter().map(move |pair| score(&pair[which]).is_some_and(|score| score >= 3.6));
-    let likeliest = |reading: &Reading| Some(reading.expression?.emotions?.likeliest().0);
+    let is_happy = |reading: &Reading| {
+        reading.expression.and_then(|it| it.emotions).is_some_and(|it| it.likeliest().0 == Emotion::Happy)
+    };
+    let reads_happy = |which: usize| pairs.iter().map(move |pair| is_happy(&pair[which]));
     Ok([
         Figure::share(format!("Neutral portraits score 3.6 or more, {way}"), scores_well(0)).at_least(98.0),
         Figure::share(format!("Smiling portraits score 3.6 or more, {way}"), scores_well(1)).at_least(98.0),
-        Figure::share(
-            format!("Smiling portraits read happy, {way}"),
-            pairs.iter().map(|pair| likeliest(&pair[1]) == Some(Emotion::Happy)),
-        )
-        .at_least(95.0),
+        Figure::share(format!("Smiling portraits read happy, {way}"), reads_happy(1)).at_least(95.0),
+        Figure::share(format!("Neutral portraits read happy, {way}"), reads_happy(0)).lower_is_better(),
     ])
 }
 

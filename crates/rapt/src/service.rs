@@ -44,15 +44,24 @@ pub fn listen(address: SocketAddr, flag: &str) -> Result<TcpListener> {
     })
 }
 
-/// Root's is outside its home, so that the user who runs Postgres can reach programs that are downloaded there.
-pub fn default_data_dir() -> PathBuf {
+/// Root's is outside its home, which the user who runs Postgres cannot enter.
+fn application_data() -> PathBuf {
     let system = nix::unistd::geteuid().is_root().then(|| PathBuf::from("/var/lib"));
-    system.or_else(dirs::data_local_dir).unwrap_or_default().join("rapt")
+    system.or_else(dirs::data_local_dir).unwrap_or_default()
+}
+
+pub fn default_data_dir() -> PathBuf {
+    application_data().join("rapt")
 }
 
 pub async fn start_cluster(data_dir: &Path, programs: Option<PathBuf>) -> Result<Cluster> {
-    Ok(Cluster::start(&ClusterOptions { data_dir: data_dir.to_owned(), programs, downloads: default_data_dir() })
-        .await?)
+    // Downloads go beside the data folder, because that is closed to other users.
+    let options =
+        ClusterOptions { data_dir: data_dir.to_owned(), programs, downloads: application_data().join("rapt-postgres") };
+    tokio::select! {
+        cluster = Cluster::start(&options) => Ok(cluster?),
+        () = stop_signal()? => Err(anyhow!("interrupted")),
+    }
 }
 
 /// Runs `work` on a database that is deleted afterwards. It is never the one that `DATABASE_URL` names.

@@ -61,6 +61,9 @@ pub(super) async fn find(options: &ClusterOptions, wanted: Option<u32>) -> Resul
     if let Some(best) = best {
         return Ok(best);
     }
+    if let Some(wanted) = wanted.filter(|wanted| *wanted != DOWNLOADED) {
+        return Err(ClusterError::NoPrograms(format!("the data needs version {wanted}")));
+    }
     tracing::warn!(
         "Postgres is not installed, so version {DOWNLOADED} is being downloaded from {URL} to {}",
         downloaded.display()

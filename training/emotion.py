@@ -1,6 +1,7 @@
 """Trains the emotion model and writes its weights: `python training/emotion.py DATA`. About 50 minutes on one core."""
 
 import argparse
+import copy
 from pathlib import Path
 
 import torch
@@ -25,7 +26,15 @@ def temperature(model: nn.Module, faces: fer.Faces) -> float:
 
 def refine(model: nn.Sequential, train: fer.Faces, calibration: fer.Faces, data: Path) -> None:
     torch.manual_seed(1)
+    before = copy.deepcopy(model)
     fit(model, fer.Faces.joined([train] + PORTRAIT_COPIES * [portraits.load(data / "portraits")]), calibration, 5, 0.12)
+    blend(model, before)
+
+
+def blend(model: nn.Module, before: nn.Module) -> None:
+    """Going a little of the way back keeps most of what the portraits taught, and more of FER-2013's accuracy."""
+    old, new = before.state_dict(), model.state_dict()
+    model.load_state_dict({name: 0.25 * old[name] + 0.75 * new[name] for name in new})
 
 
 def main(data: Path) -> None:

@@ -40,6 +40,8 @@ pub struct PerEmotion {
 
 /// How much likelier each emotion is in a lesson than among the training faces, which are mostly posed.
 const CLASSROOM_ODDS: [f64; 7] = [0.4, 0.4, 0.4, 1.0, 0.45, 0.4, 1.0];
+/// The training faces grin. A faint smile is one to which the model gives a sixteenth of what it gives neutral.
+const FAINT_SMILE: f64 = 16.0;
 
 impl PerEmotion {
     pub const NEUTRAL: Self = Self::new([0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 1.0]);
@@ -67,7 +69,12 @@ impl PerEmotion {
     }
 
     pub(crate) fn in_classroom(self) -> Self {
-        self.reweighted(Self::new(CLASSROOM_ODDS))
+        let corrected = self.reweighted(Self::new(CLASSROOM_ODDS));
+        // This only divides the calm share anew, so it cannot make a sad face pass.
+        let (calm, for_smile, against) =
+            (corrected.happy + corrected.neutral, (FAINT_SMILE * self.happy).powi(2), self.neutral.powi(2));
+        let happy = calm * for_smile / (for_smile + against).max(f64::MIN_POSITIVE);
+        Self { happy, neutral: calm - happy, ..corrected }
     }
 
     /// Discounts what this student's face shows even at rest, such as a mouth that turns down.

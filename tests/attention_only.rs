@@ -95,6 +95,21 @@ async fn switching_to_it_erases_what_there_was() {
 }
 
 #[tokio::test]
+async fn consent_to_attention_alone_does_not_cover_expression_even_after_a_reload() {
+    let app = TestApp::with(Mode::AttentionOnly, |_| {}).await;
+    let lesson = app.start_lesson().await;
+    let mut dashboard = app.watch(&lesson).await;
+    let (ada, mut student) = app.attend("Ada").await;
+    tile_becomes(&mut dashboard, &mut student, is_engaged).await;
+
+    app.change_school(json!({ "mode": "full" })).await.unwrap();
+    tile_becomes(&mut dashboard, &mut student, |status| status.presence == Presence::CameraOff).await;
+    assert_eq!(app.node.metric("rapt_stage_seconds_count{stage=\"emotion\"}").await, 0.0);
+    let (consented, _) = welcome(&mut app.connect(&ada, student.ticket.clone()).await).await;
+    assert!(!consented);
+}
+
+#[tokio::test]
 async fn a_school_in_the_eu_cannot_leave_it() {
     let db = Database::new().await;
     let node = TestNode::start(&db, Default::default(), |_| {}).await;

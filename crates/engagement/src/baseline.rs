@@ -9,6 +9,8 @@ use crate::{Direction, Face, PerEmotion};
 const STEP: Duration = Duration::from_secs(2);
 /// A student who never holds still still needs a baseline: after this long the median stands.
 const PATIENCE: Duration = Duration::from_secs(8);
+/// After this long, the student is no longer looking where they were asked to.
+const STEP_EXPIRES: Duration = Duration::from_secs(12);
 const STEADY_DEGREES: f32 = 7.0;
 const ADAPTATION: Duration = Duration::from_secs(120);
 /// How far a screen may drift from where it was measured, so that a long look away never becomes normal.
@@ -38,7 +40,8 @@ pub(crate) struct Screen {
 pub struct Baseline {
     main: Screen,
     second: Option<Screen>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
+    /// It comes from expression, so it never leaves the server. A second of calm frames brings it back.
+    #[serde(skip)]
     pub(crate) resting: Option<PerEmotion>,
 }
 
@@ -103,14 +106,18 @@ impl Baseline {
 /// Gathers faces until they show where a screen is.
 #[derive(Debug, Default)]
 pub(crate) struct Calibrator {
-    /// None when nobody asked the student to look anywhere.
-    pub step: Option<Calibration>,
+    /// The step and when it began. None when nobody asked the student to look anywhere.
+    step: Option<(Calibration, Duration)>,
     samples: Vec<(Duration, Face)>,
 }
 
 impl Calibrator {
-    pub fn asked(step: Calibration) -> Self {
-        Self { step: Some(step), samples: Vec::new() }
+    pub fn asked(step: Calibration, now: Duration) -> Self {
+        Self { step: Some((step, now)), samples: Vec::new() }
+    }
+
+    pub fn has_expired(&self, now: Duration) -> bool {
+        self.step.is_some_and(|(_, began)| now - began > STEP_EXPIRES)
     }
 
     /// The new baseline, once there is one.
@@ -133,7 +140,7 @@ impl Calibrator {
             return None;
         };
         Some(match self.step {
-            Some(Calibration::SecondScreen) => Baseline { second: Some(screen), ..*current },
+            Some((Calibration::SecondScreen, _)) => Baseline { second: Some(screen), ..*current },
             _ => Baseline { main: screen, ..*current },
         })
     }

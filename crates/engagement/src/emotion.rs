@@ -39,7 +39,8 @@ pub struct PerEmotion {
 }
 
 /// How much likelier each emotion is in a lesson than among the training faces, which are mostly posed.
-const CLASSROOM_ODDS: [f64; 7] = [0.4, 0.4, 0.4, 1.0, 0.45, 0.4, 1.0];
+/// The training labels call many sad faces fearful, so sad keeps more of its odds and fear less.
+const CLASSROOM_ODDS: [f64; 7] = [0.4, 0.4, 0.25, 1.0, 0.75, 0.4, 1.0];
 /// The training faces grin. A faint smile is one to which the model gives a sixteenth of what it gives neutral.
 const FAINT_SMILE: f64 = 16.0;
 

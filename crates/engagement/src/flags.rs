@@ -71,7 +71,8 @@ impl Moment<'_> {
         let window = self.settings.window();
         let half = self.tally(window / 2);
         // Checked before raising too: a flag that would clear on the next frame is only a flicker.
-        if half.scored - half.low() >= 0.9 * window.as_secs_f64() / 2.0 {
+        // Of the scored time, or a slow link would keep a flag up for ever.
+        if half.scored >= window.as_secs_f64() / 4.0 && half.low() <= 0.1 * half.scored {
             return None;
         }
         if !self.frame.is_some_and(|state| state.is_low(self.settings)) || !self.mean_is_low() {

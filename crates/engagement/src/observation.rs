@@ -80,4 +80,6 @@ pub enum Unusable {
     /// Random pixels, as some browsers return to stop fingerprinting.
     Noise,
     NoFrames,
+    /// It is not yet known where this student's screen is.
+    NoBaseline,
 }

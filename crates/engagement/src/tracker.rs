@@ -36,6 +36,7 @@ pub struct Tracker {
     held: Option<(Duration, Seen)>,
     last_scored: Duration,
     baseline: Option<Baseline>,
+    awaits_baseline: bool,
     calibrator: Option<Calibrator>,
     watcher: Watcher,
     smoothed: Option<(Duration, PerEmotion)>,
@@ -56,6 +57,7 @@ impl Tracker {
             held: None,
             last_scored: now,
             baseline,
+            awaits_baseline: false,
             calibrator: baseline.is_none().then(Calibrator::default),
             watcher: Watcher::new(),
             smoothed: None,
@@ -67,6 +69,12 @@ impl Tracker {
         };
         tracker.set_settings(settings);
         tracker
+    }
+
+    /// For a student who can be asked to do the step. Until there is a baseline, a face that seems off task is
+    /// unknown: the camera may be at the side, or the eyes narrow. Otherwise an average face stands in.
+    pub fn awaiting_baseline(self) -> Self {
+        Self { awaits_baseline: true, ..self }
     }
 
     pub fn with_classifier(mut self, classifier: Arc<Classifier>) -> Self {
@@ -106,6 +114,7 @@ impl Tracker {
         if paused {
             self.held = None;
             self.watcher.lose_sight();
+            self.abandon_step();
             self.update_flags(None);
         }
     }
@@ -125,7 +134,7 @@ impl Tracker {
     /// Measures a screen from the next two seconds of steady frames.
     pub fn calibrate(&mut self, step: Calibration) {
         let step = if self.baseline.is_some() { step } else { Calibration::MainScreen };
-        self.calibrator = Some(Calibrator::asked(step));
+        self.calibrator = Some(Calibrator::asked(step, self.now));
     }
 
     pub fn reading(&self) -> Reading {
@@ -158,12 +167,18 @@ impl Tracker {
     }
 
     fn see_face(&mut self, face: &Face) -> Seen {
+        if self.calibrator.as_ref().is_some_and(|calibrator| calibrator.has_expired(self.now)) {
+            self.abandon_step();
+        }
         let known = self.baseline.unwrap_or_default();
         if let Some(measured) = self.calibrator.as_mut().and_then(|calibrator| calibrator.add(self.now, face, &known)) {
             (self.baseline, self.calibrator) = (Some(measured), None);
             self.events.push(Event::Calibrated(measured));
         }
         let look = self.watcher.see(self.now, face, &self.baseline.unwrap_or_default());
+        if self.awaits_baseline && self.baseline.is_none() && !look.attention.is_on_task() {
+            return Seen::unknown(Some(Unusable::NoBaseline));
+        }
         let at_screen = look.attention == Attention::Screen;
         if let (Some(baseline), Some((previous, _)), true) = (&mut self.baseline, self.held, at_screen) {
             baseline.adapt(face, self.now - previous);
@@ -172,6 +187,10 @@ impl Tracker {
         let (shown, counted) =
             (self.settings.mode == Mode::Full).then(|| self.read_emotions(face, look.attention)).unzip();
         Seen::face(State::scored(look.attention, look.p_engaged, counted, &self.settings), shown.flatten())
+    }
+
+    fn abandon_step(&mut self) {
+        self.calibrator = self.baseline.is_none().then(Calibrator::default);
     }
 
     /// The emotions that the face shows, and those that count: with the head down, the resting face stands in.

@@ -256,6 +256,44 @@ fn eyes_that_look_shut_during_the_step_are_never_read_as_closed() {
 }
 
 #[test]
+fn in_a_live_lesson_nobody_is_off_task_before_their_baseline() {
+    for observation in [away(), asleep()] {
+        let mut lesson = Lesson::usual();
+        lesson.tracker = lesson.tracker.awaiting_baseline();
+        assert_eq!(lesson.play(observation, 40.0).unusable, Some(Unusable::NoBaseline));
+        assert_eq!(lesson.raised(), []);
+        lesson.tracker.calibrate(Calibration::MainScreen);
+        assert_eq!(lesson.play(observation, 3.0).attention, Screen);
+    }
+}
+
+#[test]
+fn a_step_that_found_no_face_does_not_take_a_later_pose_for_the_screen() {
+    let mut lesson = Lesson::usual();
+    lesson.play(watching(), 3.0);
+    lesson.tracker.calibrate(Calibration::MainScreen);
+    lesson.play(Observation::NoFace, 13.0);
+    assert_eq!(lesson.play(away(), 5.0).attention, Wandering);
+}
+
+#[test]
+fn a_flag_clears_on_a_link_too_slow_to_cover_all_the_time() {
+    let mut lesson = Lesson::usual();
+    lesson.play(watching(), 5.0);
+    lesson.play(away(), 25.0);
+    lesson.interval = Duration::from_secs(3);
+    lesson.play(watching(), 21.0);
+    assert_eq!((lesson.raised().len(), lesson.standing()), (1, vec![]));
+}
+
+#[test]
+fn a_baseline_that_leaves_the_server_holds_nothing_from_expression() {
+    let mut lesson = Lesson::usual();
+    lesson.play(watching(), 5.0);
+    assert!(!serde_json::to_string(&lesson.tracker.baseline()).unwrap().contains("neutral"));
+}
+
+#[test]
 fn a_resumed_tracker_keeps_the_baseline() {
     let mut lesson = Lesson::usual();
     lesson.play(looking(35.0, 0.0), 3.0);
@@ -330,7 +368,7 @@ fn switching_to_attention_only_forgets_expression() {
     lesson.events.clear();
     lesson.tracker.set_settings(attention_only());
     assert_eq!(lesson.standing(), []);
-    assert!(!serde_json::to_string(&lesson.tracker.baseline()).unwrap().contains("sad"));
+    assert!(!format!("{:?}", lesson.tracker.baseline()).contains("sad"));
     assert!(lesson.summaries().iter().all(|summary| summary.totals.expression.is_none()));
 }
 

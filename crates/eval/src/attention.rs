@@ -9,7 +9,7 @@ use rapt_engagement::{Mode, Settings, Tracker, View};
 use rapt_vision::{Engine, Frame, Track};
 
 use crate::data::{self, Data, Series};
-use crate::examples::{Folds, SCREEN_ANGLES, TILTS, WANDERING_PANS};
+use crate::examples::{Folds, NOTES_BESIDE, SCREEN_ANGLES, TILTS, WANDERING_PANS};
 use crate::figure::Figure;
 use crate::lab::Lab;
 use crate::sitting::{Film, Sitting, marks};
@@ -42,6 +42,7 @@ pub fn figures(lab: &mut Lab, data: &Data, folds: &Folds) -> anyhow::Result<Vec<
         .at_least(95.0),
         share("Tilt −30° to −60° reads on task", is_down, Attention::is_on_task).at_least(95.0),
         Figure::share("Tilt −30° to −60° ever reads `eyes_closed`", ever_closed).at_most(0.0),
+        share("Tilt −30° to −60° at pan 30° reads on task", |held| held.pan.abs() == 30, Attention::is_on_task),
         share("Tilt −60° reads `paper`", |held| held.pan.abs() <= 15 && held.tilt == -60, |read| read == Paper)
             .at_least(90.0),
         share("Pan 45° to 60°, at any tilt, reads `wandering`", |held| held.pan.abs() >= 45, |read| read == Wandering)
@@ -85,7 +86,7 @@ fn poses(engine: &mut Engine, series: &Series, folds: &Folds) -> anyhow::Result<
             .show(&Film::new(series.photo(tilt, pan)?, webcam), if pan.abs() <= 15 && tilt < 0 { 3 } else { 1 })?;
         Ok(Held { tilt, pan, read: read.iter().map(|reading| reading.attention).collect() })
     };
-    near.chain(aside).map(hold).collect()
+    near.chain(NOTES_BESIDE).chain(aside).map(hold).collect()
 }
 
 fn gaze_clip(engine: &mut Engine, data: &Data) -> anyhow::Result<Vec<Figure>> {

@@ -21,6 +21,8 @@ use crate::sitting::{marks, read_uploaded};
 const FOLDS: usize = 5;
 pub const SCREEN_ANGLES: [i32; 3] = [-15, 0, 15];
 pub const WANDERING_PANS: [i32; 4] = [-60, -45, 45, 60];
+/// Tilt and pan. Notes often lie beside the laptop.
+pub const NOTES_BESIDE: [(i32, i32); 4] = [(-30, -30), (-30, 30), (-60, -30), (-60, 30)];
 pub const TILTS: [i32; 7] = [-60, -30, -15, 0, 15, 30, 60];
 
 pub struct Folds {
@@ -61,6 +63,9 @@ fn of_series(engine: &mut Engine, series: &Series) -> anyhow::Result<Vec<Example
             (series.photo(-60, pan)?, Paper),
             (series.photo(60, pan)?, Wandering),
         ]);
+    }
+    for (tilt, pan) in NOTES_BESIDE {
+        photos.push((series.photo(tilt, pan)?, Paper));
     }
     for pan in WANDERING_PANS {
         for tilt in TILTS {

@@ -58,7 +58,8 @@ pub struct Sitting<'a> {
 impl<'a> Sitting<'a> {
     /// Begins with the "look at where the lesson is" step.
     pub fn new(engine: &'a mut Engine, classifier: Arc<Classifier>, frames_a_second: u32) -> Self {
-        let mut tracker = Tracker::new(Settings::default(), None, Duration::ZERO).with_classifier(classifier);
+        let mut tracker =
+            Tracker::new(Settings::default(), None, Duration::ZERO).awaiting_baseline().with_classifier(classifier);
         tracker.calibrate(Calibration::MainScreen);
         Self {
             engine,

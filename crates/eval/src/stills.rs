@@ -4,7 +4,8 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use rapt_camera::Webcam;
+use image::RgbImage;
+use rapt_camera::{Webcam, encode};
 use rapt_engagement::{Attention, Classifier, Emotion, Observation, Reading, Settings};
 use rapt_vision::Engine;
 
@@ -18,9 +19,13 @@ type Reader = fn(&mut Engine, &Path) -> anyhow::Result<Observation>;
 
 const AS_FILES: (&str, Reader) = ("as files", |engine, path| read_file(engine, &fs::read(path)?));
 const UPLOADED: (&str, Reader) = ("uploaded", |engine, path| read_uploaded(engine, &data::photo(path)?));
-const DIM: (&str, Reader) = ("uploaded at a quarter of the brightness", |engine, path| {
-    read_uploaded(engine, &Webcam { seed: 0, brightness: 0.25 }.film(&data::photo(path)?, Duration::ZERO))
-});
+const DIM_FILES: (&str, Reader) = ("as files, dim", |engine, path| read_file(engine, &encode(&dimmed(path)?, 90)));
+const DIM_UPLOADED: (&str, Reader) = ("uploaded, dim", |engine, path| read_uploaded(engine, &dimmed(path)?));
+
+/// A quarter of the brightness, with the sensor's noise undiminished.
+fn dimmed(path: &Path) -> anyhow::Result<RgbImage> {
+    Ok(Webcam { seed: 0, brightness: 0.25 }.film(&data::photo(path)?, Duration::ZERO))
+}
 
 pub fn figures(lab: &mut Lab, data: &Data, folds: &Folds) -> anyhow::Result<Vec<Figure>> {
     let mut figures = Vec::new();
@@ -28,7 +33,7 @@ pub fn figures(lab: &mut Lab, data: &Data, folds: &Folds) -> anyhow::Result<Vec<
         figures.extend(portraits(lab, data, folds, way)?);
         figures.extend(eyes(lab, data, way)?);
     }
-    for way in [AS_FILES, UPLOADED, DIM] {
+    for way in [AS_FILES, UPLOADED, DIM_FILES, DIM_UPLOADED] {
         figures.extend(groups(lab, data, way)?);
     }
     Ok(figures)
@@ -66,21 +71,27 @@ fn eyes(lab: &mut Lab, data: &Data, (way, read): (&str, Reader)) -> anyhow::Resu
 }
 
 fn groups(lab: &mut Lab, data: &Data, (way, read): (&str, Reader)) -> anyhow::Result<Vec<Figure>> {
-    let (mut figures, mut found, mut closed, mut low) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
+    let (mut figures, mut closed, mut low) = (Vec::new(), Vec::new(), Vec::new());
+    let is_low =
+        |reading: &Reading| score(reading).is_some_and(|score| f64::from(score) < Settings::default().threshold);
     for folder in data.list("fairface")? {
         let group = folder.file_name().unwrap_or_default();
         let readings = read_all(lab, &data.list(Path::new("fairface").join(group))?, read)?;
+        let found = readings.iter().map(|reading| reading.attention.is_scored());
+        figures.push(Figure::share(format!("Face found, {}, {way}", group.display()), found).at_least(95.0));
         let scored = || readings.iter().filter(|reading| reading.attention.is_scored());
-        found.push(Vec::from_iter(readings.iter().map(|reading| reading.attention.is_scored())));
         closed.push(Vec::from_iter(scored().map(is_closed)));
-        low.push(Vec::from_iter(
-            scored()
-                .map(|reading| score(reading).is_some_and(|score| f64::from(score) < Settings::default().threshold)),
-        ));
-        figures.push(
-            Figure::share(format!("Face found, {}, {way}", group.display()), found[found.len() - 1].clone())
-                .at_least(95.0),
-        );
+        low.push(Vec::from_iter(scored().map(is_low)));
+        if way == AS_FILES.0 {
+            figures.push(
+                Figure::share(format!("Reads `eyes_closed`, {}, {way}", group.display()), scored().map(is_closed))
+                    .lower_is_better(),
+            );
+            figures.push(
+                Figure::share(format!("Scores under 3, {}, {way}", group.display()), scored().map(is_low))
+                    .lower_is_better(),
+            );
+        }
     }
     for (what, groups) in [("`eyes_closed`", closed), ("a score under 3", low)] {
         figures.push(Figure::share(format!("FairFace with {what}, {way}"), groups.concat()).lower_is_better());

@@ -28,15 +28,15 @@ pub fn fit_classifier(examples: &[Example]) -> Result<Classifier, FitError> {
     let mut random = fastrand::Rng::with_seed(0);
     // A baseline is a little off, since students shift in their seats. Shut eyes are held to be rare, so that
     // where lowered lids could be either, the student is reading.
-    let stream = fit(examples, [3000, 2500, 2500, 350], |example| {
+    let stream = fit(examples, [3000, 2800, 3500, 280], |example| {
         Features::of(&disturb(example.face, 2.0, &mut random), &Baseline::facing(&example.at_screen))
     })?;
     // A lone picture may come from a camera anywhere, more often above the eyes than below, and from
     // narrower eyes than any example's. It raises no flag, so it need not lean toward paper as a stream does.
-    let still = fit(examples, [3000, 250, 1200, 3000], |example| {
+    let still = fit(examples, [3000, 200, 1200, 4000], |example| {
         let mut face = disturb(example.face, 9.5, &mut random);
         face.head.pitch += Face::AVERAGE.head.pitch;
-        Features::of(&Face { openness: face.openness * (1.0 - 0.2 * random.f32()), ..face }, &Baseline::default())
+        Features::of(&Face { openness: face.openness * (1.0 - 0.18 * random.f32()), ..face }, &Baseline::default())
     })?;
     Ok(Classifier { stream, still })
 }

@@ -53,10 +53,11 @@ impl Analyser for Inference {
         sight
     }
 
-    /// A thread that gets no frame after a switch to attention-only mode must let go of the model too.
+    /// With no next frame to overwrite it, the last would stay, and so would the emotion model after a switch to
+    /// attention-only mode.
     fn rest(&mut self) {
         let was_loaded = self.engine.emotion_loaded();
-        self.engine.unload_emotion();
+        self.engine.forget_frame();
         self.count_emotion_model(was_loaded);
     }
 }

@@ -87,7 +87,13 @@ impl<A: Analyser> Scheduler<A> {
     }
 
     pub fn lane(self: &Arc<Self>) -> Lane<A> {
-        Lane { scheduler: self.clone(), slot: Arc::default(), track: Some(Box::default()), turn: None }
+        Lane {
+            scheduler: self.clone(),
+            slot: Arc::default(),
+            track: Some(Box::default()),
+            track_is_stale: false,
+            turn: None,
+        }
     }
 
     fn serve(&self, mut analyser: A) {
@@ -126,6 +132,7 @@ pub(crate) struct Lane<A: Analyser> {
     slot: Arc<Mutex<Option<Waiting<A>>>>,
     /// Away with the turn, while there is one.
     track: Option<Box<A::Track>>,
+    track_is_stale: bool,
     turn: Option<oneshot::Receiver<Done<A>>>,
 }
 
@@ -146,6 +153,14 @@ impl<A: Analyser> Lane<A> {
         overtaken.into_iter().chain(unaffordable)
     }
 
+    /// The next frame starts from a new track. The old one goes as soon as no thread has it.
+    pub fn forget_track(&mut self) {
+        match &mut self.track {
+            Some(track) => **track = A::Track::default(),
+            None => self.track_is_stale = true,
+        }
+    }
+
     pub fn withdraw(&mut self) -> Option<A::Frame> {
         self.slot.lock().take().map(|waiting| waiting.frame)
     }
@@ -156,6 +171,9 @@ impl<A: Analyser> Lane<A> {
             let Some(turn) = &mut self.turn else { return std::future::pending().await };
             let done = turn.await.unwrap_or_else(|_| Done { track: Box::default(), analysed: None });
             (self.turn, self.track) = (None, Some(done.track));
+            if std::mem::take(&mut self.track_is_stale) {
+                self.forget_track();
+            }
             self.queue_up();
             if let Some(analysed) = done.analysed {
                 return analysed;

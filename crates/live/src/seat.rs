@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use bytes::Bytes;
 use chrono::Utc;
-use rapt_engagement::{self as engagement, Baseline, Reading, Tracker, View};
+use rapt_engagement::{self as engagement, Baseline, Mode, Reading, Tracker, View};
 use rapt_protocol::{
     CloseReason, Entry, FrameHeader, FromStudent, LessonId, LessonState, Presence, Record, Status, Tile, ToStudent,
 };
@@ -33,8 +33,14 @@ const MESSAGES_PER_SECOND: f32 = 5.0;
 pub struct Resume {
     pub lesson: LessonId,
     pub epoch: i64,
-    pub consented: bool,
+    /// The mode that the student agreed to.
+    pub consent: Option<Mode>,
     pub baseline: Option<Baseline>,
+}
+
+/// Agreeing to attention alone is not agreeing to expression.
+fn covers(consent: Option<Mode>, mode: Mode) -> bool {
+    consent == Some(mode) || consent == Some(Mode::Full)
 }
 
 pub enum Output {
@@ -53,7 +59,7 @@ pub struct Seat {
     is_erased: bool,
     epoch: i64,
     tile: Tile,
-    consented: bool,
+    consent: Option<Mode>,
     tracker: Tracker,
     lane: Lane<Inference>,
     clock: CaptureClock,
@@ -80,8 +86,9 @@ impl Seat {
     ) -> Self {
         let mut state = lesson.state.subscribe();
         let (LessonState { id, settings, .. }, now) = (*state.borrow_and_update(), lesson.now());
-        let (consented, baseline) = resume.map_or((false, None), |resume| (resume.consented, resume.baseline));
-        let mut tracker = Tracker::new(settings.into(), baseline, now);
+        let (consent, baseline) = resume.map_or((None, None), |resume| (resume.consent, resume.baseline));
+        let consented = covers(consent, settings.mode);
+        let mut tracker = Tracker::new(settings.into(), baseline, now).awaiting_baseline();
         tracker.set_paused(now, true);
         let mut ticker = interval_at(Instant::now() + TICK, TICK);
         ticker.set_missed_tick_behavior(MissedTickBehavior::Delay);
@@ -97,7 +104,7 @@ impl Seat {
             is_erased: false,
             epoch,
             tile,
-            consented,
+            consent,
             tracker,
             clock: CaptureClock::default(),
             in_lane: VecDeque::new(),
@@ -131,17 +138,22 @@ impl Seat {
         };
         match message {
             FromStudent::Hello { .. } => self.complain(None, "hello comes once, as the first message"),
-            FromStudent::Consent if self.consented => {}
+            FromStudent::Consent if self.has_consented() => {}
             FromStudent::Consent => {
-                self.consented = true;
+                self.consent = Some(self.tracker.settings().mode);
                 self.record(Entry::Consented(Utc::now()));
                 self.renew_ticket();
             }
-            FromStudent::Camera { on: true } if !self.consented => {
+            FromStudent::Camera { on: true } if !self.has_consented() => {
                 self.complain(None, "the camera cannot go on before consent");
             }
             FromStudent::Camera { on } => self.switch_camera(on),
-            FromStudent::Calibrate { step } => self.tracker.calibrate(step),
+            FromStudent::Calibrate { step } => {
+                // Whoever does the step is the student, even if someone else was in view first.
+                self.lane.forget_track();
+                self.view = View::WHOLE;
+                self.tracker.calibrate(step);
+            }
         }
     }
 
@@ -152,7 +164,7 @@ impl Seat {
         };
         let (image, now) = (message.slice(FrameHeader::LENGTH..), self.lesson.now());
         let (bytes, limit) = (image.len(), self.node.config.frame_limits.max_bytes);
-        if !self.consented {
+        if !self.has_consented() {
             self.refuse(Some(header.number), "no frame is accepted before consent");
         } else if bytes > limit {
             self.refuse(Some(header.number), rapt_vision::Error::TooManyBytes { bytes, limit });
@@ -190,6 +202,9 @@ impl Seat {
         }
         self.tracker.set_settings(settings.into());
         self.say(ToStudent::Settings { settings });
+        if !self.has_consented() {
+            self.switch_camera(false);
+        }
         self.renew_ticket();
         self.report(None, &self.tracker.reading());
     }
@@ -239,6 +254,7 @@ impl Seat {
             self.leave_lane(&job);
             self.drop_frame(job.header);
         }
+        self.lane.forget_track();
         self.node.metrics.cameras.inc_by(if on { 1 } else { -1 });
         let now = self.lesson.now();
         self.tracker.set_paused(now, !on);
@@ -301,7 +317,11 @@ impl Seat {
 
     fn renew_ticket(&mut self) {
         let (lesson, baseline) = (self.lesson.id(), self.tracker.baseline());
-        self.outputs.push(Output::Ticket(Resume { lesson, epoch: self.epoch, consented: self.consented, baseline }));
+        self.outputs.push(Output::Ticket(Resume { lesson, epoch: self.epoch, consent: self.consent, baseline }));
+    }
+
+    fn has_consented(&self) -> bool {
+        covers(self.consent, self.tracker.settings().mode)
     }
 
     fn camera_is_on(&self) -> bool {

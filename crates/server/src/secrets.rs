@@ -74,8 +74,12 @@ mod tests {
     fn a_ticket_opens_only_unchanged_and_with_its_own_secret_and_key() {
         let student =
             Entrant { id: Uuid::max().into(), class: Uuid::nil().into(), name: "Ada".into(), simulated: false };
-        let resume =
-            Resume { lesson: Uuid::nil().into(), epoch: 7, consented: true, baseline: Some(Default::default()) };
+        let resume = Resume {
+            lesson: Uuid::nil().into(),
+            epoch: 7,
+            consent: Some(rapt_engagement::Mode::Full),
+            baseline: Some(Default::default()),
+        };
         let (key, secret) = (TicketKey::new(b"key"), hash("secret"));
         let ticket = key.sign(&secret, &student, &resume);
 

@@ -63,6 +63,10 @@ impl Detector {
         Ok(Self { network: Network::new(models, &rapt_models::DETECTOR, &lengths)?, candidates: Vec::new() })
     }
 
+    pub fn forget(&mut self) {
+        self.network.forget();
+    }
+
     /// The faces within `area`, the surest first.
     pub fn detect(&mut self, picture: &Picture, area: Square, exposure: Exposure) -> Result<Vec<Detection>, Error> {
         warp::sample_rgb(picture, area, SIDE, exposure, -1.0, self.network.input());

@@ -88,7 +88,12 @@ impl Engine {
         self.emotion.is_some()
     }
 
-    pub fn unload_emotion(&mut self) {
+    /// Drops the last frame, and what was made of it, from the buffers that the next frame would overwrite.
+    /// The emotion model is unloaded with its own.
+    pub fn forget_frame(&mut self) {
+        self.picture.planes.iter_mut().for_each(|plane| plane.samples.fill(0));
+        self.detector.forget();
+        self.mesh.forget();
         self.emotion = None;
     }
 
@@ -96,7 +101,7 @@ impl Engine {
     pub fn analyse(&mut self, track: &mut Track, frame: Frame, mode: Mode) -> Result<Sight, Error> {
         self.timings = Timings::default();
         if mode == Mode::AttentionOnly {
-            self.unload_emotion();
+            self.emotion = None;
         }
         self.load(frame.bytes, frame.placement)?;
         let observation = if track.freeze.is_frozen(frame.at, frame.bytes, &self.picture) {
@@ -105,6 +110,9 @@ impl Engine {
             self.observe(track, frame.at, mode)?
         };
         track.was_crop = !self.picture.is_whole();
+        if !track.was_crop {
+            track.framing.is_dim = Levels::overall(&self.picture).is_dim();
+        }
         // Another grade would make a frozen picture seem to change.
         if track.was_crop && !track.freeze.is_repeating() {
             track.framing.crop_arrived(frame.bytes.len());

@@ -24,11 +24,12 @@ pub(crate) struct Framing {
     framed: Option<(Square, Region)>,
     grade: usize,
     small_in_a_row: u32,
+    pub is_dim: bool,
 }
 
 impl Default for Framing {
     fn default() -> Self {
-        Self { framed: None, grade: 2, small_in_a_row: 0 }
+        Self { framed: None, grade: 2, small_in_a_row: 0, is_dim: false }
     }
 }
 
@@ -41,6 +42,11 @@ impl Framing {
         } else if self.small_in_a_row == PATIENCE {
             (self.grade, self.small_in_a_row) = (self.grade.saturating_sub(1), 0);
         }
+    }
+
+    /// JPEG's steps are fixed in size, so they swallow a dim picture, which takes few bytes in any case.
+    pub fn for_the_light(&self, view: View) -> View {
+        View { quality: if self.is_dim { 100 - (100 - view.quality) / 3 } else { view.quality }, ..view }
     }
 
     pub fn around(&mut self, face: Square, camera: Vec2) -> View {

@@ -46,6 +46,10 @@ impl Levels {
         Exposure { floor: 0.0, gain: (0.4 * TARGET / self.shadows).clamp(1.0, MAX_GAIN) }
     }
 
+    pub fn is_dim(self) -> bool {
+        self.highlights < TARGET / 2.0
+    }
+
     pub fn is_too_dark(self) -> bool {
         self.highlights < TOO_DARK
     }

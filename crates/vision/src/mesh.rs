@@ -68,6 +68,12 @@ impl Mesh {
         })
     }
 
+    pub fn forget(&mut self) {
+        self.face.forget();
+        self.eyes.forget();
+        self.landmarks.0.fill(Vec3::ZERO);
+    }
+
     /// Fits the landmarks to a face that is about at `guess`, and says where it really is.
     pub fn fit(&mut self, picture: &Picture, mut guess: Square, support: Support) -> Result<Option<Square>, Error> {
         for tries_left in (0..3).rev() {

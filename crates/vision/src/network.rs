@@ -45,6 +45,13 @@ impl Network {
         Ok(())
     }
 
+    /// Runs on a blank, which overwrites the runtime's own buffers too.
+    pub fn forget(&mut self) {
+        self.input().fill(0.0);
+        // If this fails, so will the next frame, and that is reported.
+        let _ = self.run();
+    }
+
     pub fn output(&self, index: usize) -> &[f32] {
         self.outputs[index].extract_tensor().1
     }

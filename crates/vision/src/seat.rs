@@ -78,7 +78,7 @@ impl Seat {
         for other in found.iter().filter(|it| it.is_clear() && is_apart(it.face)) {
             self.note(at, other.face, company);
         }
-        let takes_over = |other: &Other| other.last_seen == at && other.takes_over(home, chosen.is_none());
+        let takes_over = |other: &Other| chosen.is_none() && other.last_seen == at && other.takes_empty_seat(home);
         let Some(index) = self.others.iter().position(takes_over) else { return chosen };
         let face = self.others.swap_remove(index).face;
         self.home = Some((face, at));
@@ -105,12 +105,9 @@ impl Other {
         self.company >= SURE_COMPANY
     }
 
-    fn takes_over(&self, home: Square, seat_is_empty: bool) -> bool {
-        let (stayed, growth) = (self.last_seen.saturating_sub(self.since), home.growth_to(self.face));
-        if self.is_bystander() {
-            // The lesson began with a poster or a sibling in view, and now the student has sat down in front.
-            return growth > 0.5 && stayed >= 2 * SETTLING;
-        }
-        seat_is_empty && stayed >= if growth < -0.4 { SETTLING_BEHIND } else { SETTLING }
+    /// Someone who was seen beside the student never does: an empty seat is better than the wrong person's flags.
+    fn takes_empty_seat(&self, home: Square) -> bool {
+        let wait = if home.growth_to(self.face) < -0.4 { SETTLING_BEHIND } else { SETTLING };
+        !self.is_bystander() && self.last_seen.saturating_sub(self.since) >= wait
     }
 }

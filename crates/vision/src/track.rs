@@ -78,11 +78,12 @@ impl Track {
     }
 
     pub(crate) fn next_view(&mut self, at: Duration, camera: Vec2) -> View {
-        match &self.followed {
+        let view = match &self.followed {
             Some(followed) if !self.count_is_due(at) => self.framing.around(followed.square, camera),
             None if self.searches <= 2 => View::WHOLE,
             _ => LOOKOUT,
-        }
+        };
+        self.framing.for_the_light(view)
     }
 
     pub(crate) fn count(&mut self, at: Duration, found: &[Detection]) {

@@ -266,6 +266,19 @@ fn the_readings_stay_with_the_student_when_a_sibling_walks_past_or_sits_behind()
 }
 
 #[test]
+fn an_adult_who_leans_in_close_does_not_take_the_students_place() {
+    let (mut alone, mut student) =
+        (imageops::resize(&photo(0, Act::Gone), 800, 400, FilterType::Triangle), Student::new());
+    imageops::overlay(&mut alone, &photo(0, Act::Watching), 0, 40);
+    let (mut helped, adult) =
+        (alone.clone(), imageops::crop_imm(&photo(1, Act::LookingAway), 140, 40, 200, 220).to_image());
+    imageops::overlay(&mut helped, &imageops::resize(&adult, 360, 400, FilterType::Triangle), 420, 0);
+    student.film(&alone, 2.5);
+    assert_eq!(student.film(&helped, 14.0), [Screen; 56]);
+    assert_eq!(student.sights.last().unwrap().faces, 2);
+}
+
+#[test]
 fn a_student_who_moves_the_laptop_is_found_again() {
     let placed = |x| {
         let mut room = imageops::resize(&photo(0, Act::Gone), 720, 400, FilterType::Triangle);
@@ -315,6 +328,15 @@ fn attention_only_mode_never_loads_the_emotion_model() {
         assert_eq!(engine.emotion_loaded(), mode == Mode::Full);
         assert_eq!(sight.observation.face().unwrap().emotions.is_some(), mode == Mode::Full);
     }
+}
+
+#[test]
+fn an_idle_engine_forgets_the_last_face() {
+    let mut engine = engine();
+    let before = face_in(&mut engine, &photo(0, Act::Watching));
+    engine.forget_frame();
+    assert!(engine.landmarks().all(|point| point == [0.0; 2]) && !engine.emotion_loaded());
+    assert_eq!(face_in(&mut engine, &photo(0, Act::Watching)), before);
 }
 
 #[test]

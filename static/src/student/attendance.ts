@@ -30,13 +30,16 @@ export class Attendance {
   /** Whether the student wants the camera on in this lesson. Undefined until they have said. */
   readonly wantsCamera = computed(() => {
     const choice = this.#choice.value;
-    return choice && choice.lesson === this.#lesson.value ? choice.camera : undefined;
+    if (!choice || choice.lesson !== this.#lesson.value) return undefined;
+    // Agreeing to attention alone is not agreeing to expression, so a switch to that asks again.
+    return choice.mode === this.mode.value || choice.mode === "full" ? choice.camera : undefined;
   });
 
   #link?: Link<ToStudent>;
   #uploader?: Uploader;
   #offlineTimer?: number;
   #calibrated = false;
+  #lastDevice?: string;
   /** A click on the join page. It counts only if the very next thing is a welcome. */
   #firstChoice?: boolean;
   readonly #effects: (() => void)[];
@@ -76,7 +79,7 @@ export class Attendance {
   /** `true` is also the student's consent. `undefined` asks the question again. */
   choose(camera: boolean | undefined) {
     const lesson = this.#lesson.peek();
-    const choice = lesson === undefined || camera === undefined ? undefined : { lesson, camera };
+    const choice = lesson === undefined || camera === undefined ? undefined : { lesson, camera, mode: this.mode.peek() };
     this.memory.choice.write(choice);
     this.#choice.value = choice;
   }
@@ -129,7 +132,8 @@ export class Attendance {
         this.calibrator.measured();
         break;
       case "settings":
-        this.#followMode(message.settings.mode);
+        this.mode.value = message.settings.mode;
+        if (this.wantsCamera.peek() === undefined) this.consented.value = false;
         break;
       case "closed":
         this.#closed(message.reason);
@@ -146,7 +150,7 @@ export class Attendance {
     this.#calibrated = calibrated;
     if (this.#firstChoice !== undefined) this.choose(this.#firstChoice);
     this.#firstChoice = undefined;
-    this.#followMode(settings.mode);
+    this.mode.value = settings.mode;
     // Before any frame can go out, in case this is not the lesson that the camera was on for.
     if (!this.wantsCamera.peek()) this.camera.stop();
     this.#longOffline.value = false;
@@ -154,21 +158,16 @@ export class Attendance {
     this.stage.value = "lesson";
   }
 
-  /** Agreeing to attention alone is not agreeing to expression, so a switch to that asks again. */
-  #followMode(mode: Mode) {
-    if (mode === "full" && this.mode.peek() !== "full") {
-      this.choose(undefined);
-      this.consented.value = false;
-    }
-    this.mode.value = mode;
-  }
-
   #upload(track: MediaStreamTrack) {
     if (!this.#link) return undefined;
     if (!this.consented.peek()) this.#send({ type: "consent" });
     this.consented.value = true;
     this.#send({ type: "camera", on: true });
-    if (!this.#calibrated) this.calibrator.open("main_screen");
+    const { deviceId } = track.getSettings();
+    // Another camera sees the screen from another side. The student has just chosen it, so they are looking there.
+    if (this.#lastDevice !== undefined && this.#lastDevice !== deviceId) this.calibrator.measure("main_screen");
+    else if (!this.#calibrated) this.calibrator.open("main_screen");
+    this.#lastDevice = deviceId;
     const uploader = (this.#uploader = new Uploader(track, this.#link));
     if (this.#pace) uploader.follow(this.#pace);
     return () => {

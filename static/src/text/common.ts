@@ -25,6 +25,7 @@ export const common = {
     frozen: "Picture frozen",
     noise: "Picture scrambled",
     no_frames: "No picture arriving",
+    no_baseline: "Screen not set up yet",
   },
   lasting: (time: string) => `, ${time}`,
 

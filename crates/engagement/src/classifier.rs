@@ -21,7 +21,7 @@ pub(crate) struct Look {
 pub struct Features(pub [f32; Features::COUNT]);
 
 impl Features {
-    pub const COUNT: usize = 9;
+    pub const COUNT: usize = 10;
 
     pub fn of(face: &Face, baseline: &Baseline) -> Self {
         Self::against(face, baseline.main())
@@ -31,14 +31,19 @@ impl Features {
         let (head, eyes) = (face.head.relative_to(screen.head), face.eyes.relative_to(screen.eyes));
         let tens_past = |degrees: f32, slack: f32| (degrees - slack).max(0.0) / 10.0;
         let openness = screen.openness_of(face);
+        // In a turned head the irises are hard to see, so they can take back only a little of the turn.
+        let sideways = (head.yaw + eyes.yaw).abs().max(head.yaw.abs() - 5.0);
+        let lowered_lids = 5.0 * (0.9 - openness).clamp(0.0, 0.3);
         Self([
             tens_past(head.yaw.abs(), 15.0),
-            tens_past((head.yaw + eyes.yaw).abs(), 10.0),
-            tens_past(eyes.yaw.abs().min((head.yaw + eyes.yaw).abs()), 12.0).min(1.5),
+            tens_past(sideways, 10.0),
+            tens_past(eyes.yaw.abs().min(sideways), 12.0).min(1.5),
             tens_past(head.pitch + eyes.pitch.max(0.0), 15.0),
             tens_past(-head.pitch, 2.0),
             tens_past(-head.pitch, 15.0),
-            5.0 * (0.9 - openness).clamp(0.0, 0.3),
+            // Turned and looking down at once: notes beside the laptop.
+            tens_past(head.yaw.abs(), 10.0).min(1.5) * lowered_lids,
+            lowered_lids,
             5.0 * (0.55 - openness).clamp(0.0, 0.35),
             1.0,
         ])

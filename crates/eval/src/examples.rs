@@ -53,8 +53,10 @@ fn of_series(engine: &mut Engine, series: &Series) -> anyhow::Result<Vec<Example
     for pan in SCREEN_ANGLES {
         for tilt in SCREEN_ANGLES {
             let photo = series.photo(tilt, pan)?;
-            if tilt >= 0 {
-                photos.push((marks(engine, &photo)?.lower_lids(&photo, if pan == 0 { 0.8 } else { 1.0 }), EyesClosed));
+            // A head that turns as the lids fall is more likely looking at something.
+            if tilt >= 0 && pan == 0 {
+                let marks = marks(engine, &photo)?;
+                photos.extend([0.8, 0.9, 1.0].map(|share| (marks.lower_lids(&photo, share), EyesClosed)));
             }
             photos.push((photo, Screen));
         }

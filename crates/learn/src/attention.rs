@@ -28,7 +28,7 @@ pub fn fit_classifier(examples: &[Example]) -> Result<Classifier, FitError> {
     let mut random = fastrand::Rng::with_seed(0);
     // A baseline is a little off, since students shift in their seats. Shut eyes are held to be rare, so that
     // where lowered lids could be either, the student is reading.
-    let stream = fit(examples, [3000, 2800, 3500, 280], |example| {
+    let stream = fit(examples, [3000, 2800, 5000, 220], |example| {
         Features::of(&disturb(example.face, 2.0, &mut random), &Baseline::facing(&example.at_screen))
     })?;
     // A lone picture may come from a camera anywhere, more often above the eyes than below, and from

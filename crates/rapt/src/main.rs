@@ -4,6 +4,7 @@ mod analyze;
 mod bench;
 mod demo;
 mod eval;
+mod images;
 mod serve;
 mod service;
 

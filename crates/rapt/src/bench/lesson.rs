@@ -1,6 +1,6 @@
 //! One lesson, full of students who stream frames, with the teacher's dashboard open.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -14,6 +14,7 @@ use tokio::task::JoinSet;
 use tokio::time::{Instant, sleep_until, timeout_at};
 
 use super::{Bench, Subject, percentile_ms, rounded, with_server};
+use crate::images::streams_under;
 
 /// Students arrive this far apart. It divides no frame period, so their frames do not fall together.
 const ARRIVALS: Duration = Duration::from_micros(10_300);
@@ -41,7 +42,10 @@ struct Figures {
 }
 
 pub(super) async fn run(bench: &Bench) -> Result<()> {
-    let mut films = bench.frames.iter().map(|folder| read_film(folder)).collect::<Result<Vec<_>>>()?;
+    let mut films = Vec::new();
+    for folder in &bench.frames {
+        films.extend(streams_under(folder)?.iter().map(|files| read_film(files)).collect::<Result<Vec<_>>>()?);
+    }
     if films.is_empty() {
         films.extend((0..2).map(|seed| Film::of_actor(Actor::new(seed), Act::Watching)));
     }
@@ -56,15 +60,12 @@ pub(super) async fn run(bench: &Bench) -> Result<()> {
     Ok(())
 }
 
-fn read_film(folder: &Path) -> Result<Arc<Film>> {
-    let entries = std::fs::read_dir(folder).with_context(|| format!("cannot read {}", folder.display()))?;
-    let mut files = entries.map(|entry| Ok(entry?.path())).collect::<Result<Vec<_>>>()?;
-    files.retain(|file| image::ImageFormat::from_path(file).is_ok_and(|format| format.reading_enabled()));
-    files.sort();
+fn read_film(files: &[PathBuf]) -> Result<Arc<Film>> {
     let read =
         |file: &Path| Ok(image::open(file).with_context(|| format!("cannot read {}", file.display()))?.into_rgb8());
     let pictures = files.iter().map(|file| read(file)).collect::<Result<_>>()?;
-    Film::of_pictures(pictures).with_context(|| format!("{} needs at least two JPEG or PNG files", folder.display()))
+    Film::of_pictures(pictures)
+        .with_context(|| format!("{} is the only image in its folder, and two are needed", files[0].display()))
 }
 
 async fn measure(bench: &Bench, films: &[Arc<Film>], Subject { pid, admin, .. }: Subject) -> Result<Figures> {

@@ -96,6 +96,7 @@ fn a_bad_image_is_named_and_the_rest_are_read() {
     let run = analyze(root.path(), &["."]);
     assert!(!run.succeeded && run.complaint.contains("2.jpg: the frame is corrupt"), "{}", run.complaint);
     assert_eq!(column(&run.lines, "face"), json!([true, null, true]));
+    assert_eq!(column(&run.lines, "t"), json!([0.0, 0.25, 0.5]));
 
     fs::create_dir(root.path().join("empty")).unwrap();
     for (arguments, cause) in [
@@ -120,6 +121,7 @@ fn a_video_is_read_at_the_given_rate() {
     assert!(encoded.expect("ffmpeg is installed").success());
     let run = analyze(root.path(), &["a:b.avi", "--fps", "1"]);
     assert_eq!(column(&run.lines, "attention"), json!(["screen", "screen", "screen", "wandering", "wandering"]));
+    assert_eq!(analyze(root.path(), &["a:b.avi", "--fps", "0.05"]).lines.len(), 1);
     fs::write(root.path().join("notes.txt"), "no video").unwrap();
     assert!(analyze(root.path(), &["notes.txt"]).complaint.contains("nor a video"));
 }

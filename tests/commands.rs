@@ -134,8 +134,8 @@ fn bench(arguments: &[&str]) -> Value {
 fn bench_plays_a_folder_and_prints_its_figures() {
     let (folder, actor) = (tempfile::tempdir().unwrap(), rapt_camera::Actor::new(1));
     let frames = folder.path().to_str().unwrap();
-    assert!(complaint(&mut rapt(&["bench", "--frames", frames])).contains("at least two"));
-    for second in 0..3 {
+    for (second, lacking) in (0..).zip(["holds no JPEG or PNG files", "at least two"]) {
+        assert!(complaint(&mut rapt(&["bench", "--frames", frames])).contains(lacking));
         let picture = actor.picture(Act::Watching, std::time::Duration::from_secs(second));
         picture.save(folder.path().join(format!("{second}.png"))).unwrap();
     }

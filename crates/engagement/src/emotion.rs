@@ -86,7 +86,7 @@ impl PerEmotion {
 
     /// Only a calm face can be a resting face. Otherwise a student who arrives upset would never read so.
     pub(crate) fn is_calm(self) -> bool {
-        self.neutral + self.happy >= 0.5
+        self.neutral + self.happy >= 0.4
     }
 
     fn reweighted(self, odds: Self) -> Self {

@@ -49,7 +49,7 @@ const FAMILY_NAMES: &str = "Okafor Lindqvist Martin Patel Yılmaz Haddad Mensah 
 #[derive(Args)]
 pub struct Demo {
     /// The address and port to listen on
-    #[arg(long, value_name = "ADDR", default_value = "127.0.0.1:8080")]
+    #[arg(long, value_name = "ADDR", default_value = "127.0.0.1:8080", value_parser = service::address)]
     listen: SocketAddr,
     /// How many simulated students there are
     #[arg(long, value_name = "N", default_value_t = 24)]

@@ -16,7 +16,7 @@ use crate::service;
 #[derive(Args)]
 pub struct Serve {
     /// The address and port to listen on
-    #[arg(long, env = "RAPT_LISTEN", value_name = "ADDR", default_value = "127.0.0.1:8080")]
+    #[arg(long, env = "RAPT_LISTEN", value_name = "ADDR", default_value = "127.0.0.1:8080", value_parser = service::address)]
     listen: SocketAddr,
     /// Where the private Postgres keeps its data
     #[arg(long, env = "RAPT_DATA_DIR", value_name = "DIR", default_value_os_t = service::default_data_dir())]
@@ -28,7 +28,7 @@ pub struct Serve {
     #[arg(long, env = "RAPT_POSTGRES_BIN", value_name = "DIR")]
     postgres_bin: Option<PathBuf>,
     /// Serves Prometheus metrics at /metrics on this address
-    #[arg(long, env = "RAPT_METRICS_LISTEN", value_name = "ADDR")]
+    #[arg(long, env = "RAPT_METRICS_LISTEN", value_name = "ADDR", value_parser = service::address)]
     metrics_listen: Option<SocketAddr>,
     /// A folder of models to use in place of the embedded ones
     #[arg(long, env = "RAPT_MODELS", value_name = "DIR")]

@@ -1,7 +1,7 @@
 //! What the commands that run a server have in common.
 
 use std::io::ErrorKind;
-use std::net::SocketAddr;
+use std::net::{SocketAddr, ToSocketAddrs};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow};
@@ -35,6 +35,11 @@ pub fn stop_signal() -> Result<impl Future<Output = ()>> {
             _ = terminate.recv() => {}
         }
     })
+}
+
+pub fn address(text: &str) -> Result<SocketAddr, &'static str> {
+    let first = text.to_socket_addrs().ok().and_then(|found| found.min_by_key(SocketAddr::is_ipv6));
+    first.ok_or("it must be a host and a port, such as 127.0.0.1:8080")
 }
 
 pub fn listen(address: SocketAddr, flag: &str) -> Result<TcpListener> {

@@ -20,8 +20,13 @@ const SESSION_LIFETIME: Duration = Duration::from_secs(14 * 24 * 3600);
 
 pub(crate) type SetCookie = [(HeaderName, String); 1];
 
+/// Browsers share cookies between ports, so the demo would otherwise sign a teacher out of the real server.
+fn cookie_name(app: &App) -> &'static str {
+    if app.config.demo { "rapt_demo_session" } else { COOKIE }
+}
+
 fn set_cookie(app: &App, token: &str, lifetime: Duration) -> SetCookie {
-    let cookie = Cookie::build((COOKIE, token)).path("/").http_only(true).same_site(SameSite::Lax);
+    let cookie = Cookie::build((cookie_name(app), token)).path("/").http_only(true).same_site(SameSite::Lax);
     let lifetime = cookie::time::Duration::seconds(lifetime.as_secs() as i64);
     [(header::SET_COOKIE, cookie.secure(app.url.scheme() == "https").max_age(lifetime).to_string())]
 }
@@ -46,7 +51,7 @@ impl Staff {
     pub async fn find(app: &App, headers: &HeaderMap) -> Result<Option<Self>> {
         // Another site on this host may have set a cookie that is not ASCII.
         let lines = headers.get_all(header::COOKIE).iter().map(|line| String::from_utf8_lossy(line.as_bytes()));
-        let cookie = lines.flat_map(Cookie::split_parse).flatten().find(|cookie| cookie.name() == COOKIE);
+        let cookie = lines.flat_map(Cookie::split_parse).flatten().find(|cookie| cookie.name() == cookie_name(app));
         let Some(session) = cookie.map(|cookie| secrets::hash(cookie.value())) else { return Ok(None) };
         Ok(app.store.session_account(&session).await?.map(|account| Self { account, session }))
     }

@@ -37,6 +37,8 @@ impl<T: DeserializeOwned> FromRequest<Arc<App>> for Body<T> {
             let missing = cause.strip_prefix("missing field `").and_then(|rest| rest.strip_suffix('`'));
             let path = error.path().iter().map(ToString::to_string).chain(missing.map(str::to_owned));
             let field = path.collect::<Vec<_>>().join(".");
+            let cause =
+                cause.replace("expected u32", "expected a whole number").replace("expected f64", "expected a number");
             Failure::invalid(&field, format!("{field}: {cause}"))
         })
     }

@@ -3,4 +3,4 @@
 /**
  * Why the camera cannot tell.
  */
-export type Unusable = "too_dark" | "backlit" | "covered" | "frozen" | "noise" | "no_frames";
+export type Unusable = "too_dark" | "backlit" | "covered" | "frozen" | "noise" | "no_frames" | "no_baseline";

@@ -159,7 +159,7 @@ export const text = {
   },
 
   chart: {
-    title: "The class over time",
+    title: "The class, every 5 s",
     threshold: (value: string) => `Threshold ${value}`,
     covered: "Students covered",
     point: (at: string, value: string, covered: number) => `${at} · ${value} · covers ${students(covered)}`,
@@ -182,7 +182,7 @@ export const text = {
     title: { school: "Defaults for every class", class: "Class settings", lesson: "Lesson settings" },
     lead: "A change applies to a running lesson at once.",
     own: { school: "Set for the school", class: "Set for this class", lesson: "Set for this lesson" },
-    inherited: { school: "Default", class: "From the school", lesson: "From the class" },
+    inherited: { school: "Default", class: "From the school", lesson: "As for the class" },
     locked: "Locked by your admin",
     lock: "Lock for every class",
     reset: "Reset",

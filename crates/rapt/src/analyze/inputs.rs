@@ -67,8 +67,9 @@ fn read_file<'a>(path: &Path, limit: u32, bytes: &'a mut Vec<u8>) -> Result<&'a 
 
 /// Frames come through a pipe, so none is written to disk.
 fn each_video_frame(path: &Path, fps: f64, mut take: impl FnMut(&[u8]) -> Result<()>) -> Result<()> {
-    let filter =
-        format!("fps={fps},scale='min({VIDEO_SIDE},iw)':'min({VIDEO_SIDE},ih)':force_original_aspect_ratio=decrease");
+    let filter = format!(
+        "fps={fps}:eof_action=pass,scale='min({VIDEO_SIDE},iw)':'min({VIDEO_SIDE},ih)':force_original_aspect_ratio=decrease"
+    );
     let mut ffmpeg = Command::new("ffmpeg")
         .args(["-v", "error", "-nostdin", "-protocol_whitelist", "file", "-threads", "1", "-i"])
         // Absolute, so that no name is taken for a protocol.
@@ -91,7 +92,7 @@ fn each_video_frame(path: &Path, fps: f64, mut take: impl FnMut(&[u8]) -> Result
         header.clear();
     }
     ensure!(
-        ffmpeg.wait()?.success(),
+        ffmpeg.wait()?.success() && !frame.is_empty(),
         "{} is neither a JPEG or PNG file nor a video that ffmpeg can read",
         path.display()
     );

@@ -35,8 +35,8 @@ pub struct Line<'a> {
 }
 
 impl<'a> Line<'a> {
-    pub fn new(file: &'a Path) -> Self {
-        Self { file: file.to_string_lossy(), ..Self::default() }
+    pub fn new(file: &'a Path, at: Option<Duration>) -> Self {
+        Self { file: file.to_string_lossy(), t: at.map(|at| rounded(at.as_secs_f64(), 3)), ..Self::default() }
     }
 
     pub fn with_reading(self, sight: &Sight, reading: Reading) -> Self {
@@ -68,8 +68,8 @@ impl<'a> Line<'a> {
         Self { emotion, p_emotion: probability.map(|value| rounded(value, 4)), emotions, ..self }
     }
 
-    pub fn in_stream(self, at: Duration, flags: impl Iterator<Item = Flag>) -> Self {
-        Self { t: Some(rounded(at.as_secs_f64(), 3)), flags: flags.map(|flag| flag.kind).collect(), ..self }
+    pub fn with_flags(self, flags: impl Iterator<Item = Flag>) -> Self {
+        Self { flags: flags.map(|flag| flag.kind).collect(), ..self }
     }
 
     pub fn with_error(self, error: &anyhow::Error) -> Self {

@@ -95,7 +95,8 @@ impl Analyze {
         let (mut track, mut tracker) = (Track::default(), Tracker::new(settings, None, Duration::ZERO));
         let (mut frames, mut unread) = (0.0, 0);
         source.each_image(self.fps, self.limits.max_frame_bytes, |path, bytes| {
-            let (blank, at) = (Line::new(path), Duration::from_secs_f64(frames / self.fps));
+            let at = Duration::from_secs_f64(frames / self.fps);
+            let blank = Line::new(path, (!self.stills && !self.crops).then_some(at));
             frames += 1.0;
             let line = bytes.and_then(|bytes| {
                 let frame = Frame { bytes, at, placement: None };
@@ -112,10 +113,15 @@ impl Analyze {
                 let sight = engine.analyse(&mut track, frame, settings.mode)?;
                 let reading = tracker.observe(at, &sight.observation);
                 tracker.drain_events().for_each(drop);
-                Ok(blank.clone().with_reading(&sight, reading).in_stream(at, tracker.flags()))
+                Ok(blank.clone().with_reading(&sight, reading).with_flags(tracker.flags()))
             });
             print(&line.unwrap_or_else(|error| {
-                eprintln!("rapt: {}: {error:#}", path.display());
+                let is_too_large = matches!(error.downcast_ref(), Some(rapt_vision::Error::TooManyPixels { .. }));
+                eprintln!(
+                    "rapt: {}: {error:#}{}",
+                    path.display(),
+                    if is_too_large { " (--max-frame-side)" } else { "" }
+                );
                 unread += 1;
                 blank.with_error(&error)
             }))

@@ -65,7 +65,7 @@ fn read_film(files: &[PathBuf]) -> Result<Arc<Film>> {
         |file: &Path| Ok(image::open(file).with_context(|| format!("cannot read {}", file.display()))?.into_rgb8());
     let pictures = files.iter().map(|file| read(file)).collect::<Result<_>>()?;
     Film::of_pictures(pictures)
-        .with_context(|| format!("{} is the only image in its folder, and two are needed", files[0].display()))
+        .with_context(|| format!("{} is the only image in its folder, and at least two are needed", files[0].display()))
 }
 
 async fn measure(bench: &Bench, films: &[Arc<Film>], Subject { pid, admin, .. }: Subject) -> Result<Figures> {

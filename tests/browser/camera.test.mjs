@@ -74,6 +74,7 @@ test("the student can choose among cameras", async (t) => {
   t.after(() => twoCameras.close());
   await student.page.getByRole("combobox", { name: "Camera" }).selectOption({ label: "fake_device_1" });
   await student.page.waitForFunction(() => window.tracks.at(-1).label === "fake_device_1");
+  await shows(student.page, "Keep looking");
   await student.sendsFrames();
   assert.equal(await student.liveTracks(), 1);
 });

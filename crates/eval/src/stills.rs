@@ -82,7 +82,7 @@ fn groups(lab: &mut Lab, data: &Data, (way, read): (&str, Reader)) -> anyhow::Re
         let scored = || readings.iter().filter(|reading| reading.attention.is_scored());
         closed.push(Vec::from_iter(scored().map(is_closed)));
         low.push(Vec::from_iter(scored().map(is_low)));
-        if way == AS_FILES.0 {
+        if [AS_FILES.0, DIM_FILES.0].contains(&way) {
             figures.push(
                 Figure::share(format!("Reads `eyes_closed`, {}, {way}", group.display()), scored().map(is_closed))
                     .lower_is_better(),

@@ -1,4 +1,5 @@
 // Prints what the pages cost, as JSON. Run it on a quiet machine, with RAPT_BIN naming a release build.
+import { readFileSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { parseArgs } from "node:util";
 import { cameraFrom, launch, shows, until } from "./support/browser.mjs";
@@ -134,6 +135,39 @@ async function load(server, browser, path, selector) {
   return samples.sort((one, other) => one.ms - other.ms)[LOADS >> 1];
 }
 
+/** Each page's load, and a restart, in a school of this size with a month of history. */
+async function withHistory(browser, size) {
+  const server = await Server.withSchool();
+  try {
+    const sizes = JSON.stringify({ classes: size / 25, class_size: 25, days: 30 });
+    const sample = readFileSync(new URL("../../crates/store/src/sample.sql", import.meta.url), "utf8");
+    await server.sql(`SET rapt.sample = '${sizes}'; ${sample}`);
+    await server.sql("VACUUM ANALYZE");
+    const [lesson] = await server.sql(
+      "SELECT l.id, class_id, join_code FROM lessons l JOIN classes c ON c.id = class_id WHERE title IS NOT NULL",
+    );
+    const pages = {
+      report: [`/lessons/${lesson.id}`, "tbody tr"],
+      class: [`/classes/${lesson.class_id}`, ".roster li"],
+      classes: ["/", ".class-card"],
+      school: ["/school", ".setting"],
+      teachers: ["/teachers", "tbody tr"],
+      account: ["/account", "form"],
+      sign_in: ["/#signed-out", "form"],
+      join: [`/join/${lesson.join_code}`, ".consent"],
+    };
+    const loads = {};
+    for (const [name, [path, selector]] of Object.entries(pages))
+      loads[name] = await load(server, browser, path, selector);
+    await server.stop();
+    const stopped = performance.now();
+    await server.startAgain();
+    return { restart_ms: Math.round(performance.now() - stopped), loads };
+  } finally {
+    await server.stop();
+  }
+}
+
 const server = await Server.withSchool();
 const browser = await launch();
 try {
@@ -141,22 +175,11 @@ try {
   const student = await studentPage(server, watching);
   const lesson = await server.newLesson();
   const live = await dashboard(server, browser, lesson, watching);
-  const loads = { dashboard: await load(server, browser, `/lessons/${lesson.id}`, ".tile") };
+  live.load = await load(server, browser, `/lessons/${lesson.id}`, ".tile");
   await server.api("POST", `/lessons/${lesson.id}/end`);
-  const pages = {
-    report: [`/lessons/${lesson.id}`, "tbody tr"],
-    class: [`/classes/${lesson.class_id}`, ".roster li"],
-    classes: ["/", ".class-card"],
-    school: ["/school", ".setting"],
-    teachers: ["/teachers", "tbody tr"],
-    account: ["/account", "form"],
-    sign_in: ["/#signed-out", "form"],
-    join: [`/join/${lesson.group.join_code}`, ".consent"],
-  };
-  for (const [name, [path, selector]] of Object.entries(pages))
-    loads[name] = await load(server, browser, path, selector);
+  const schools = { 50: await withHistory(browser, 50), 5000: await withHistory(browser, 5000) };
   for (const cleanUp of cleanUps) await cleanUp();
-  console.log(JSON.stringify({ student, dashboard: live, loads }, null, 2));
+  console.log(JSON.stringify({ student, dashboard: live, schools }, null, 2));
 } finally {
   await Promise.all([browser.close(), server.stop()]);
 }

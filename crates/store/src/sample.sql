@@ -1,3 +1,22 @@
+-- The setting rapt.sample holds a SampleSchool, as JSON. The one account teaches every class, which is the worst case
+-- for its lists.
+WITH size AS (
+    SELECT * FROM json_to_record(current_setting('rapt.sample')::json) AS (classes integer, class_size integer, days integer)
+), new AS (
+    INSERT INTO classes (name, join_code)
+    SELECT 'Class ' || n, upper(left(md5(n::text), 8)) FROM size, generate_series(1, size.classes) n
+    RETURNING id, join_code
+), taught AS (
+    INSERT INTO class_teachers SELECT new.id, accounts.id FROM new, accounts
+), students AS (
+    INSERT INTO students (class_id, name, secret_hash, simulated)
+    SELECT id, 'Student ' || n, sha256((join_code || n)::bytea), true FROM new, size, generate_series(1, class_size) n
+)
+INSERT INTO lessons (class_id, title, started_at, ended_at)
+SELECT id, CASE n WHEN 1 + ('x' || left(join_code, 4))::bit(16)::integer % days THEN 'With summaries' END,
+    now() - n * interval '1 day', now() - n * interval '1 day' + interval '1 hour'
+FROM new, size, generate_series(1, days) n;
+
 SELECT add_summary_partition(day) FROM (SELECT DISTINCT day FROM lessons) days;
 
 INSERT INTO lesson_settings (lesson_id, settings)

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
 use rapt_client::{Api, Dashboard, Method, PASSWORD, Student};
-use rapt_protocol::{Class, Lesson, Report, Session};
+use rapt_protocol::{Class, Lesson, Report};
 use rapt_store::SampleSchool;
 use serde::Serialize;
 use serde_json::{Value, json};
@@ -73,8 +73,7 @@ pub(super) async fn run(sizes: &[i32], json: bool) -> Result<()> {
 async fn measure(students: i32, Subject { admin, store, .. }: Subject) -> Result<BTreeMap<String, Timing>> {
     let class_size = CLASS_SIZE.min(students);
     eprintln!("filling a school of {students} students with {DAYS} days of lessons");
-    let account = admin.get::<Session>("/api/session").await?.account.context("set-up signed nobody in")?;
-    store.fill_with_sample(account.id, SampleSchool { classes: students / class_size, class_size, days: DAYS }).await?;
+    store.fill_with_sample(SampleSchool { classes: students / class_size, class_size, days: DAYS }).await?;
 
     let (classes, mut watch) = (admin.get::<Vec<Class>>("/api/classes").await?, Stopwatch::default());
     for (round, class) in classes.iter().cycle().take(ROUNDS).enumerate() {

@@ -159,7 +159,7 @@ export const text = {
   },
 
   chart: {
-    title: "The class, every 5 s",
+    title: "Class, every 5 s",
     threshold: (value: string) => `Threshold ${value}`,
     covered: "Students covered",
     point: (at: string, value: string, covered: number) => `${at} · ${value} · covers ${students(covered)}`,

@@ -22,7 +22,7 @@ pub(crate) trait Analyser: Send + 'static {
     type Output: Send;
 
     fn analyse(&mut self, track: &mut Self::Track, frame: &Self::Frame, waited: Duration) -> Self::Output;
-    /// Called while there has been nothing to do for a while.
+    /// Called once when there has been nothing to do for a while.
     fn rest(&mut self) {}
 }
 
@@ -116,9 +116,10 @@ impl<A: Analyser> Scheduler<A> {
     }
 
     fn next_turn(&self, analyser: &mut A) -> Option<Turn<A>> {
-        let mut queue = self.queue.lock();
+        let (mut queue, mut has_rested) = (self.queue.lock(), false);
         while queue.turns.is_empty() && !queue.stopped {
-            if self.wake.wait_for(&mut queue, IDLE).timed_out() {
+            if self.wake.wait_for(&mut queue, IDLE).timed_out() && !has_rested {
+                has_rested = true;
                 parking_lot::MutexGuard::unlocked(&mut queue, || analyser.rest());
             }
         }

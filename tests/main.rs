@@ -1,15 +1,20 @@
 //! The whole product: real Postgres, real sockets and the real models.
 
 mod access;
+mod admin;
 mod analyze;
 mod attention_only;
 mod bad_input;
+mod classroom;
 mod commands;
 mod erasure;
 mod faults;
 mod lessons;
+mod problems;
 mod resuming;
 mod routes;
 mod settings;
+mod sign_on;
 mod storage;
+mod studies;
 mod support;

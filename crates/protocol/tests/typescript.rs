@@ -5,7 +5,7 @@ use std::fs;
 use std::path::Path;
 
 use rapt_protocol::*;
-use ts_rs::{Config, TS};
+use ts_rs::Config;
 
 fn read_folder(folder: &Path) -> BTreeMap<String, String> {
     let read =
@@ -14,13 +14,7 @@ fn read_folder(folder: &Path) -> BTreeMap<String, String> {
 }
 
 fn generate(folder: &Path) {
-    let config = Config::new().with_out_dir(folder);
-    macro_rules! export {
-        ($($root:ty),*) => { $(<$root>::export_all(&config).unwrap();)* };
-    }
-    export!(ApiError, Session, Setup, SignIn, SignInLink, PasswordChange, NewAccount, SchoolChange, SettingsLevel);
-    export!(Class, ClassName, Student, NewLesson, Report, Invitation, Join, Identity, OwnData);
-    export!(ToTeacher, FromStudent, ToStudent);
+    export_typescript(&Config::new().with_out_dir(folder));
     let line = |file: String| format!("export type * from \"./{}\";\n", file.trim_end_matches(".ts"));
     fs::write(folder.join("index.ts"), read_folder(folder).into_keys().map(line).collect::<String>()).unwrap();
 }

@@ -32,8 +32,12 @@ pub(crate) async fn start(app: &Arc<App>) -> Result<()> {
     Ok(())
 }
 
-fn repeat<F>(app: &Arc<App>, name: &'static str, pause: Duration, job: impl Fn(Arc<App>) -> F + Send + 'static)
-where
+pub(crate) fn repeat<F>(
+    app: &Arc<App>,
+    name: &'static str,
+    pause: Duration,
+    job: impl Fn(Arc<App>) -> F + Send + 'static,
+) where
     F: Future<Output = Result<()>> + Send,
 {
     let shared = app.clone();

@@ -1,7 +1,9 @@
 //! Routes, sockets, sign-in, background jobs and the embedded pages.
 
+mod admin;
 mod app;
 mod auth;
+mod classroom;
 mod config;
 mod error;
 mod guard;
@@ -10,9 +12,12 @@ mod jobs;
 mod limiter;
 mod pages;
 mod passwords;
+mod problems;
 mod routes;
 mod secrets;
+mod sign_on;
 mod sockets;
+mod studies;
 
 use std::io;
 use std::net::SocketAddr;

@@ -2,6 +2,12 @@
 //!
 //! Tokens reach this crate only as hashes.
 
+pub mod admin;
+pub mod classroom;
+pub mod problems;
+pub mod sign_on;
+pub mod studies;
+
 mod accounts;
 mod batch;
 mod classes;

@@ -62,6 +62,11 @@ fn api() -> OpenApiRouter<Arc<App>> {
         .routes(routes!(joining::get_own_data, joining::erase_own_data))
         .routes(routes!(sockets::dashboard::watch_lesson))
         .routes(routes!(sockets::student::attend_lesson))
+        .merge(crate::admin::routes())
+        .merge(crate::classroom::routes())
+        .merge(crate::problems::routes())
+        .merge(crate::sign_on::routes())
+        .merge(crate::studies::routes())
 }
 
 fn document() -> utoipa::openapi::OpenApi {

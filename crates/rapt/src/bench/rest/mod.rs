@@ -1,5 +1,11 @@
 //! Times every route in a school with a month of history.
 
+mod admin;
+mod classroom;
+mod problems;
+mod sign_on;
+mod studies;
+
 use std::collections::BTreeMap;
 use std::time::{Duration, Instant};
 
@@ -80,6 +86,11 @@ async fn measure(students: i32, Subject { admin, store, .. }: Subject) -> Result
         read(&mut watch, &admin, class).await?;
         teach(&mut watch, &admin, class).await?;
         administer(&mut watch, &admin, round).await?;
+        self::admin::time(&mut watch, &admin, class, round).await?;
+        classroom::time(&mut watch, &admin, class, round).await?;
+        problems::time(&mut watch, &admin, class, round).await?;
+        sign_on::time(&mut watch, &admin, class, round).await?;
+        studies::time(&mut watch, &admin, class, round).await?;
     }
     // Last, because these use the history up. A small school has fewer classes to erase than there are rounds.
     for class in classes.iter().cycle().take(ROUNDS) {

@@ -1,0 +1,1 @@
+//! Files that users bring or take: rosters, tutor logs, study tables and exports.

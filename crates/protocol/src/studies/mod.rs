@@ -1,0 +1,3 @@
+//! Studies and their labels.
+
+pub fn export(_config: &ts_rs::Config) {}

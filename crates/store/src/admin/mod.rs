@@ -1,0 +1,1 @@
+//! Rosters and the school's administration.

@@ -1,0 +1,1 @@
+//! Problems, their outcomes and predictions.

@@ -1,0 +1,3 @@
+//! Rosters and the school's administration.
+
+pub mod rules;

@@ -1,0 +1,3 @@
+//! Problems, their outcomes and predictions.
+
+pub mod rules;

@@ -1,0 +1,3 @@
+//! Signing in through the school's own systems.
+
+pub mod rules;

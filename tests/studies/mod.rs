@@ -1,0 +1,3 @@
+//! Studies and their labels.
+
+pub mod rules;

@@ -9,11 +9,13 @@ use rapt_live::{Bus, Event, Journal, Node};
 use rapt_protocol::{LessonState, Record, Saving, StudentId};
 use rapt_store::{Recorder, Store, TokenHash};
 use rapt_vision::Models;
+use tokio::sync::watch;
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
 use url::Url;
 
 use crate::limiter::Limiters;
+use crate::outbound::Outbound;
 use crate::passwords::Passwords;
 use crate::secrets::{self, TicketKey};
 use crate::{Config, Error};
@@ -28,6 +30,9 @@ pub(crate) struct App {
     pub live: Arc<Node>,
     pub passwords: Passwords,
     pub limiters: Limiters,
+    pub outbound: Outbound,
+    /// Whether this is the server that runs the jobs that must not run twice.
+    pub leads: watch::Sender<bool>,
     pub tickets: TicketKey,
     pub setup_token: TokenHash,
     pub registry: Registry,
@@ -63,6 +68,8 @@ impl App {
             recorder,
             live,
             passwords: Passwords::default(),
+            outbound: Outbound::default(),
+            leads: watch::Sender::new(false),
             tickets,
             setup_token: secrets::hash(setup_token),
             registry,

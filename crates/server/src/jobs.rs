@@ -12,6 +12,7 @@ use crate::app::App;
 const SAVE_INTERVAL: Duration = Duration::from_secs(1);
 const TIDY_INTERVAL: Duration = Duration::from_secs(5);
 const RETENTION_INTERVAL: Duration = Duration::from_secs(600);
+const ELECTION_INTERVAL: Duration = Duration::from_secs(2);
 const PATIENCE: Duration = Duration::from_secs(30);
 
 pub(crate) async fn start(app: &Arc<App>) -> Result<()> {
@@ -21,14 +22,24 @@ pub(crate) async fn start(app: &Arc<App>) -> Result<()> {
         app.unsaved_rows.set(app.recorder.waiting() as i64);
         outcome
     });
-    repeat(app, "tidying lessons", TIDY_INTERVAL, |app| async move {
-        within(PATIENCE, follow_database(&app)).await?;
+    repeat(
+        app,
+        "following the database",
+        TIDY_INTERVAL,
+        |app| async move { within(PATIENCE, follow_database(&app)).await },
+    );
+    repeat(app, "the election", ELECTION_INTERVAL, |app| async move {
+        let outcome = stand_for_election(&app).await;
+        app.leads.send_replace(false);
+        outcome
+    });
+    repeat_on_one_node(app, "closing interrupted flags", TIDY_INTERVAL, |app| async move {
         if app.recorder.saving() == Saving::Ok {
             within(PATIENCE, app.store.close_interrupted_flags()).await?;
         }
         Ok(())
     });
-    repeat(app, "retention", RETENTION_INTERVAL, |app| async move { app.store.apply_retention().await });
+    repeat_on_one_node(app, "retention", RETENTION_INTERVAL, |app| async move { app.store.apply_retention().await });
     Ok(())
 }
 
@@ -50,6 +61,36 @@ pub(crate) fn repeat<F>(
             tokio::time::sleep(pause).await;
         }
     });
+}
+
+/// As `repeat`, on only one of the servers that share the database. A run is cancelled if that server loses its lead.
+pub(crate) fn repeat_on_one_node<F>(
+    app: &Arc<App>,
+    name: &'static str,
+    pause: Duration,
+    job: impl Fn(Arc<App>) -> F + Send + 'static,
+) where
+    F: Future<Output = Result<()>> + Send,
+{
+    repeat(app, name, pause, move |app| {
+        let (mut leads, run) = (app.leads.subscribe(), job(app));
+        async move {
+            let _ = leads.wait_for(|leads| *leads).await;
+            tokio::select! {
+                outcome = run => outcome,
+                _ = leads.wait_for(|leads| !leads) => Ok(()),
+            }
+        }
+    });
+}
+
+/// Returns only when the database is lost.
+async fn stand_for_election(app: &App) -> Result<()> {
+    let mut candidate = within(PATIENCE, app.store.candidate()).await?;
+    loop {
+        app.leads.send_replace(within(3 * ELECTION_INTERVAL, candidate.leads()).await?);
+        tokio::time::sleep(ELECTION_INTERVAL).await;
+    }
 }
 
 /// The database is the truth. This takes up lessons after a restart, and repairs whatever the bus lost.

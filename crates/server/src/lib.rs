@@ -10,6 +10,7 @@ mod guard;
 mod input;
 mod jobs;
 mod limiter;
+mod outbound;
 mod pages;
 mod passwords;
 mod problems;

@@ -14,6 +14,7 @@ mod classes;
 mod cluster;
 mod erasure;
 mod housekeeping;
+mod leader;
 mod lessons;
 mod recorder;
 mod reports;

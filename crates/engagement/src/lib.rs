@@ -2,6 +2,8 @@
 //!
 //! Nothing here does I/O or reads a clock. Time is an argument: a `Duration` since the lesson began.
 
+pub mod problems;
+
 mod attention;
 mod baseline;
 mod classifier;

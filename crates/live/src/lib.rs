@@ -20,6 +20,7 @@ use rapt_protocol::{Record, Saving, StudentId};
 pub use bus::{Bus, Event, InProcessBus};
 pub use lesson::{Lesson, Viewer};
 pub use node::{Config, Entrant, Node, Refusal};
+pub use pace::students_carried;
 pub use seat::{Output, Resume, Seat};
 
 /// Where what happens in lessons goes to be saved. No method may wait.

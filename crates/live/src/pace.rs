@@ -59,6 +59,12 @@ impl PaceController {
     }
 }
 
+/// How many students get the fastest rate, and how many are let in, where a frame costs this much.
+pub fn students_carried(threads: usize, cost: Duration) -> (usize, usize) {
+    let pace = PaceController { cost: cost.as_secs_f32(), ..PaceController::new(threads) };
+    ((TARGET_LOAD * pace.threads / pace.cost / FASTEST) as usize, pace.capacity())
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

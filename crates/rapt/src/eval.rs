@@ -47,7 +47,7 @@ impl Eval {
     pub fn run(self) -> Result<()> {
         let read = |path: &PathBuf| fs::read_to_string(path).with_context(|| format!("cannot read {}", path.display()));
         let published = self.against.as_ref().map(read).transpose()?;
-        let threads = self.threads.map_or_else(std::thread::available_parallelism, Ok)?.get();
+        let threads = rapt_server::threads(self.threads);
         eprintln!("Fitting the attention classifier");
         let mut evaluation = Evaluation::prepare(&self.folder, &Models::load(self.models.as_deref())?, threads)?;
         if let Some(path) = self.fit {

@@ -1,8 +1,12 @@
 //! The command line. Results go to standard output, and progress and logs to standard error.
 
 mod analyze;
+mod backup;
 mod bench;
+mod config_file;
+mod database;
 mod demo;
+mod doctor;
 mod eval;
 mod images;
 mod serve;
@@ -10,7 +14,7 @@ mod service;
 
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
 /// Shows a teacher who needs attention in an online lesson.
 #[derive(Parser)]
@@ -34,18 +38,41 @@ enum Command {
     Eval(eval::Eval),
     /// Measures a real server over real sockets
     Bench(bench::Bench),
+    /// Checks the server's settings and this machine, and estimates how many students it carries
+    Doctor(serve::Serve),
+    /// Saves the school to a file, even while the server runs
+    Backup(backup::Backup),
+    /// Fills a new data folder or an empty database from a backup
+    Restore(backup::Restore),
+    /// Prints a shell's completion script
+    Completions { shell: clap_complete::Shell },
 }
 
-fn main() -> ExitCode {
-    let cli = Cli::parse();
-    let outcome = match cli.command.unwrap_or(Command::Serve(cli.serve)) {
-        Command::Serve(serve) => service::run(serve.run()),
+fn run() -> anyhow::Result<()> {
+    let cli: Cli = config_file::parse()?;
+    match cli.command.unwrap_or(Command::Serve(cli.serve)) {
+        Command::Serve(serve) => service::run_logging(serve.log_format, serve.run()),
         Command::Demo(demo) => service::run(demo.run()),
         Command::Analyze(analyze) => analyze.run(),
         Command::Eval(eval) => eval.run(),
         Command::Bench(bench) => service::run(bench.run()),
-    };
-    outcome.map_or_else(
+        Command::Doctor(serve) => service::run(doctor::run(serve)),
+        Command::Backup(backup) => service::run(backup.run()),
+        Command::Restore(restore) => service::run(restore.run()),
+        Command::Completions { shell } => {
+            Ok(clap_complete::Generator::try_generate(&shell, &built_command(), &mut std::io::stdout())?)
+        }
+    }
+}
+
+fn built_command() -> clap::Command {
+    let mut command = Cli::command().bin_name("rapt");
+    command.build();
+    command
+}
+
+fn main() -> ExitCode {
+    run().map_or_else(
         |error| {
             eprintln!("rapt: {error:#}");
             ExitCode::FAILURE

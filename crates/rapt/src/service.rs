@@ -1,10 +1,11 @@
 //! What the commands that run a server have in common.
 
-use std::io::ErrorKind;
+use std::io::{self, ErrorKind};
 use std::net::{SocketAddr, ToSocketAddrs};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow};
+use clap::ValueEnum;
 use nix::sys::resource::{Resource, getrlimit, setrlimit};
 use rapt_store::{Cluster, ClusterOptions, Store};
 use tempfile::TempDir;
@@ -17,9 +18,23 @@ use tracing_subscriber::prelude::*;
 /// Each student is an open file, and the usual soft limit is 1,024. macOS allows no more than this.
 const OPEN_FILES: u64 = if cfg!(target_os = "macos") { 10_240 } else { 1 << 20 };
 
+#[derive(Clone, Copy, ValueEnum)]
+pub enum LogFormat {
+    Text,
+    Json,
+}
+
 pub fn run(command: impl Future<Output = Result<()>>) -> Result<()> {
+    run_logging(LogFormat::Text, command)
+}
+
+pub fn run_logging(format: LogFormat, command: impl Future<Output = Result<()>>) -> Result<()> {
     let targets = Targets::new().with_default(Level::WARN).with_target("rapt", Level::INFO);
     let log = tracing_subscriber::fmt::layer().with_writer(std::io::stderr).with_target(false);
+    let log = match format {
+        LogFormat::Text => log.boxed(),
+        LogFormat::Json => log.json().flatten_event(true).boxed(),
+    };
     tracing_subscriber::registry().with(log).with(targets).init();
     let (_, most) = getrlimit(Resource::RLIMIT_NOFILE)?;
     setrlimit(Resource::RLIMIT_NOFILE, most.min(OPEN_FILES), most)?;
@@ -43,10 +58,14 @@ pub fn address(text: &str) -> Result<SocketAddr, &'static str> {
 }
 
 pub fn listen(address: SocketAddr, flag: &str) -> Result<TcpListener> {
-    rapt_server::listen(address).map_err(|error| match error.kind() {
+    rapt_server::listen(address).map_err(|error| cannot_listen(address, flag, &error))
+}
+
+pub fn cannot_listen(address: SocketAddr, flag: &str, error: &io::Error) -> anyhow::Error {
+    match error.kind() {
         ErrorKind::AddrInUse => anyhow!("{address} is in use; stop what is using it, or choose another with {flag}"),
         _ => anyhow!("cannot listen on {address}: {error}; choose another address with {flag}"),
-    })
+    }
 }
 
 /// Root's is outside its home, which the user who runs Postgres cannot enter.
@@ -59,10 +78,13 @@ pub fn default_data_dir() -> PathBuf {
     application_data().join("rapt")
 }
 
-pub async fn start_cluster(data_dir: &Path, programs: Option<PathBuf>) -> Result<Cluster> {
+pub fn cluster_options(data_dir: &Path, programs: Option<PathBuf>) -> ClusterOptions {
     // Downloads go beside the data folder, because that is closed to other users.
-    let options =
-        ClusterOptions { data_dir: data_dir.to_owned(), programs, downloads: application_data().join("rapt-postgres") };
+    ClusterOptions { data_dir: data_dir.to_owned(), programs, downloads: application_data().join("rapt-postgres") }
+}
+
+pub async fn start_cluster(data_dir: &Path, programs: Option<PathBuf>) -> Result<Cluster> {
+    let options = cluster_options(data_dir, programs);
     tokio::select! {
         cluster = Cluster::start(&options) => Ok(cluster?),
         () = stop_signal()? => Err(anyhow!("interrupted")),

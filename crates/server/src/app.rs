@@ -37,6 +37,7 @@ pub(crate) struct App {
     pub setup_token: TokenHash,
     pub registry: Registry,
     pub unsaved_rows: Gauge,
+    pub draining: CancellationToken,
     pub stopping: CancellationToken,
     pub tasks: TaskTracker,
 }
@@ -74,6 +75,7 @@ impl App {
             setup_token: secrets::hash(setup_token),
             registry,
             unsaved_rows,
+            draining: CancellationToken::new(),
             stopping: CancellationToken::new(),
             tasks: TaskTracker::new(),
         });

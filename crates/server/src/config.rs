@@ -4,13 +4,22 @@ use std::num::NonZero;
 use std::time::Duration;
 
 use clap::{Args, FromArgMatches, value_parser};
+use ipnet::IpNet;
 use url::Url;
+
+use crate::{Certificate, forwarded};
 
 #[derive(Debug, Clone, Args)]
 pub struct Config {
     /// The address that browsers use, such as https://rapt.school.example. It sets every link
     #[arg(long, env = "RAPT_PUBLIC_URL", value_name = "URL", value_parser = public_url)]
     pub public_url: Option<Url>,
+    /// Proxies whose X-Forwarded-For is believed: addresses or networks, with commas between
+    #[arg(long, env = "RAPT_TRUSTED_PROXY", value_name = "ADDR", value_delimiter = ',', value_parser = forwarded::network)]
+    pub trusted_proxy: Vec<IpNet>,
+    /// How long to go on serving after SIGTERM, with /readyz failing
+    #[arg(long, env = "RAPT_DRAIN_SECONDS", value_name = "N", default_value_t = 0)]
+    pub drain_seconds: u64,
     /// Inference threads [default: one for each core]
     #[arg(long, env = "RAPT_THREADS", value_name = "N")]
     pub threads: Option<NonZero<usize>>,
@@ -18,6 +27,8 @@ pub struct Config {
     pub limits: Limits,
     #[arg(skip)]
     pub demo: bool,
+    #[arg(skip)]
+    pub certificate: Option<Certificate>,
 }
 
 #[derive(Debug, Clone, Copy, Args)]
@@ -76,7 +87,7 @@ impl Config {
     pub(crate) fn live(&self) -> rapt_live::Config {
         let limits = self.limits;
         rapt_live::Config {
-            threads: self.threads.or(std::thread::available_parallelism().ok()).map_or(1, NonZero::get),
+            threads: threads(self.threads),
             frame_limits: limits.frame.into(),
             frame_budget: limits.frame_budget_bytes as usize,
             lesson_students: limits.max_lesson_students as usize,
@@ -84,6 +95,11 @@ impl Config {
             server_students: limits.max_students,
         }
     }
+}
+
+/// As many as were asked for, or else one for each core.
+pub fn threads(asked: Option<NonZero<usize>>) -> usize {
+    asked.or(std::thread::available_parallelism().ok()).map_or(1, NonZero::get)
 }
 
 fn public_url(text: &str) -> Result<Url, &'static str> {

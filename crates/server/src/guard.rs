@@ -1,6 +1,8 @@
 //! What holds for every request: where it may come from, and the headers on its answer.
 
-use axum::extract::{Request, State};
+use std::net::SocketAddr;
+
+use axum::extract::{ConnectInfo, Request, State};
 use axum::http::{HeaderMap, HeaderValue, header};
 use axum::middleware::Next;
 use axum::response::{IntoResponse, Response};
@@ -8,6 +10,7 @@ use rapt_protocol::ErrorCode;
 
 use crate::app::{App, Shared};
 use crate::error::Failure;
+use crate::forwarded;
 
 macro_rules! policy {
     ($ancestors:literal) => {
@@ -33,7 +36,14 @@ const HEADERS: [(&str, &str); 7] = [
     ("x-content-type-options", "nosniff"),
 ];
 
-pub(crate) async fn guard(State(app): Shared, request: Request, next: Next) -> Response {
+pub(crate) async fn guard(
+    State(app): Shared,
+    ConnectInfo(mut peer): ConnectInfo<SocketAddr>,
+    mut request: Request,
+    next: Next,
+) -> Response {
+    peer.set_ip(forwarded::client(&app.config.trusted_proxy, peer.ip(), request.headers()));
+    request.extensions_mut().insert(ConnectInfo(peer));
     let acts = !request.method().is_safe() || request.headers().contains_key(header::UPGRADE);
     let mut response = if acts && !is_from_our_pages(&app, request.headers()) {
         let message =

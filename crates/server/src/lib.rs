@@ -6,10 +6,12 @@ mod auth;
 mod classroom;
 mod config;
 mod error;
+mod forwarded;
 mod guard;
 mod input;
 mod jobs;
 mod limiter;
+mod listener;
 mod outbound;
 mod pages;
 mod passwords;
@@ -19,28 +21,24 @@ mod secrets;
 mod sign_on;
 mod sockets;
 mod studies;
+mod tls;
 
 use std::io;
-use std::net::SocketAddr;
 use std::sync::Arc;
 use std::time::Duration;
 
-use axum::Router;
-use axum::serve::ListenerExt;
 use rapt_live::Bus;
 use rapt_store::Store;
 use rapt_vision::Models;
-use tokio::net::{TcpListener, TcpSocket};
+use tokio::net::TcpListener;
 use url::Url;
 
 use app::App;
-pub use config::{Config, FrameLimits, Limits};
+pub use config::{Config, FrameLimits, Limits, threads};
+pub use listener::listen;
+pub use tls::{Certificate, TlsError};
 
-/// Left to itself the kernel would queue megabytes, and so minutes of stale updates, for a slow dashboard.
-const SEND_BUFFER: u32 = 128 << 10;
-/// A whole school may connect at the bell.
-const BACKLOG: u32 = 4096;
-const DRAIN_TIME: Duration = Duration::from_secs(3);
+const FINISHING_TIME: Duration = Duration::from_secs(3);
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
@@ -49,15 +47,9 @@ pub enum Error {
     #[error(transparent)]
     Vision(#[from] rapt_vision::Error),
     #[error(transparent)]
+    Tls(#[from] TlsError),
+    #[error(transparent)]
     Io(#[from] io::Error),
-}
-
-pub fn listen(address: SocketAddr) -> io::Result<TcpListener> {
-    let socket = if address.is_ipv4() { TcpSocket::new_v4() } else { TcpSocket::new_v6() }?;
-    socket.set_reuseaddr(true)?;
-    socket.set_send_buffer_size(SEND_BUFFER)?;
-    socket.bind(address)?;
-    socket.listen(BACKLOG)
 }
 
 pub struct Server {
@@ -78,14 +70,18 @@ impl Server {
         let app = App::start(listener.local_addr()?, config, store, bus, models, &setup_token).await?;
         jobs::start(&app).await?;
         let setup_link = app.store.school().await?.is_none().then(|| app.link(&format!("/setup#{setup_token}")));
-        let server = Self { app, setup_link };
-        server.serve(listener, routes::router(server.app.clone()));
+        let server = Self { app: app.clone(), setup_link };
+        let tls = match app.config.certificate.clone() {
+            Some(certificate) => Some(certificate.follow(&app).await?),
+            None => None,
+        };
+        listener::serve(&app, listener, routes::router(app.clone()), tls);
         Ok(server)
     }
 
     /// Prometheus metrics have a listener of their own, so that they are never public.
     pub fn serve_metrics(&self, listener: TcpListener) {
-        self.serve(listener, routes::metrics(self.app.clone()));
+        listener::serve(&self.app, listener, routes::metrics(self.app.clone()), None);
     }
 
     pub fn url(&self) -> &Url {
@@ -97,20 +93,20 @@ impl Server {
         self.setup_link.as_ref()
     }
 
+    /// Goes on serving, but says that it is not ready, for as long as a load balancer needs to notice.
+    pub async fn drain(&self) {
+        self.app.draining.cancel();
+        tokio::time::sleep(Duration::from_secs(self.app.config.drain_seconds)).await;
+    }
+
     /// Asks pages to reconnect, and saves what is waiting. Lessons stay open for the next start.
     pub async fn stop(self) {
         self.app.stopping.cancel();
         self.app.tasks.close();
-        let _ = tokio::time::timeout(DRAIN_TIME, self.app.tasks.wait()).await;
+        let _ = tokio::time::timeout(FINISHING_TIME, self.app.tasks.wait()).await;
         if self.app.recorder.flush().await.is_err() {
             tracing::error!(records = self.app.recorder.waiting(), "stopped with readings unsaved");
         }
-    }
-
-    fn serve(&self, listener: TcpListener, router: Router) {
-        let listener = listener.tap_io(|stream| drop(stream.set_nodelay(true)));
-        let serving = axum::serve(listener, router.into_make_service_with_connect_info::<SocketAddr>());
-        self.app.tasks.spawn(serving.with_graceful_shutdown(self.app.stopping.clone().cancelled_owned()).into_future());
     }
 }
 

@@ -13,6 +13,7 @@ pub(crate) async fn serve(method: Method, uri: Uri) -> Result<Response> {
     let section = uri.path().split('/').nth(1).unwrap_or_default();
     let file = find(uri.path()).or_else(|| match section {
         "api" | "assets" | "metrics" => None,
+        "check" => find("/check.html"),
         "join" => find("/join.html"),
         _ => find("/index.html"),
     });

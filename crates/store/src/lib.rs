@@ -14,6 +14,7 @@ mod classes;
 mod cluster;
 mod erasure;
 mod housekeeping;
+mod inspection;
 mod leader;
 mod lessons;
 mod recorder;
@@ -31,7 +32,8 @@ use sqlx::{ConnectOptions, Connection, PgPool, PgTransaction};
 
 pub use accounts::NewAccountRow;
 pub use classes::ClassRow;
-pub use cluster::{Cluster, ClusterError, ClusterOptions};
+pub use cluster::{Cluster, ClusterError, ClusterOptions, OLDEST_POSTGRES, Programs};
+pub use inspection::Inspection;
 pub use recorder::Recorder;
 pub use sample::SampleSchool;
 pub use settings::Scope;

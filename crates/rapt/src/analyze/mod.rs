@@ -54,7 +54,7 @@ impl Analyze {
     pub fn run(self) -> Result<()> {
         let sources = inputs::find(&self.paths, self.stills || self.crops)?;
         let models = Models::load(self.models.as_deref())?;
-        let threads = self.threads.map_or_else(thread::available_parallelism, Ok)?.get().min(sources.len());
+        let threads = rapt_server::threads(self.threads).min(sources.len());
         let (next, printer) = (AtomicUsize::new(0), Printer::default());
         let work = || -> Result<usize> {
             let (mut engine, mut unread) = (self.engine(&models)?, 0);

@@ -6,6 +6,7 @@ use std::time::Duration;
 use axum::extract::State;
 use axum::http::header::CONTENT_TYPE;
 use axum::response::IntoResponse;
+use rapt_protocol::ErrorCode;
 
 use crate::app::Shared;
 use crate::error::{Failure, Result};
@@ -16,9 +17,12 @@ pub(super) async fn alive() -> &'static str {
     "ok"
 }
 
-/// The models are loaded and the database answers.
+/// The models are loaded, the database answers, and the server is not about to stop.
 #[utoipa::path(get, path = "/readyz", responses((status = OK, body = str)))]
 pub(super) async fn ready(State(app): Shared) -> Result<&'static str> {
+    if app.draining.is_cancelled() {
+        return Err(Failure::new(ErrorCode::Unavailable, "The server is about to stop."));
+    }
     rapt_store::within(Duration::from_secs(2), app.store.ping()).await?;
     Ok("ok")
 }

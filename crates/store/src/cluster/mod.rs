@@ -20,8 +20,10 @@ use tokio::process::Child;
 use tokio::time::{sleep, timeout};
 
 use owner::Owner;
+pub use programs::{OLDEST_POSTGRES, Programs};
 
 const SOCKET: &str = ".s.PGSQL.5432";
+const PID_FILE: &str = "postmaster.pid";
 const POLL: Duration = Duration::from_millis(10);
 /// Recovery after a power cut can be slow.
 const PATIENCE: Duration = Duration::from_secs(300);
@@ -41,6 +43,37 @@ pub struct ClusterOptions {
     pub programs: Option<PathBuf>,
     /// Where downloaded programs are kept.
     pub downloads: PathBuf,
+}
+
+impl ClusterOptions {
+    pub fn has_data(&self) -> bool {
+        self.folder().exists()
+    }
+
+    /// The way in to the cluster, if it is running.
+    pub async fn running_url(&self) -> Option<String> {
+        running(&self.folder()).await.map(|(_, socket_dir)| url(&socket_dir))
+    }
+
+    /// The programs that a start would use. None if it would download them.
+    pub fn installed_programs(&self) -> Result<Option<Programs>, ClusterError> {
+        let version = match fs::read_to_string(self.folder().join("PG_VERSION")) {
+            Err(error) if error.kind() == io::ErrorKind::NotFound => None,
+            text => {
+                programs::major(&text.map_err(|cause| ClusterError::Folder { path: self.data_dir.clone(), cause })?)
+            }
+        };
+        match (programs::find(self, version)?, version) {
+            (Some(programs), Some(cluster)) if cluster != programs.major => {
+                Err(ClusterError::OtherVersion { path: self.folder(), cluster, programs: programs.major })
+            }
+            (programs, _) => Ok(programs),
+        }
+    }
+
+    fn folder(&self) -> PathBuf {
+        self.data_dir.join("postgres")
+    }
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -106,21 +139,17 @@ impl Cluster {
         }
 
         let folder = data_dir.join("postgres");
-        let version = match fs::read_to_string(folder.join("PG_VERSION")) {
-            Err(error) if error.kind() == io::ErrorKind::NotFound => None,
-            text => programs::major(&text.map_err(in_folder)?),
+        let programs = match options.installed_programs()? {
+            Some(programs) => programs,
+            None => programs::fetch(options).await?,
         };
-        let programs = programs::find(options, version).await?;
-        if let Some(cluster) = version.filter(|version| *version != programs.major) {
-            return Err(ClusterError::OtherVersion { path: folder, cluster, programs: programs.major });
-        }
 
         let failed = |error: io::Error| ClusterError::Failed(error.to_string());
         let owner = Owner::of(&folder).map_err(failed)?;
         let log = data_dir.join("postgres.log");
-        match version {
-            None => create(&owner, &programs.folder, &folder).await.map_err(failed)?,
-            Some(_) => stop_leftover(&folder).await.map_err(failed)?,
+        match folder.join("PG_VERSION").exists() {
+            false => create(&owner, &programs.folder, &folder).await.map_err(failed)?,
+            true => stop_leftover(&folder).await.map_err(failed)?,
         }
         let launcher = Launcher::new(owner, programs.folder, folder, &log).map_err(failed)?;
         let mut cluster = Self { postgres: launcher.launch().map_err(failed)?, launcher, _lock: lock };
@@ -139,10 +168,7 @@ impl Cluster {
     }
 
     pub fn url(&self) -> String {
-        format!(
-            "postgres://rapt@localhost:5432/rapt?sslmode=disable&host={}",
-            self.launcher.socket_dir.path().display()
-        )
+        url(self.launcher.socket_dir.path())
     }
 
     /// Starts Postgres again whenever it dies. Never returns.
@@ -209,22 +235,29 @@ async fn create(owner: &Owner, programs: &Path, folder: &Path) -> io::Result<()>
     fs::rename(draft, folder)
 }
 
-/// Stops the Postgres of a rapt that was killed. A process id alone may by now be another program's, so it is believed
+fn url(socket_dir: &Path) -> String {
+    format!("postgres://rapt@localhost:5432/rapt?sslmode=disable&host={}", socket_dir.display())
+}
+
+/// The cluster's process and its socket's folder. A process id alone may by now be another program's, so it is believed
 /// only if the socket beside it answers.
-async fn stop_leftover(folder: &Path) -> io::Result<()> {
-    let pid_file = folder.join("postmaster.pid");
-    let Ok(text) = fs::read_to_string(&pid_file) else { return Ok(()) };
+async fn running(folder: &Path) -> Option<(Pid, PathBuf)> {
+    let text = fs::read_to_string(folder.join(PID_FILE)).ok()?;
     let lines: Vec<&str> = text.lines().collect();
-    let (Some(Ok(pid @ 2..)), Some(socket_dir)) = (lines.first().map(|line| line.parse()), lines.get(4)) else {
-        return Ok(());
-    };
+    let (Ok(pid @ 2..), socket_dir) = (lines.first()?.parse(), lines.get(4)?) else { return None };
     // A copy of a running cluster's folder names the original's socket too.
-    let is_ours = socket_dir.starts_with(&format!("/tmp/{}", socket_prefix(folder)?));
-    if is_ours && UnixStream::connect(Path::new(socket_dir).join(SOCKET)).await.is_ok() {
+    let is_ours = socket_dir.starts_with(&format!("/tmp/{}", socket_prefix(folder).ok()?));
+    let answers = is_ours && UnixStream::connect(Path::new(socket_dir).join(SOCKET)).await.is_ok();
+    answers.then(|| (Pid::from_raw(pid), socket_dir.into()))
+}
+
+/// Stops the Postgres of a rapt that was killed.
+async fn stop_leftover(folder: &Path) -> io::Result<()> {
+    if let Some((pid, socket_dir)) = running(folder).await {
         tracing::info!("stopping the Postgres that an earlier run left behind");
-        kill(Pid::from_raw(pid), Signal::SIGINT)?;
+        kill(pid, Signal::SIGINT)?;
         let gone = async {
-            while pid_file.exists() {
+            while folder.join(PID_FILE).exists() {
                 sleep(POLL).await;
             }
         };

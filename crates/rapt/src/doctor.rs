@@ -1,5 +1,6 @@
 //! `rapt doctor`: takes the server's own settings, changes nothing, and may run while the server does.
 
+use std::io::Write;
 use std::net::SocketAddr;
 use std::time::{Duration, Instant};
 
@@ -35,7 +36,7 @@ pub async fn run(serve: Serve) -> Result<()> {
             Ok(Doubt(text)) => ("warn", text),
             Err(error) => ("FAIL", format!("{error:#}")),
         };
-        println!("{mark:<6}{name:<13}{text}");
+        let _ = writeln!(std::io::stdout(), "{mark:<6}{name:<13}{text}");
     };
     match serve.database.external_url() {
         Some(url) => report("database", reachable_database(url).await),

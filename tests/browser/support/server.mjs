@@ -15,10 +15,10 @@ export class Server {
   #flags;
   cookie;
 
-  static async start(flags = []) {
+  static async start(flags = [], address = "127.0.0.1:0") {
     const server = new Server();
     server.#flags = flags;
-    const setup = await server.#run("127.0.0.1:0", /Set up your school at (\S+)/);
+    const setup = await server.#run(address, /Set up your school at (\S+)/);
     return Object.assign(server, { setupUrl: setup, url: new URL(setup).origin });
   }
 

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 use utoipa::ToSchema;
 
+use crate::admin::ConsentText;
 use crate::{Figures, LessonId, SavedFlag, StudentId};
 
 /// `GET /api/join/{code}`: what the join page says before it asks for anything.
@@ -19,6 +20,11 @@ pub struct Invitation {
     pub mode: Mode,
     pub retention_days: u16,
     pub lesson_running: bool,
+    pub consent: ConsentText,
+    /// A student's camera is used only once the school has recorded their guardian's consent.
+    pub requires_guardian_consent: bool,
+    /// Codes that no longer work, under which a browser may still keep the `Identity`.
+    pub former_codes: Vec<String>,
 }
 
 /// `POST /api/join/{code}` → `Identity`. It always makes a new student: a name identifies nobody.

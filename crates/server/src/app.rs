@@ -14,6 +14,7 @@ use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
 use url::Url;
 
+use crate::admin::audit::Audit;
 use crate::limiter::Limiters;
 use crate::outbound::Outbound;
 use crate::passwords::Passwords;
@@ -28,6 +29,7 @@ pub(crate) struct App {
     pub store: Store,
     pub recorder: Arc<Recorder>,
     pub live: Arc<Node>,
+    pub audit: Audit,
     pub passwords: Passwords,
     pub limiters: Limiters,
     pub outbound: Outbound,
@@ -68,6 +70,7 @@ impl App {
             store,
             recorder,
             live,
+            audit: Audit::default(),
             passwords: Passwords::default(),
             outbound: Outbound::default(),
             leads: watch::Sender::new(false),

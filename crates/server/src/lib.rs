@@ -106,6 +106,8 @@ impl Server {
         let _ = tokio::time::timeout(FINISHING_TIME, self.app.tasks.wait()).await;
         if self.app.recorder.flush().await.is_err() {
             tracing::error!(records = self.app.recorder.waiting(), "stopped with readings unsaved");
+        } else if self.app.audit.flush(&self.app.store).await.is_err() {
+            tracing::error!("stopped with entries of the audit log unsaved");
         }
     }
 }

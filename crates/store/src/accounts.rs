@@ -65,21 +65,28 @@ impl Store {
         Ok(())
     }
 
-    pub async fn add_session(&self, token: &TokenHash, account: AccountId, lifetime: Duration) -> Result<()> {
-        let insert = sqlx::query!(
-            "INSERT INTO sessions VALUES ($1, $2, now() + make_interval(secs => $3))",
+    /// None, with no session made, if the account is disabled.
+    pub async fn add_session(
+        &self,
+        token: &TokenHash,
+        account: AccountId,
+        lifetime: Duration,
+    ) -> Result<Option<Account>> {
+        let account = sqlx::query_scalar!(
+            r#"WITH account AS (UPDATE accounts SET signed_in_at = now() WHERE id = $2 AND NOT disabled RETURNING *),
+                    session AS (INSERT INTO sessions SELECT $1, id, now() + make_interval(secs => $3) FROM account)
+               SELECT to_jsonb(a) AS "a!: Json<Account>" FROM account a"#,
             token,
             account.0,
             lifetime.as_secs_f64(),
         );
-        insert.execute(&self.pool).await?;
-        Ok(())
+        Ok(account.fetch_optional(&self.pool).await?.map(|account| account.0))
     }
 
     pub async fn session_account(&self, token: &TokenHash) -> Result<Option<Account>> {
         let row = sqlx::query_scalar!(
             r#"SELECT to_jsonb(a) AS "a!: Json<Account>" FROM sessions JOIN accounts a ON a.id = account_id
-               WHERE token_hash = $1 AND expires_at > now()"#,
+               WHERE token_hash = $1 AND expires_at > now() AND NOT disabled"#,
             token
         );
         Ok(row.fetch_optional(&self.pool).await?.map(|account| account.0))

@@ -2,6 +2,7 @@
 
 use chrono::{DateTime, Utc};
 use rapt_engagement::Mode;
+use rapt_protocol::admin::ConsentText;
 use rapt_protocol::{AccountId, ClassId, Invitation};
 use sqlx::types::Json;
 use uuid::Uuid;
@@ -35,7 +36,7 @@ impl Store {
         let rows = sqlx::query_as!(
             ClassRow,
             r#"SELECT c.id, name, join_code,
-                   (SELECT count(*) FROM students WHERE class_id = c.id) AS "students!",
+                   (SELECT count(*) FROM students WHERE class_id = c.id AND merged_into IS NULL) AS "students!",
                    (SELECT id FROM lessons WHERE class_id = c.id AND ended_at IS NULL) AS running_lesson,
                    (SELECT max(started_at) FROM lessons WHERE class_id = c.id) AS last_lesson_at
                FROM class_teachers JOIN classes c ON c.id = class_id
@@ -44,6 +45,11 @@ impl Store {
             only.map(|class| class.0),
         );
         Ok(rows.fetch_all(&self.pool).await?)
+    }
+
+    pub async fn class_ids(&self, teacher: AccountId) -> Result<Vec<ClassId>> {
+        let ids = sqlx::query_scalar!("SELECT class_id FROM class_teachers WHERE account_id = $1", teacher.0);
+        Ok(ids.fetch_all(&self.pool).await?.into_iter().map(ClassId).collect())
     }
 
     pub async fn rename_class(&self, class: ClassId, name: &str) -> Result<()> {
@@ -56,7 +62,9 @@ impl Store {
             r#"SELECT c.id, c.name, s.name AS school_name, to_jsonb(mode) AS "mode!: Json<Mode>", retention_days,
                    (SELECT string_agg(name, ', ' ORDER BY name) FROM class_teachers JOIN accounts ON id = account_id
                     WHERE class_id = c.id) AS "teachers!",
-                   EXISTS (SELECT FROM lessons WHERE class_id = c.id AND ended_at IS NULL) AS "running!"
+                   EXISTS (SELECT FROM lessons WHERE class_id = c.id AND ended_at IS NULL) AS "running!",
+                   former_codes, requires_guardian_consent,
+                   (SELECT to_jsonb(t) FROM consent_texts t ORDER BY version DESC LIMIT 1) AS "consent: Json<ConsentText>"
                FROM classes c, school s WHERE join_code = $1"#,
             join_code
         );
@@ -69,6 +77,9 @@ impl Store {
                 mode: row.mode.0,
                 retention_days: row.retention_days as u16,
                 lesson_running: row.running,
+                consent: row.consent.map(|consent| consent.0).unwrap_or_default(),
+                requires_guardian_consent: row.requires_guardian_consent,
+                former_codes: row.former_codes,
             };
             (row.id.into(), invitation)
         }))

@@ -9,8 +9,12 @@ WITH size AS (
 ), taught AS (
     INSERT INTO class_teachers SELECT new.id, accounts.id FROM new, accounts
 ), students AS (
-    INSERT INTO students (class_id, name, secret_hash, simulated)
-    SELECT id, 'Student ' || n, sha256((join_code || n)::bytea), true FROM new, size, generate_series(1, class_size) n
+    INSERT INTO students (class_id, name, simulated)
+    SELECT id, 'Student ' || n, true FROM new, size, generate_series(1, class_size) n RETURNING id, class_id, name
+), secrets AS (
+    INSERT INTO student_secrets
+    SELECT sha256((join_code || split_part(name, ' ', 2))::bytea), students.id, 'browser'
+    FROM students JOIN new ON new.id = class_id
 )
 INSERT INTO lessons (class_id, title, started_at, ended_at)
 SELECT id, CASE n WHEN 1 + ('x' || left(join_code, 4))::bit(16)::integer % days THEN 'With summaries' END,

@@ -9,6 +9,8 @@ pub struct StudentRow {
     pub class_id: ClassId,
     pub name: String,
     pub simulated: bool,
+    /// False while the school requires a guardian's consent and none is recorded.
+    pub camera_allowed: bool,
 }
 
 impl Store {
@@ -20,7 +22,8 @@ impl Store {
         secret: &TokenHash,
     ) -> Result<StudentId> {
         let id = sqlx::query_scalar!(
-            "INSERT INTO students (class_id, name, simulated, secret_hash) VALUES ($1, $2, $3, $4) RETURNING id",
+            "WITH student AS (INSERT INTO students (class_id, name, simulated) VALUES ($1, $2, $3) RETURNING id)
+             INSERT INTO student_secrets SELECT $4, id, 'browser' FROM student RETURNING student_id",
             class.0,
             name,
             simulated,
@@ -29,11 +32,27 @@ impl Store {
         Ok(id.fetch_one(&self.pool).await?.into())
     }
 
+    /// Notes that they have come.
     pub async fn student(&self, secret: &TokenHash) -> Result<Option<StudentRow>> {
+        let id = sqlx::query_scalar!(
+            "WITH found AS (SELECT student_id FROM student_secrets WHERE secret_hash = $1), seen AS (
+                 UPDATE students SET joined = true, joined_at = CASE WHEN joined THEN joined_at ELSE now() END, seen_at = now()
+                 WHERE id = (SELECT student_id FROM found) AND (NOT joined OR seen_at < now() - interval '1 hour')
+             )
+             SELECT student_id FROM found",
+            secret
+        );
+        let Some(id) = id.fetch_optional(&self.pool).await? else { return Ok(None) };
+        self.student_by_id(id.into()).await
+    }
+
+    pub async fn student_by_id(&self, id: StudentId) -> Result<Option<StudentRow>> {
         let row = sqlx::query_as!(
             StudentRow,
-            "SELECT id, class_id, name, simulated FROM students WHERE secret_hash = $1",
-            secret
+            r#"SELECT id, class_id, students.name, simulated,
+                   guardian_consent_at IS NOT NULL OR NOT requires_guardian_consent AS "camera_allowed!"
+               FROM students, school WHERE id = $1"#,
+            id.0
         );
         Ok(row.fetch_optional(&self.pool).await?)
     }
@@ -41,7 +60,8 @@ impl Store {
     pub async fn students(&self, class: ClassId) -> Result<Vec<Student>> {
         let rows = sqlx::query_as!(
             Student,
-            "SELECT id, name, simulated, joined_at FROM students WHERE class_id = $1 ORDER BY name, joined_at",
+            "SELECT id, name, simulated, joined_at FROM students
+             WHERE class_id = $1 AND joined AND merged_into IS NULL ORDER BY name, joined_at",
             class.0
         );
         Ok(rows.fetch_all(&self.pool).await?)

@@ -20,7 +20,7 @@ use tower_http::compression::predicate::{NotForContentType, Predicate, SizeAbove
 use tower_http::compression::{CompressionLayer, CompressionLevel};
 use tower_http::timeout::RequestBodyTimeoutLayer;
 use utoipa::OpenApi;
-use utoipa::openapi::security::{ApiKey, ApiKeyValue, Http, HttpAuthScheme, SecurityScheme};
+use utoipa::openapi::security::{ApiKey, ApiKeyValue, Http, HttpAuthScheme, SecurityRequirement, SecurityScheme};
 use utoipa::openapi::{Content, Ref, ResponseBuilder};
 use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
@@ -73,6 +73,7 @@ fn document() -> utoipa::openapi::OpenApi {
     let mut document = api().into_openapi();
     let components = document.components.get_or_insert_default();
     components.add_security_scheme("session", SecurityScheme::ApiKey(ApiKey::Cookie(ApiKeyValue::new(auth::COOKIE))));
+    components.add_security_scheme("token", SecurityScheme::Http(Http::new(HttpAuthScheme::Bearer)));
     components.add_security_scheme("student", SecurityScheme::Http(Http::new(HttpAuthScheme::Bearer)));
     let content = Content::new(Some(Ref::from_schema_name("ApiError")));
     let error = ResponseBuilder::new().description("Any error").content("application/json", content).build();
@@ -83,6 +84,10 @@ fn document() -> utoipa::openapi::OpenApi {
         {
             operation.responses.responses.insert("default".into(), Ref::from_response_name("Error").into());
             operation.tags = None;
+            let [session, token] = ["session", "token"].map(|name| SecurityRequirement::new(name, [""; 0]));
+            if let Some(ways) = operation.security.as_mut().filter(|ways| ways.contains(&session)) {
+                ways.extend((!ways.contains(&token)).then_some(token));
+            }
         }
     }
     document
@@ -91,6 +96,7 @@ fn document() -> utoipa::openapi::OpenApi {
 pub(crate) fn router(app: Arc<App>) -> Router {
     let worth_compressing = SizeAbove::new(1024).and(NotForContentType::const_new("font/"));
     Router::from(api())
+        .route_layer(middleware::from_fn_with_state(app.clone(), crate::admin::audit::record))
         .method_not_allowed_fallback(async || {
             Failure::new(ErrorCode::MethodNotAllowed, "This address does not take that method.")
         })

@@ -1,20 +1,15 @@
 //! The teacher's socket.
 
-use std::time::Duration;
-
 use axum::extract::State;
 use axum::extract::ws::Message;
 use axum::response::Response;
 use rapt_live::{Event, Viewer};
 use rapt_protocol::{LessonId, ToTeacher};
-use rapt_store::TokenHash;
 
 use super::{Heard, Link, Upgrade, accept, json, ping};
-use crate::app::{App, Shared};
+use crate::app::Shared;
 use crate::auth::OwnLesson;
 use crate::error::Result;
-
-const SESSION_CHECK: Duration = Duration::from_secs(5);
 
 /// A WebSocket that carries the live dashboard: a snapshot, then deltas.
 #[utoipa::path(
@@ -35,7 +30,7 @@ pub(crate) async fn watch_lesson(
     accept(&app.clone(), upgrade, 1024, async move |mut link| {
         let ended = tokio::select! {
             ended = relay(&mut link, viewer) => ended,
-            () = signed_out(&app, &teacher.session) => None,
+            () = teacher.revoked(&app, lesson.class_id) => None,
             () = app.stopping.cancelled() => None,
         };
         link.close(ended.as_ref().map(json)).await;
@@ -58,15 +53,5 @@ async fn relay(link: &mut Link, viewer: Option<Viewer>) -> Option<ToTeacher> {
             },
         };
         link.send([message]).await?;
-    }
-}
-
-/// A database that cannot be reached signs nobody out.
-async fn signed_out(app: &App, session: &TokenHash) {
-    loop {
-        tokio::time::sleep(SESSION_CHECK).await;
-        if let Ok(None) = app.store.session_account(session).await {
-            return;
-        }
     }
 }

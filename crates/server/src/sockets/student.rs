@@ -129,7 +129,9 @@ impl Visit {
         let ticket = ticket.and_then(|ticket| self.app.tickets.open(secret, &ticket));
         let (holder, resume) = ticket.filter(|(_, resume)| self.app.live.lesson(resume.lesson).is_some()).unzip();
         let student = match within(LOOK_UP_TIME, self.app.store.student(secret)).await {
-            Ok(Some(StudentRow { id, class_id, name, simulated })) => Entrant { id, class: class_id, name, simulated },
+            Ok(Some(StudentRow { id, class_id, name, simulated, .. })) => {
+                Entrant { id, class: class_id, name, simulated }
+            }
             Ok(None) => return Err(farewell(CloseReason::UnknownStudent)),
             Err(_) => holder.ok_or_else(|| farewell(CloseReason::TryAgain))?,
         };

@@ -1,0 +1,30 @@
+//! Reading the audit log.
+
+use axum::Json;
+use axum::extract::State;
+use chrono::Datelike;
+use rapt_protocol::admin::{AuditFilter, AuditPage};
+
+use super::options::Options;
+use crate::app::Shared;
+use crate::auth::Admin;
+use crate::error::{Failure, Result};
+
+/// Who changed or read what, newest first and 50 at a time, for an admin.
+#[utoipa::path(
+    get, path = "/api/school/audit", params(AuditFilter), security(("session" = [])),
+    responses((status = OK, body = AuditPage))
+)]
+pub(super) async fn read_audit_log(
+    State(app): Shared,
+    _: Admin,
+    Options(filter): Options<AuditFilter>,
+) -> Result<Json<AuditPage>> {
+    for (field, time) in [("from", filter.from), ("until", filter.until)] {
+        if time.is_some_and(|time| time.year() < 0) {
+            return Err(Failure::invalid(field, format!("{field} must be an RFC 3339 time")));
+        }
+    }
+    app.audit.flush(&app.store).await?;
+    Ok(Json(app.store.audit_log(&filter).await?))
+}

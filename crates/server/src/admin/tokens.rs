@@ -1,0 +1,71 @@
+//! API tokens. A teacher manages their own, and an admin everybody's.
+
+use std::ops::RangeInclusive;
+
+use axum::Json;
+use axum::extract::State;
+use axum::http::StatusCode;
+use rapt_protocol::admin::{ApiToken, ApiTokenId, IssuedApiToken, NewApiToken, TokenScope};
+use rapt_protocol::{AccountId, ErrorCode, Role};
+use rapt_store::admin::NewTokenRow;
+
+use super::audit;
+use crate::app::Shared;
+use crate::auth::{Staff, TOKEN_PREFIX};
+use crate::error::{Failure, Result};
+use crate::input::{self, Body, Param};
+use crate::secrets;
+
+const DAYS: RangeInclusive<u16> = 1..=3650;
+
+/// None for everybody's.
+fn whose(staff: &Staff) -> Option<AccountId> {
+    (staff.account.role != Role::Admin).then_some(staff.account.id)
+}
+
+/// The caller's API tokens, or for an admin everybody's.
+#[utoipa::path(get, path = "/api/tokens", security(("session" = [])), responses((status = OK, body = Vec<ApiToken>)))]
+pub(super) async fn list_tokens(State(app): Shared, staff: Staff) -> Result<Json<Vec<ApiToken>>> {
+    Ok(Json(app.store.tokens(whose(&staff)).await?))
+}
+
+/// Makes an API token that acts for the caller. A token cannot make another.
+#[utoipa::path(
+    post, path = "/api/tokens", security(("session" = [])), request_body = NewApiToken,
+    responses((status = CREATED, body = IssuedApiToken))
+)]
+pub(super) async fn add_token(
+    State(app): Shared,
+    staff: Staff,
+    Body(body): Body<NewApiToken>,
+) -> Result<(StatusCode, Json<IssuedApiToken>)> {
+    if staff.by_token {
+        return Err(Failure::new(ErrorCode::Forbidden, "A token cannot make another. Sign in to make one."));
+    }
+    let NewApiToken { name, scope, classes, days } = body;
+    let (name, classes) = (input::name(&app, "name", &name)?, classes.unwrap_or_default());
+    if scope == TokenScope::Admin && staff.account.role != Role::Admin {
+        return Err(Failure::new(ErrorCode::Forbidden, "Only an admin may make an admin token.").in_field("scope"));
+    }
+    if (scope == TokenScope::Tutor) == classes.is_empty() {
+        return Err(Failure::invalid("classes", "A tutor token needs at least one class, and no other token has any."));
+    }
+    if days.is_some_and(|days| !DAYS.contains(&days)) {
+        return Err(Failure::invalid("days", format!("days must be from {} to {}", DAYS.start(), DAYS.end())));
+    }
+    audit::detail(format!("{name} ({scope:?})"));
+    let secret = format!("{TOKEN_PREFIX}{}", secrets::new_token());
+    let row = NewTokenRow { hash: secrets::hash(&secret), account: staff.account.id, name, scope, classes, days };
+    let id = app.store.add_token(row).await?.ok_or_else(|| Failure::not_found("class").in_field("classes"))?;
+    Ok((StatusCode::CREATED, Json(IssuedApiToken { id, secret })))
+}
+
+/// Revokes a token. Its open sockets close within seconds.
+#[utoipa::path(
+    delete, path = "/api/tokens/{id}", params(("id" = ApiTokenId, Path)), security(("session" = [])),
+    responses((status = NO_CONTENT))
+)]
+pub(super) async fn revoke_token(State(app): Shared, staff: Staff, Param(id): Param<ApiTokenId>) -> Result<StatusCode> {
+    audit::detail(app.store.revoke_token(id, whose(&staff)).await?.ok_or_else(|| Failure::not_found("token"))?);
+    Ok(StatusCode::NO_CONTENT)
+}

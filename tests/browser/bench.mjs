@@ -151,7 +151,7 @@ async function withHistory(browser, size) {
       class: [`/classes/${lesson.class_id}`, ".roster li"],
       classes: ["/", ".class-card"],
       school: ["/school", ".setting"],
-      teachers: ["/teachers", "tbody tr"],
+      teachers: ["/school/teachers", "tbody tr"],
       account: ["/account", "form"],
       sign_in: ["/#signed-out", "form"],
       join: [`/join/${lesson.join_code}`, ".consent"],

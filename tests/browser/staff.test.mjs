@@ -82,7 +82,7 @@ test("settings show where each value comes from, and a refusal lands on its fiel
 test("an admin adds a teacher, who sees nothing of the admin's", async (t) => {
   const teacher = { email: "tom@example.org", password: "a first password" };
   const lesson = await server.newLesson();
-  const page = await openAsTeacher(t, browser, server, `${server.url}/teachers`);
+  const page = await openAsTeacher(t, browser, server, `${server.url}/school/teachers`);
   await button(page, "Add a teacher").click();
   await page.getByLabel("Name").fill("Tom Reyes");
   await signIn(page, teacher);

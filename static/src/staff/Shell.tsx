@@ -1,19 +1,21 @@
-import { Route, Router } from "preact-iso/router";
+import { Route, Router, useLocation } from "preact-iso/router";
 import { useEffect } from "preact/hooks";
 import { text } from "../text/staff";
 import { AccountPage } from "./access/AccountPage";
-import { SchoolPage } from "./admin/SchoolPage";
-import { TeachersPage } from "./admin/TeachersPage";
+import { AdminNav } from "./admin/AdminNav";
 import { ClassesPage } from "./classes/ClassesPage";
 import { ClassPage } from "./classes/ClassPage";
 import { LessonPage } from "./lesson/LessonPage";
 import { NotFoundPage } from "./NotFoundPage";
 import { listenForPresentKey } from "./presenting";
+import { ADMIN } from "./sections";
 import { useSession } from "./session";
 import { TopBar } from "./TopBar";
 
 export function Shell() {
   const admin = useSession().account.role === "admin";
+  const current = useLocation().path;
+  const inAdmin = admin && ADMIN.some(({ path }) => path === current);
   useEffect(listenForPresentKey, []);
   return (
     <>
@@ -21,15 +23,17 @@ export function Shell() {
         {text.nav.skip}
       </a>
       <TopBar />
-      <main id="content">
+      <main id="content" class={inAdmin ? "admin-layout" : undefined}>
+        {inAdmin && <AdminNav />}
         <Router>
           <Route path="/" component={ClassesPage} />
           <Route path="/setup" component={ClassesPage} />
           <Route path="/classes/:id" component={ClassPage} />
           <Route path="/lessons/:id" component={LessonPage} />
           <Route path="/account" component={AccountPage} />
-          <Route path="/school" component={admin ? SchoolPage : NotFoundPage} />
-          <Route path="/teachers" component={admin ? TeachersPage : NotFoundPage} />
+          {ADMIN.map(({ path, page }) => (
+            <Route key={path} path={path} component={admin ? page : NotFoundPage} />
+          ))}
           <Route default component={NotFoundPage} />
         </Router>
       </main>

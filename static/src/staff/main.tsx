@@ -2,6 +2,7 @@ import { render } from "preact";
 import { LocationProvider } from "preact-iso/router";
 import "../styles/base.css";
 import "../styles/staff.css";
+import "../styles/admin.css";
 import "../styles/dashboard.css";
 import "../styles/tiles.css";
 import { StaffApp } from "./StaffApp";

@@ -2,7 +2,7 @@ import { createContext } from "preact";
 import { useContext } from "preact/hooks";
 import type { Account, School } from "../protocol";
 
-interface SignedIn {
+export interface SignedIn {
   account: Account;
   school: School;
   demo: boolean;

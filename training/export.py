@@ -49,9 +49,10 @@ def write(model: nn.Sequential, temperature: float, path: Path) -> None:
         elif isinstance(layer, nn.Linear):
             graph.then("GlobalAveragePool")
             graph.then("Flatten")
+            embedding = helper.make_tensor_value_info(graph.last, TensorProto.FLOAT, [1, layer.in_features])
             graph.then("Gemm", layer.weight.T / temperature, layer.bias / temperature)
     graph.then("Softmax")
     face = helper.make_tensor_value_info("input", TensorProto.FLOAT, [1, 1, SIDE, SIDE])
     probabilities = helper.make_tensor_value_info(graph.last, TensorProto.FLOAT, [1, len(EMOTIONS)])
-    whole = helper.make_graph(graph.nodes, "emotion", [face], [probabilities], graph.constants)
+    whole = helper.make_graph(graph.nodes, "emotion", [face], [probabilities, embedding], graph.constants)
     onnx.save(helper.make_model(whole, ir_version=8, opset_imports=[helper.make_opsetid("", 17)]), path)

@@ -59,10 +59,19 @@ impl Weights {
         [Attention::Screen, Attention::Paper, Attention::Wandering, Attention::EyesClosed];
 
     fn look(&self, features: Features) -> Look {
-        let logits =
-            self.0.map(|row| row.iter().zip(features.0).map(|(weight, feature)| weight * feature).sum::<f32>());
-        let highest = logits.into_iter().fold(f32::MIN, f32::max);
-        let [screen, paper, wandering, shut] = logits.map(|logit| (logit - highest).exp());
+        Look::of(odds(&self.0, features))
+    }
+}
+
+/// The probability of each row, up to a common factor.
+fn odds<const N: usize>(rows: &[[f32; Features::COUNT]; N], features: Features) -> [f32; N] {
+    let logits = rows.map(|row| row.iter().zip(features.0).map(|(weight, feature)| weight * feature).sum::<f32>());
+    let highest = logits.into_iter().fold(f32::MIN, f32::max);
+    logits.map(|logit| (logit - highest).exp())
+}
+
+impl Look {
+    fn of([screen, paper, wandering, shut]: [f32; 4]) -> Self {
         let p_engaged = (screen + paper) / (screen + paper + wandering + shut);
         // On task or not comes first: a face halfway between screen and paper is on task either way.
         let attention = match p_engaged >= 0.5 {
@@ -71,7 +80,7 @@ impl Weights {
             false if shut > wandering => Attention::EyesClosed,
             false => Attention::Wandering,
         };
-        Look { attention, p_engaged }
+        Self { attention, p_engaged }
     }
 }
 
@@ -80,6 +89,9 @@ pub struct Classifier {
     pub stream: Weights,
     /// For a lone picture, where neither the camera's place nor the person's usual eyes are known.
     pub still: Weights,
+    /// Screen, paper and wandering, refitted on a school's labels. Raters label no shut eyes, so those stay with `stream`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub refitted: Option<[[f32; Features::COUNT]; 3]>,
 }
 
 impl Classifier {
@@ -90,13 +102,29 @@ impl Classifier {
         BUILT_IN.clone()
     }
 
+    /// The probabilities of screen, paper and wandering, given that the eyes are not shut.
+    pub fn with_eyes_open(&self, features: Features) -> [f32; 3] {
+        let [screen, paper, wandering, _] = self.stream.0;
+        let odds = odds(&self.refitted.unwrap_or([screen, paper, wandering]), features);
+        odds.map(|own| own / odds.iter().sum::<f32>())
+    }
+
+    fn look(&self, features: Features) -> Look {
+        if self.refitted.is_none() {
+            return self.stream.look(features);
+        }
+        let [open @ .., shut] = odds(&self.stream.0, features);
+        let [screen, paper, wandering] = self.with_eyes_open(features).map(|share| share * open.iter().sum::<f32>());
+        Look::of([screen, paper, wandering, shut])
+    }
+
     pub(crate) fn classify_still(&self, face: &Face) -> Look {
         self.still.look(Features::of(face, &Baseline::default()))
     }
 
     /// Against whichever screen makes the most of the face.
     pub(crate) fn classify(&self, face: &Face, baseline: &Baseline) -> Look {
-        let against = |screen: &Screen| self.stream.look(Features::against(face, screen));
+        let against = |screen: &Screen| self.look(Features::against(face, screen));
         let camera = baseline.camera();
         let at_camera = face.gaze().angle_to(camera.head) <= AT_THE_CAMERA;
         let others = baseline.second().into_iter().chain(at_camera.then_some(&camera));

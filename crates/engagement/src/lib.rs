@@ -4,28 +4,38 @@
 
 pub mod problems;
 
+mod action_units;
 mod attention;
 mod baseline;
 mod classifier;
 mod emotion;
 mod flags;
+mod held_out;
 mod observation;
 mod reading;
+mod running;
 mod score;
 mod settings;
+mod statistics;
 mod summary;
 mod timeline;
+mod trace;
 mod tracker;
 mod view;
 
+pub use action_units::{ActionUnit, ActionUnits, Shape};
 pub use attention::{Attention, Lost};
 pub use baseline::{Baseline, Calibration};
 pub use classifier::{Classifier, Features, Weights};
 pub use emotion::{Emotion, PerEmotion};
 pub use flags::{Cause, Flag, FlagChange, FlagKind};
+pub use held_out::{CalibrationBin, FeatureSet, HeldOutScore, ModelMeasures, OutcomeScore, RegressionScore};
 pub use observation::{Direction, Face, Observation, Unusable};
 pub use reading::{Expression, Reading};
+pub use running::Running;
 pub use settings::{Formula, InvalidSetting, Mode, Overrides, Settings};
+pub use statistics::{Embedding, FaceSample, FaceStatistics};
 pub use summary::{SUMMARY_PERIOD, ScoreSum, Summary, Totals};
+pub use trace::{FaceRecorder, FaceTrace, HORIZONS};
 pub use tracker::{Event, Tracker};
 pub use view::{Region, Size, View};

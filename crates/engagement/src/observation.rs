@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::PerEmotion;
+use crate::{PerEmotion, Shape};
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Observation {
@@ -32,6 +32,8 @@ pub struct Face {
     pub openness: f32,
     /// The emotion model's own probabilities, on the frames on which it ran.
     pub emotions: Option<PerEmotion>,
+    /// None in attention-only mode, and for a face in profile.
+    pub shape: Option<Shape>,
 }
 
 impl Face {
@@ -42,6 +44,7 @@ impl Face {
         eyes: Direction { yaw: 0.0, pitch: 0.0 },
         openness: 0.28,
         emotions: None,
+        shape: None,
     };
 
     /// Where the eyes point, relative to the camera.

@@ -1,7 +1,7 @@
 //! What is known of a student now.
 
 use crate::timeline::State;
-use crate::{Attention, Classifier, Lost, Mode, Observation, PerEmotion, Settings, Unusable};
+use crate::{ActionUnits, Attention, Classifier, FaceSample, Lost, Mode, Observation, PerEmotion, Settings, Unusable};
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Reading {
@@ -25,6 +25,8 @@ pub struct Expression {
     pub score: Option<f32>,
     /// None until half of the window is scored.
     pub mes: Option<f32>,
+    /// None until the resting shape is known, and while the head is down or turned.
+    pub action_units: Option<ActionUnits>,
 }
 
 impl Reading {
@@ -50,25 +52,27 @@ impl Reading {
 pub(crate) struct Seen {
     pub state: State,
     pub emotions: Option<PerEmotion>,
+    pub sample: Option<FaceSample>,
     lost: Option<Lost>,
     unusable: Option<Unusable>,
 }
 
 impl Seen {
     pub fn face(state: State, emotions: Option<PerEmotion>) -> Self {
-        Self { state, emotions, lost: None, unusable: None }
+        Self { state, emotions, sample: None, lost: None, unusable: None }
     }
 
     pub fn absent(lost: Option<Lost>) -> Self {
-        Self { state: State::unscored(Attention::Absent), emotions: None, lost, unusable: None }
+        Self { state: State::unscored(Attention::Absent), emotions: None, sample: None, lost, unusable: None }
     }
 
     pub fn unknown(unusable: Option<Unusable>) -> Self {
-        Self { state: State::unscored(Attention::Unknown), emotions: None, lost: None, unusable }
+        Self { state: State::unscored(Attention::Unknown), emotions: None, sample: None, lost: None, unusable }
     }
 
     pub fn reading(&self, settings: &Settings, (mes, on_task_share): (Option<f32>, Option<f32>)) -> Reading {
-        let expression = Expression { emotions: self.emotions, score: self.state.score, mes };
+        let action_units = self.sample.and_then(|sample| sample.action_units);
+        let expression = Expression { emotions: self.emotions, score: self.state.score, mes, action_units };
         Reading {
             attention: self.state.attention,
             lost: self.lost,

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use crate::action_units::RestingShape;
 use crate::attention::Watcher;
 use crate::baseline::Calibrator;
 use crate::flags::{self, Moment};
@@ -10,13 +11,17 @@ use crate::reading::Seen;
 use crate::summary::Summariser;
 use crate::timeline::{State, Timeline};
 use crate::{
-    Attention, Baseline, Calibration, Classifier, Face, Flag, FlagChange, FlagKind, Mode, Observation, PerEmotion,
-    Reading, Settings, Summary, Unusable,
+    Attention, Baseline, Calibration, Classifier, Face, FaceSample, Features, Flag, FlagChange, FlagKind, Mode,
+    Observation, PerEmotion, Reading, Settings, Summary, Unusable,
 };
 
 /// The longest that one reading counts for.
-const HOLD: Duration = Duration::from_secs(2);
+pub(crate) const HOLD: Duration = Duration::from_secs(2);
 const EMOTION_SMOOTHING: Duration = Duration::from_millis(700);
+/// Farther than this from the screen, a turned head distorts the lengths as much as an expression does.
+const READABLE_DEGREES: f32 = 20.0;
+/// As a share of the usual opening.
+const MID_BLINK: f32 = 0.6;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Event {
@@ -40,6 +45,7 @@ pub struct Tracker {
     calibrator: Option<Calibrator>,
     watcher: Watcher,
     smoothed: Option<(Duration, PerEmotion)>,
+    resting_shape: RestingShape,
     timeline: Timeline,
     summariser: Summariser,
     score_flag: Option<Flag>,
@@ -61,6 +67,7 @@ impl Tracker {
             calibrator: baseline.is_none().then(Calibrator::default),
             watcher: Watcher::new(),
             smoothed: None,
+            resting_shape: RestingShape::default(),
             timeline: Timeline::default(),
             summariser: Summariser::default(),
             score_flag: None,
@@ -78,8 +85,12 @@ impl Tracker {
     }
 
     pub fn with_classifier(mut self, classifier: Arc<Classifier>) -> Self {
-        self.watcher.classifier = classifier;
+        self.set_classifier(classifier);
         self
+    }
+
+    pub fn set_classifier(&mut self, classifier: Arc<Classifier>) {
+        self.watcher.classifier = classifier;
     }
 
     /// Takes in a frame captured at `at`. A paused tracker ignores it.
@@ -135,12 +146,20 @@ impl Tracker {
     pub fn calibrate(&mut self, step: Calibration) {
         let step = if self.baseline.is_some() { step } else { Calibration::MainScreen };
         self.calibrator = Some(Calibrator::asked(step, self.now));
+        if step == Calibration::MainScreen {
+            self.resting_shape = RestingShape::default();
+        }
     }
 
     pub fn reading(&self) -> Reading {
         let unseen = || Seen::unknown((!self.paused).then_some(Unusable::NoFrames));
         let seen = self.held.map_or_else(unseen, |(_, seen)| seen);
         seen.reading(&self.settings, self.timeline.means(self.now, &self.settings))
+    }
+
+    /// The last frame, for statistics. None without a face or a baseline, and in attention-only mode.
+    pub fn sample(&self) -> Option<FaceSample> {
+        self.held?.1.sample
     }
 
     pub fn flags(&self) -> impl Iterator<Item = Flag> + use<> {
@@ -186,7 +205,31 @@ impl Tracker {
         self.last_scored = self.now;
         let (shown, counted) =
             (self.settings.mode == Mode::Full).then(|| self.read_emotions(face, look.attention)).unzip();
-        Seen::face(State::scored(look.attention, look.p_engaged, counted, &self.settings), shown.flatten())
+        let mut seen =
+            Seen::face(State::scored(look.attention, look.p_engaged, counted, &self.settings), shown.flatten());
+        seen.sample = counted.and_then(|emotions| self.take_sample(face, look.attention, emotions));
+        seen
+    }
+
+    fn take_sample(&mut self, face: &Face, attention: Attention, emotions: PerEmotion) -> Option<FaceSample> {
+        let baseline = self.baseline?;
+        let screen = baseline.main();
+        let (head, eyes) = (face.head.relative_to(screen.head), face.eyes.relative_to(screen.eyes));
+        // Lids that are lowered to read would pass for a blink.
+        let is_readable = attention != Attention::Paper && face.head.angle_to(screen.head) <= READABLE_DEGREES;
+        let (shape, openness) = (face.shape.filter(|_| is_readable), screen.openness_of(face));
+        if let (Some(shape), Some((previous, _)), Attention::Screen) = (shape, self.held, attention)
+            && openness > MID_BLINK
+        {
+            self.resting_shape.adapt(shape, self.now - previous, emotions.neutral as f32);
+        }
+        Some(FaceSample {
+            attention,
+            pose: [head.yaw, head.pitch, face.roll, head.yaw + eyes.yaw, head.pitch + eyes.pitch],
+            look: Features::of(face, &baseline),
+            action_units: shape.and_then(|shape| self.resting_shape.read(shape, openness)),
+            embedding: None,
+        })
     }
 
     fn abandon_step(&mut self) {
@@ -212,14 +255,14 @@ impl Tracker {
     }
 
     fn forget_expression(&mut self) {
-        self.smoothed = None;
+        (self.smoothed, self.resting_shape) = (None, RestingShape::default());
         self.summariser.forget_expression();
         self.score_flag.take_if(|flag| flag.kind == FlagKind::Expression);
         if let Some(baseline) = &mut self.baseline {
             baseline.resting = None;
         }
         if let Some((_, seen)) = &mut self.held {
-            seen.emotions = None;
+            (seen.emotions, seen.sample) = (None, None);
         }
     }
 

@@ -14,6 +14,7 @@ fn face(yaw: f32, pitch: f32, openness: f32, emotions: PerEmotion) -> Observatio
         eyes: Direction::default(),
         openness,
         emotions: Some(emotions),
+        shape: None,
     })
 }
 

@@ -1,12 +1,10 @@
 //! Attention in a stream, after the baseline: head poses, and eyes that move while the head stays.
 
-use std::time::Duration;
-
 use anyhow::Context;
-use rapt_camera::{Webcam, capture};
+use rapt_camera::Webcam;
 use rapt_engagement::Attention::{self, EyesClosed, Paper, Screen, Wandering};
-use rapt_engagement::{Mode, Settings, Tracker, View};
-use rapt_vision::{Engine, Frame, Track};
+use rapt_engagement::Classifier;
+use rapt_vision::Engine;
 
 use crate::data::{self, Data, Series};
 use crate::examples::{Folds, NOTES_BESIDE, SCREEN_ANGLES, TILTS, WANDERING_PANS};
@@ -90,16 +88,12 @@ fn poses(engine: &mut Engine, series: &Series, folds: &Folds) -> anyhow::Result<
 }
 
 fn gaze_clip(engine: &mut Engine, data: &Data) -> anyhow::Result<Vec<Figure>> {
-    let (mut track, mut tracker, mut view) =
-        (Track::default(), Tracker::new(Settings::default(), None, Duration::ZERO), View::WHOLE);
+    let mut sitting = Sitting::new(engine, Classifier::built_in(), 4);
     let (mut gaze, mut on_screen) = (Vec::new(), Vec::new());
-    for (index, path) in (0..).zip(data.list("clips/gaze-left")?) {
-        let (at, (region, camera, bytes)) = (Duration::from_millis(250) * index, capture(&data::photo(&path)?, view));
-        let sight =
-            engine.analyse(&mut track, Frame { bytes: &bytes, at, placement: Some((region, camera)) }, Mode::Full)?;
-        view = sight.next_view;
-        gaze.push(f64::from(sight.observation.face().context("the face in gaze-left was lost")?.gaze().yaw));
-        on_screen.push(tracker.observe(at, &sight.observation).attention == Screen);
+    for path in data.list("clips/gaze-left")? {
+        let (observation, reading) = sitting.show_picture(&data::photo(&path)?)?;
+        gaze.push(f64::from(observation.face().context("the face in gaze-left was lost")?.gaze().yaw));
+        on_screen.push(reading.attention == Screen);
     }
     let mean = |frames: std::ops::Range<usize>| {
         anyhow::Ok(

@@ -1,5 +1,6 @@
 //! Measures the readings on public data. `docs/accuracy.md` gives the method and the folder's layout.
 
+mod action_units;
 mod attention;
 mod data;
 mod emotion;
@@ -50,6 +51,10 @@ impl Evaluation {
 
     pub fn attention(&mut self) -> anyhow::Result<Vec<Figure>> {
         attention::figures(&mut self.lab, &self.data, &self.folds)
+    }
+
+    pub fn action_units(&mut self) -> anyhow::Result<Vec<Figure>> {
+        action_units::figures(&mut self.lab, &self.data, &self.folds)
     }
 
     pub fn stories(&mut self) -> anyhow::Result<Vec<Figure>> {

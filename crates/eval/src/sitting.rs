@@ -79,11 +79,7 @@ impl<'a> Sitting<'a> {
         self.now += TICK * ticks;
         let mut readings = Vec::new();
         while self.next_frame < self.now {
-            let (at, upload) = (self.next_frame, film.upload(self.next_frame, self.view));
-            let frame = Frame { bytes: &upload.2, at, placement: Some((upload.0, upload.1)) };
-            let sight = self.engine.analyse(&mut self.track, frame, Mode::Full)?;
-            (self.view, self.next_frame) = (sight.next_view, at + self.interval);
-            readings.push(self.tracker.observe(at, &sight.observation));
+            readings.push(self.take(&film.upload(self.next_frame, self.view))?.1);
         }
         for event in self.tracker.drain_events() {
             match event {
@@ -93,6 +89,20 @@ impl<'a> Sitting<'a> {
             }
         }
         Ok(readings)
+    }
+
+    /// Shows the next frame of real video.
+    pub fn show_picture(&mut self, picture: &RgbImage) -> anyhow::Result<(Observation, Reading)> {
+        self.now += self.interval;
+        self.take(&capture(picture, self.view))
+    }
+
+    fn take(&mut self, (region, camera, bytes): &(Region, Size, Vec<u8>)) -> anyhow::Result<(Observation, Reading)> {
+        let at = self.next_frame;
+        let frame = Frame { bytes, at, placement: Some((*region, *camera)) };
+        let sight = self.engine.analyse(&mut self.track, frame, Mode::Full)?;
+        (self.view, self.next_frame) = (sight.next_view, at + self.interval);
+        Ok((sight.observation, self.tracker.observe(at, &sight.observation)))
     }
 
     pub fn show(&mut self, film: &Film, seconds: u32) -> anyhow::Result<Vec<Reading>> {

@@ -15,10 +15,10 @@ use crate::figure::Figure;
 use crate::lab::Lab;
 use crate::sitting::{read_file, read_uploaded};
 
-type Reader = fn(&mut Engine, &Path) -> anyhow::Result<Observation>;
+pub type Reader = fn(&mut Engine, &Path) -> anyhow::Result<Observation>;
 
-const AS_FILES: (&str, Reader) = ("as files", |engine, path| read_file(engine, &fs::read(path)?));
-const UPLOADED: (&str, Reader) = ("uploaded", |engine, path| read_uploaded(engine, &data::photo(path)?));
+pub const AS_FILES: (&str, Reader) = ("as files", |engine, path| read_file(engine, &fs::read(path)?));
+pub const UPLOADED: (&str, Reader) = ("uploaded", |engine, path| read_uploaded(engine, &data::photo(path)?));
 const DIM_FILES: (&str, Reader) = ("as files, dim", |engine, path| read_file(engine, &encode(&dimmed(path)?, 90)));
 const DIM_UPLOADED: (&str, Reader) = ("uploaded, dim", |engine, path| read_uploaded(engine, &dimmed(path)?));
 

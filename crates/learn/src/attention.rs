@@ -6,6 +6,8 @@ use linfa_logistic::MultiLogisticRegression;
 use ndarray::Array2;
 use rapt_engagement::{Attention, Baseline, Classifier, Face, Features, Weights};
 
+use crate::FitError;
+
 const REGULARISATION: f64 = 0.5;
 
 #[derive(Debug, Clone, Copy)]
@@ -14,14 +16,6 @@ pub struct Example {
     /// The same person, looking at their screen.
     pub at_screen: Face,
     pub label: Attention,
-}
-
-#[derive(Debug, thiserror::Error)]
-pub enum FitError {
-    #[error("there is no example of {0:?}")]
-    MissingClass(Attention),
-    #[error("the classifier could not be fitted: {0}")]
-    Solver(#[from] linfa_logistic::error::Error),
 }
 
 pub fn fit_classifier(examples: &[Example]) -> Result<Classifier, FitError> {
@@ -38,7 +32,7 @@ pub fn fit_classifier(examples: &[Example]) -> Result<Classifier, FitError> {
         face.head.pitch += Face::AVERAGE.head.pitch;
         Features::of(&Face { openness: face.openness * (1.0 - 0.18 * random.f32()), ..face }, &Baseline::default())
     })?;
-    Ok(Classifier { stream, still })
+    Ok(Classifier { stream, still, refitted: None })
 }
 
 fn disturb(mut face: Face, deviation: f32, random: &mut fastrand::Rng) -> Face {

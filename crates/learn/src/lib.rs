@@ -1,7 +1,23 @@
 //! Fitting, and the statistics of evaluation. No I/O.
 
 mod attention;
+mod error;
+mod folds;
 mod groups;
+mod labels;
+mod logistic;
+mod mfcc;
+mod outcomes;
+mod regression;
+mod score;
 
-pub use attention::{Example, FitError, fit_classifier};
+pub use attention::{Example, fit_classifier};
+pub use error::FitError;
 pub use groups::homogeneity;
+pub use labels::{Labelled, fit_labels, refit_attention};
+pub use logistic::LabelModel;
+pub use mfcc::{MFCC_FEATURES, mfcc_statistics};
+pub use outcomes::{
+    Action, ActionKind, HISTORY, OutcomeFit, OutcomeModels, Prediction, Problem, fit_outcomes, simulated_problems,
+};
+pub use regression::{Rated, evaluate_regression, unit_importance};

@@ -39,6 +39,7 @@ enum Part {
     Emotion,
     Stills,
     Attention,
+    Units,
     Stories,
     Hours,
 }
@@ -60,6 +61,7 @@ impl Eval {
                 Part::Emotion => evaluation.emotion(),
                 Part::Stills => evaluation.stills(),
                 Part::Attention => evaluation.attention(),
+                Part::Units => evaluation.action_units(),
                 Part::Stories => evaluation.stories(),
                 Part::Hours => evaluation.hours(self.hours.get()),
             }?;

@@ -1,7 +1,7 @@
 //! The emotion model, on a face cut out as FER-2013's are.
 
 use glam::{Affine2, Vec2};
-use rapt_engagement::PerEmotion;
+use rapt_engagement::{Embedding, PerEmotion};
 
 use crate::network::Network;
 use crate::picture::Picture;
@@ -14,15 +14,31 @@ const FACE_HEIGHT: f32 = 0.908;
 const FACE_DROP: f32 = 0.045;
 /// A face in a frame is larger than the model's input, so each of its pixels averages this many, squared.
 const OVERSAMPLING: usize = 3;
+/// The width of the last hidden layer.
+const HIDDEN: usize = 256;
 
 pub(crate) struct EmotionModel {
     network: Network,
+    /// A user's own model need not give its hidden layer.
+    has_embedding: bool,
     fine: Vec<f32>,
 }
 
 impl EmotionModel {
     pub fn new(models: &Models) -> Result<Self, Error> {
-        Ok(Self { network: Network::new(models, &rapt_models::EMOTION, &[SIDE * SIDE, 7])?, fine: Vec::new() })
+        let load = |lengths: &[usize]| Network::new(models, &rapt_models::EMOTION, lengths);
+        let with_embedding = load(&[SIDE * SIDE, 7, HIDDEN]);
+        let has_embedding = with_embedding.is_ok();
+        Ok(Self { network: with_embedding.or_else(|_| load(&[SIDE * SIDE, 7]))?, has_embedding, fine: Vec::new() })
+    }
+
+    /// Of the face last read: a count sketch, in which each hidden unit is added to one number with a fixed sign.
+    pub fn embedding(&self) -> Option<Embedding> {
+        let mut sketch = [0.0; Embedding::COUNT];
+        for (index, value) in self.has_embedding.then(|| self.network.output(1))?.iter().enumerate() {
+            sketch[index % Embedding::COUNT] += if index.count_ones().is_multiple_of(2) { *value } else { -value };
+        }
+        Some(Embedding(sketch))
     }
 
     pub fn read_face(&mut self, picture: &Picture, face: Square) -> Result<PerEmotion, Error> {

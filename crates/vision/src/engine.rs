@@ -3,7 +3,7 @@
 use std::f32::consts::FRAC_PI_2;
 use std::time::{Duration, Instant};
 
-use rapt_engagement::{Face, Mode, Observation, PerEmotion, Region, Size, Unusable, View};
+use rapt_engagement::{Embedding, Face, Mode, Observation, PerEmotion, Region, Size, Unusable, View};
 
 use crate::decode::{Limits, decode};
 use crate::detector::{Detection, Detector};
@@ -11,11 +11,11 @@ use crate::emotion::EmotionModel;
 use crate::light::{self, Levels};
 use crate::mesh::{Mesh, Support};
 use crate::picture::Picture;
-use crate::search::{EVERY_WAY, Look, SURE, search};
+use crate::search::{Look, SURE, Search, search};
 use crate::square::Square;
 use crate::stillness::Likeness;
 use crate::track::{ABOUT_A_SECOND, Followed, Track, is_due};
-use crate::{Error, Models, eyes, pose};
+use crate::{Error, Models, eyes, pose, shape};
 
 /// The longest that a still face goes without being measured.
 const REFRESH: Duration = Duration::from_millis(1900);
@@ -36,6 +36,8 @@ pub struct Sight {
     pub observation: Observation,
     /// Everyone in the picture at the last count.
     pub faces: u8,
+    /// Of the face as the emotion model last read it, if the track asks for that.
+    pub embedding: Option<Embedding>,
     pub next_view: View,
     pub timings: Timings,
 }
@@ -53,6 +55,8 @@ pub struct Engine {
     models: Models,
     limits: Limits,
     skips_still_faces: bool,
+    /// Of the frame being read.
+    mode: Mode,
     picture: Picture,
     detector: Detector,
     mesh: Mesh,
@@ -66,6 +70,7 @@ impl Engine {
             models: models.clone(),
             limits: Limits::default(),
             skips_still_faces: true,
+            mode: Mode::AttentionOnly,
             picture: Picture::default(),
             detector: Detector::new(models)?,
             mesh: Mesh::new(models)?,
@@ -99,15 +104,17 @@ impl Engine {
 
     /// A bad frame leaves the track as it was.
     pub fn analyse(&mut self, track: &mut Track, frame: Frame, mode: Mode) -> Result<Sight, Error> {
-        self.timings = Timings::default();
+        (self.mode, self.timings) = (mode, Timings::default());
         if mode == Mode::AttentionOnly {
             self.emotion = None;
+            track.forget_expression();
         }
+        track.embedding.take_if(|_| !track.wants_embedding);
         self.load(frame.bytes, frame.placement)?;
         let observation = if track.freeze.is_frozen(frame.at, frame.bytes, &self.picture) {
             Observation::Unusable(light::hides_a_face(&self.picture).unwrap_or(Unusable::Frozen))
         } else {
-            self.observe(track, frame.at, mode)?
+            self.observe(track, frame.at)?
         };
         track.was_crop = !self.picture.is_whole();
         if !track.was_crop {
@@ -119,7 +126,8 @@ impl Engine {
         }
         let next_view = track.next_view(frame.at, self.picture.camera);
         let faces = track.faces.max(track.followed.is_some().into());
-        Ok(Sight { observation, faces, next_view, timings: self.timings })
+        let embedding = observation.face().and(track.embedding);
+        Ok(Sight { observation, faces, embedding, next_view, timings: self.timings })
     }
 
     /// The emotion model's own probabilities for an image that is a tight crop of a face.
@@ -142,33 +150,33 @@ impl Engine {
         Ok(())
     }
 
-    fn observe(&mut self, track: &mut Track, at: Duration, mode: Mode) -> Result<Observation, Error> {
+    fn observe(&mut self, track: &mut Track, at: Duration) -> Result<Observation, Error> {
         // A whole frame among crops is too coarse for the eyes. It only counts heads.
         let only_counts = track.was_crop && self.picture.is_whole() && self.picture.resolution() < 1.0;
         if !only_counts {
             self.follow(track, at)?;
         }
         if track.followed.is_none() || (self.picture.is_whole() && (only_counts || track.count_is_due(at))) {
-            let ways = track.ways_to_look(at);
-            self.find(track, at, &ways)?;
+            let how = track.next_search(at);
+            self.find(track, at, how)?;
             // The first face settles which way up the picture is, and a plain look cannot tell.
-            if track.seat.home().is_none() && ways.len() < EVERY_WAY.len() && track.followed.take().is_some() {
-                self.find(track, at, &EVERY_WAY)?;
+            if track.seat.home().is_none() && how != Search::EveryWay && track.followed.take().is_some() {
+                self.find(track, at, Search::EveryWay)?;
             }
         }
         let Some(Followed { square, mut face, measured_at, .. }) = track.followed else {
             return Ok(light::hides_a_face(&self.picture).map_or(Observation::NoFace, Observation::Unusable));
         };
-        track.seat.follow(at, square);
-        track.searches = 0;
+        track.saw_face(at, square);
         if Levels::within(&self.picture, square.scaled(0.6)).is_too_dark() {
             return Ok(Observation::Unusable(light::hides_a_face(&self.picture).unwrap_or(Unusable::TooDark)));
         }
         let has_changed = track.emotion_at < Some(measured_at);
-        if mode == Mode::Full && !only_counts && has_changed && is_due(track.emotion_at, at, ABOUT_A_SECOND) {
+        if self.mode == Mode::Full && !only_counts && has_changed && is_due(track.emotion_at, at, ABOUT_A_SECOND) {
             let model = emotion_model(&mut self.emotion, &self.models)?;
             face.emotions = Some(timed(&mut self.timings.emotion, || model.read_face(&self.picture, square))?);
             track.emotion_at = Some(at);
+            track.embedding = track.wants_embedding.then(|| model.embedding()).flatten();
         }
         Ok(Observation::Face(face))
     }
@@ -188,8 +196,8 @@ impl Engine {
     }
 
     /// Counts the faces, and settles which one is the student's.
-    fn find(&mut self, track: &mut Track, at: Duration, ways: &[Look]) -> Result<(), Error> {
-        let looks = timed(&mut self.timings.detect, || search(ways, &mut self.detector, &self.picture, track.upright))?;
+    fn find(&mut self, track: &mut Track, at: Duration, how: Search) -> Result<(), Error> {
+        let looks = timed(&mut self.timings.detect, || search(how, &mut self.detector, &self.picture, track.upright))?;
         track.count(at, looks.first().map_or(&[], Vec::as_slice));
         if let Some(followed) = &track.followed
             && !self.confirms(followed, &looks)?
@@ -237,8 +245,15 @@ impl Engine {
         };
         let landmarks = &self.mesh.landmarks;
         let (pose, eyes) = (pose::pose(landmarks, upright), eyes::measure(landmarks));
-        let face =
-            Face { head: pose.head, roll: pose.roll, eyes: eyes.direction, openness: eyes.openness, emotions: None };
+        let shape = (self.mode == Mode::Full).then(|| shape::measure(landmarks, pose.rotation));
+        let face = Face {
+            head: pose.head,
+            roll: pose.roll,
+            eyes: eyes.direction,
+            openness: eyes.openness,
+            emotions: None,
+            shape,
+        };
         let is_sound =
             [face.gaze().yaw, face.gaze().pitch, face.roll, face.openness].iter().all(|value| value.is_finite());
         Ok(is_sound.then(|| Followed {

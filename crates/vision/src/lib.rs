@@ -18,6 +18,7 @@ mod pose;
 mod runtime;
 mod search;
 mod seat;
+mod shape;
 mod square;
 mod stillness;
 mod track;

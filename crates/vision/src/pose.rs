@@ -14,17 +14,19 @@ pub(crate) const MOST_LEAN: f32 = 1.05;
 pub(crate) struct Pose {
     pub head: Direction,
     pub roll: f32,
+    /// From the canonical face to the picture, however that is turned.
+    pub rotation: Mat3,
 }
 
 /// `upright` is how far the picture is turned, in radians. It is corrected when the face shows it to be wrong.
 pub(crate) fn pose(landmarks: &Landmarks, upright: &mut f32) -> Pose {
-    let rotation = fit(landmarks);
+    let fitted = fit(landmarks);
     let roll_from = |upright: f32| {
-        let rotation = Mat3::from_rotation_z(-upright) * rotation;
+        let rotation = Mat3::from_rotation_z(-upright) * fitted;
         (rotation, rotation.x_axis.y.atan2(rotation.y_axis.y))
     };
     if roll_from(*upright).1.abs() > MOST_LEAN {
-        *upright = (rotation.x_axis.truncate().to_angle() / FRAC_PI_2).round() * FRAC_PI_2;
+        *upright = (fitted.x_axis.truncate().to_angle() / FRAC_PI_2).round() * FRAC_PI_2;
     }
     let (rotation, roll) = roll_from(*upright);
     let facing = -rotation.z_axis;
@@ -32,7 +34,7 @@ pub(crate) fn pose(landmarks: &Landmarks, upright: &mut f32) -> Pose {
         yaw: (-facing.x).atan2(-facing.z).to_degrees(),
         pitch: (-facing.y).clamp(-1.0, 1.0).asin().to_degrees(),
     };
-    Pose { head, roll: roll.to_degrees() }
+    Pose { head, roll: roll.to_degrees(), rotation: fitted }
 }
 
 /// Weighted Procrustes, with x to the right, y down and z away from the camera.

@@ -27,7 +27,7 @@ pub(crate) enum Look {
 /// A head that is both lowered and turned seems to lean.
 const LEAN: f32 = 0.6;
 
-pub(crate) const EVERY_WAY: [Look; 9] = [
+const EVERY_WAY: [Look; 9] = [
     Look::Plain,
     Look::Closer,
     Look::IntoShadows,
@@ -39,8 +39,31 @@ pub(crate) const EVERY_WAY: [Look; 9] = [
     Look::Turned(-LEAN),
 ];
 /// A lowered head can be mistaken for one that is upside down, and this puts it right.
-pub(crate) const WHILE_FOLLOWING: [Look; 2] = [Look::Plain, Look::Turned(PI)];
-pub(crate) const JUST_LOST: [Look; 4] = [Look::Plain, Look::Wider, Look::Turned(LEAN), Look::Turned(-LEAN)];
+const WHILE_FOLLOWING: [Look; 2] = [Look::Plain, Look::Turned(PI)];
+const JUST_LOST: [Look; 4] = [Look::Plain, Look::Wider, Look::Turned(LEAN), Look::Turned(-LEAN)];
+
+/// How hard to look.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(crate) enum Search {
+    EveryWay,
+    WhileFollowing,
+    JustLost,
+    Plain,
+    /// A plain look and one of the others, which take turns by this number.
+    InTurn(usize),
+}
+
+impl Search {
+    fn looks(self) -> Vec<Look> {
+        match self {
+            Self::EveryWay => EVERY_WAY.into(),
+            Self::WhileFollowing => WHILE_FOLLOWING.into(),
+            Self::JustLost => JUST_LOST.into(),
+            Self::Plain => vec![Look::Plain],
+            Self::InTurn(turn) => vec![Look::Plain, EVERY_WAY[1 + turn % (EVERY_WAY.len() - 1)]],
+        }
+    }
+}
 
 impl Look {
     /// The faces that this look finds, the likeliest to be the student first: large, central and sure.
@@ -67,13 +90,13 @@ impl Look {
 
 /// Takes the looks in turn until it is sure. Returns each look's faces, those of the surest look first.
 pub(crate) fn search(
-    ways: &[Look],
+    how: Search,
     detector: &mut Detector,
     picture: &Picture,
     upright: f32,
 ) -> Result<Vec<Vec<Detection>>, Error> {
     let mut looks = Vec::new();
-    for &look in ways {
+    for look in how.looks() {
         let found = look.take(detector, picture, upright)?;
         let Some(&Detection { score, face, .. }) = found.first() else { continue };
         let (turn, doubt) = match look {

@@ -1,15 +1,15 @@
-//! What is remembered of one student from frame to frame. None of it leaves this crate.
+//! What is remembered of one student from frame to frame. No picture or landmark in it leaves this crate.
 
 use std::time::Duration;
 
 use glam::Vec2;
-use rapt_engagement::{Direction, Face, View};
+use rapt_engagement::{Direction, Embedding, Face, View};
 
 use crate::detector::Detection;
 use crate::framing::{Framing, LOOKOUT};
 use crate::freeze::FreezeWatch;
 use crate::pose::MOST_LEAN;
-use crate::search::{EVERY_WAY, JUST_LOST, Look, WHILE_FOLLOWING};
+use crate::search::Search;
 use crate::seat::Seat;
 use crate::square::Square;
 use crate::stillness::Likeness;
@@ -21,6 +21,9 @@ const HEAD_COUNT: Duration = Duration::from_secs(4);
 
 #[derive(Default)]
 pub struct Track {
+    /// Set only for a student who has agreed to it.
+    pub wants_embedding: bool,
+    pub(crate) embedding: Option<Embedding>,
     pub(crate) followed: Option<Followed>,
     pub(crate) seat: Seat,
     /// How far the picture is turned, in radians.
@@ -29,7 +32,7 @@ pub struct Track {
     counted_at: Option<Duration>,
     searched_at: Option<Duration>,
     /// Since the face was last seen.
-    pub(crate) searches: usize,
+    searches: usize,
     pub(crate) emotion_at: Option<Duration>,
     pub(crate) was_crop: bool,
     pub(crate) freeze: FreezeWatch,
@@ -61,19 +64,31 @@ impl Track {
 
     /// The first frame is searched every way, and one in which the face is lost several ways. After that, a
     /// lost face costs one further look a second.
-    pub(crate) fn ways_to_look(&mut self, at: Duration) -> Vec<Look> {
+    pub(crate) fn next_search(&mut self, at: Duration) -> Search {
         let was_just_lost = self.searches == 0;
         if self.followed.is_some() {
-            return WHILE_FOLLOWING.into();
+            return Search::WhileFollowing;
         }
         if !was_just_lost && !is_due(self.searched_at, at, ABOUT_A_SECOND) {
-            return vec![Look::Plain];
+            return Search::Plain;
         }
         self.searches += 1;
         match self.searched_at.replace(at) {
-            None => EVERY_WAY.into(),
-            _ if was_just_lost => JUST_LOST.into(),
-            _ => vec![Look::Plain, EVERY_WAY[1 + (self.searches - 2) % (EVERY_WAY.len() - 1)]],
+            None => Search::EveryWay,
+            _ if was_just_lost => Search::JustLost,
+            _ => Search::InTurn(self.searches - 2),
+        }
+    }
+
+    pub(crate) fn saw_face(&mut self, at: Duration, face: Square) {
+        self.seat.follow(at, face);
+        self.searches = 0;
+    }
+
+    pub(crate) fn forget_expression(&mut self) {
+        self.embedding = None;
+        if let Some(followed) = &mut self.followed {
+            followed.face.shape = None;
         }
     }
 

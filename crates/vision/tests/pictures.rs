@@ -397,3 +397,20 @@ fn a_users_own_model_of_the_wrong_shape_is_refused() {
     std::fs::write(folder.path().join("mesh.onnx"), rapt_models::DETECTOR.onnx).unwrap();
     assert!(matches!(Engine::new(&Models::load(Some(folder.path())).unwrap()), Err(Error::OwnModel { .. })));
 }
+
+#[test]
+fn the_embedding_is_given_only_where_asked_and_nothing_of_expression_in_attention_only_mode() {
+    let (mut engine, mut track, mut at) = (engine(), Track::default(), Duration::ZERO);
+    let mut read = |wants_embedding, mode, seconds| {
+        (track.wants_embedding, at) = (wants_embedding, at + Duration::from_secs_f32(seconds));
+        let bytes = encode(&Actor::new(0).picture(Act::Watching, at), 80);
+        let sight = engine.analyse(&mut track, Frame { bytes: &bytes, at, placement: None }, mode).unwrap();
+        (sight.observation.face().unwrap().shape.is_some(), sight.embedding.map(|it| it.0 != [0.0; Embedding::COUNT]))
+    };
+    assert_eq!(read(false, Mode::Full, 0.0), (true, None));
+    assert_eq!(read(true, Mode::Full, 2.0), (true, Some(true)));
+    assert_eq!(read(false, Mode::Full, 0.25), (true, None));
+    assert_eq!(read(true, Mode::Full, 2.0), (true, Some(true)));
+    assert_eq!(read(true, Mode::AttentionOnly, 0.25), (false, None));
+    assert_eq!(read(true, Mode::AttentionOnly, 2.0), (false, None));
+}

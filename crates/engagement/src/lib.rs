@@ -5,12 +5,14 @@
 pub mod problems;
 
 mod action_units;
+mod activity;
 mod attention;
 mod baseline;
 mod classifier;
 mod emotion;
 mod flags;
 mod held_out;
+mod nudge;
 mod observation;
 mod reading;
 mod running;
@@ -24,12 +26,14 @@ mod tracker;
 mod view;
 
 pub use action_units::{ActionUnit, ActionUnits, Shape};
+pub use activity::Activity;
 pub use attention::{Attention, Lost};
 pub use baseline::{Baseline, Calibration};
 pub use classifier::{Classifier, Features, Weights};
 pub use emotion::{Emotion, PerEmotion};
 pub use flags::{Cause, Flag, FlagChange, FlagKind};
 pub use held_out::{CalibrationBin, FeatureSet, HeldOutScore, ModelMeasures, OutcomeScore, RegressionScore};
+pub use nudge::{NUDGE_GAP, Nudge, NudgeBudget, NudgeKind, Nudger};
 pub use observation::{Direction, Face, Observation, Unusable};
 pub use reading::{Expression, Reading};
 pub use running::Running;

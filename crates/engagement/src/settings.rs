@@ -7,6 +7,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::{Emotion, PerEmotion};
 
+pub(crate) const LONGEST_WINDOW: u32 = 300;
+
 /// Whether anything may be read from facial expression. It holds for a whole school.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -34,6 +36,9 @@ pub struct Settings {
     pub threshold: f64,
     pub window_seconds: u32,
     pub weights: PerEmotion,
+    pub totals_only: bool,
+    pub auto_nudges: bool,
+    pub reading_seconds: f64,
 }
 
 impl Default for Settings {
@@ -53,6 +58,9 @@ impl Default for Settings {
                 surprise: 3.482136208,
                 neutral: 4.121795065,
             },
+            totals_only: false,
+            auto_nudges: false,
+            reading_seconds: 4.0,
         }
     }
 }
@@ -70,6 +78,9 @@ impl Settings {
             threshold: overrides.threshold.unwrap_or(self.threshold),
             window_seconds: overrides.window_seconds.unwrap_or(self.window_seconds),
             weights: overrides.weights.unwrap_or(self.weights),
+            totals_only: overrides.totals_only.unwrap_or(self.totals_only),
+            auto_nudges: overrides.auto_nudges.unwrap_or(self.auto_nudges),
+            reading_seconds: overrides.reading_seconds.unwrap_or(self.reading_seconds),
         }
     }
 
@@ -96,6 +107,15 @@ pub struct Overrides {
     /// Each from 0 to 5.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub weights: Option<PerEmotion>,
+    /// No individual's readings are stored or shown.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub totals_only: Option<bool>,
+    /// A student who is flagged for looking away gets a nudge, or none, drawn at random.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub auto_nudges: Option<bool>,
+    /// A first action on a problem within this time is too fast to have read it. From 0 to 60.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub reading_seconds: Option<f64>,
 }
 
 #[derive(Debug, Clone, PartialEq, thiserror::Error)]
@@ -112,7 +132,8 @@ impl Overrides {
             _ => Ok(()),
         };
         check("threshold", self.threshold, 0.0..=6.0)?;
-        check("window_seconds", self.window_seconds.map(f64::from), 4.0..=300.0)?;
+        check("window_seconds", self.window_seconds.map(f64::from), 4.0..=LONGEST_WINDOW.into())?;
+        check("reading_seconds", self.reading_seconds, 0.0..=60.0)?;
         Emotion::ALL.into_iter().try_for_each(|emotion| {
             let weight = self.weights.map(|weights| weights.values()[emotion as usize]);
             check(&format!("weights.{}", emotion.name()), weight, 0.0..=5.0)

@@ -37,6 +37,7 @@ pub struct Tracker {
     settings: Settings,
     now: Duration,
     paused: bool,
+    muted: bool,
     /// The last frame's time and verdict, while it still counts.
     held: Option<(Duration, Seen)>,
     last_scored: Duration,
@@ -60,6 +61,7 @@ impl Tracker {
             settings,
             now,
             paused: false,
+            muted: false,
             held: None,
             last_scored: now,
             baseline,
@@ -127,6 +129,22 @@ impl Tracker {
             self.watcher.lose_sight();
             self.abandon_step();
             self.update_flags(None);
+        }
+    }
+
+    /// While muted the student is scored, but no flag stands. What they did meanwhile raises none afterwards.
+    pub fn set_muted(&mut self, muted: bool) {
+        if std::mem::replace(&mut self.muted, muted) && !muted {
+            self.start_afresh();
+        }
+        self.update_flags(None);
+    }
+
+    /// Clears the flags and empties the window, so that what was fine in one activity is not judged by the next.
+    pub fn start_afresh(&mut self) {
+        self.timeline = Timeline::default();
+        for flag in [self.score_flag.take(), self.view_flag.take()].into_iter().flatten() {
+            self.events.push(Event::Flag(FlagChange::Cleared { flag, at: self.now }));
         }
     }
 
@@ -294,7 +312,7 @@ impl Tracker {
     fn update_flags(&mut self, frame: Option<&State>) {
         let unscored_for = self.now - self.last_scored;
         let moment = Moment { now: self.now, timeline: &self.timeline, settings: &self.settings, frame, unscored_for };
-        let next = if self.paused {
+        let next = if self.paused || self.muted {
             [None, None]
         } else {
             [moment.score_flag(self.score_flag), moment.view_flag(self.view_flag)]

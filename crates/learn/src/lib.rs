@@ -8,6 +8,7 @@ mod labels;
 mod logistic;
 mod mfcc;
 mod outcomes;
+mod proportions;
 mod regression;
 mod score;
 
@@ -20,4 +21,5 @@ pub use mfcc::{MFCC_FEATURES, mfcc_statistics};
 pub use outcomes::{
     Action, ActionKind, HISTORY, OutcomeFit, OutcomeModels, Prediction, Problem, fit_outcomes, simulated_problems,
 };
+pub use proportions::Share;
 pub use regression::{Rated, evaluate_regression, unit_importance};

@@ -5,12 +5,14 @@ use std::mem::take;
 use std::time::Duration;
 
 use rapt_engagement::{Mode, SUMMARY_PERIOD, Summary};
+use rapt_protocol::classroom::{Pulse, SMALLEST_GROUP, Topic};
 use rapt_protocol::{
     ClassPoint, Delta, Health, PeriodSums, Presence, ResolvedSettings, Snapshot, Status, StudentId, TREND_LENGTH, Tile,
     ToTeacher, Trend,
 };
 
 use crate::millis;
+use crate::pulse::{self, Answers};
 
 /// A seat repeats its tile every few seconds. This long without a word, its server is gone.
 const SILENCE: Duration = Duration::from_secs(20);
@@ -32,11 +34,16 @@ struct Place {
 
 pub(crate) struct Board {
     settings: ResolvedSettings,
+    locked: bool,
+    pub answers: Answers,
+    pulse: Pulse,
+    changed_topics: BTreeSet<Topic>,
+    last_face_at: Option<Duration>,
     places: HashMap<StudentId, Place>,
     arrivals: u64,
     line: BTreeMap<u32, PeriodSums>,
     changed_periods: BTreeSet<u32>,
-    /// Up to this time the line holds the share of a student who has been erased.
+    /// Up to this time the line may lack summaries, or hold those of a student who has been erased.
     outdated_at: Option<Duration>,
     removed: Vec<StudentId>,
     trend_period: u32,
@@ -52,6 +59,11 @@ impl Board {
     pub fn new(settings: ResolvedSettings) -> Self {
         Self {
             settings,
+            locked: false,
+            answers: Answers::default(),
+            pulse: Pulse::default(),
+            changed_topics: BTreeSet::new(),
+            last_face_at: None,
             places: HashMap::new(),
             arrivals: 0,
             line: BTreeMap::new(),
@@ -72,9 +84,40 @@ impl Board {
         self.places.get(&student).map(|place| place.epoch)
     }
 
+    pub fn tile(&self, student: StudentId) -> Option<&Tile> {
+        self.places.get(&student).map(|place| &place.tile)
+    }
+
+    /// For a student who is not connected, and so has no seat to speak for them.
+    pub fn rename(&mut self, student: StudentId, name: &str, exempt: bool) {
+        if let Some(Place { tile, changed, .. }) = self.places.get_mut(&student) {
+            *changed |= (&*tile.name, tile.care.exempt) != (name, exempt);
+            (tile.name, tile.care.exempt) = (name.to_owned(), exempt);
+        }
+    }
+
+    pub fn set_locked(&mut self, locked: bool) {
+        self.locked = locked;
+    }
+
+    pub fn note_change(&mut self, topic: Topic) {
+        self.changed_topics.insert(topic);
+    }
+
+    pub fn has_anyone_connected(&self) -> bool {
+        self.places.values().any(|place| place.tile.status.presence != Presence::Disconnected)
+    }
+
+    pub fn has_seen_a_face(&self, since: Duration) -> bool {
+        self.last_face_at.is_some_and(|at| at >= since)
+    }
+
     pub fn set_tile(&mut self, now: Duration, epoch: i64, mut tile: Tile) {
         if self.settings.mode == Mode::AttentionOnly {
             tile.status.forget_expression();
+        }
+        if self.settings.totals_only {
+            tile.status = tile.status.presence_alone();
         }
         let place = self.places.entry(tile.id).or_insert_with(|| {
             self.arrivals += 1;
@@ -95,6 +138,7 @@ impl Board {
         // A student who reconnects sends two summaries for one period.
         if totals.scored_ms() > 0 && place.covered_period.replace(period) != Some(period) {
             point.covered += 1;
+            self.last_face_at = self.last_face_at.max(Some(SUMMARY_PERIOD * (period + 1)));
         }
         self.changed_periods.insert(period);
     }
@@ -116,14 +160,22 @@ impl Board {
     }
 
     pub fn remove(&mut self, now: Duration, student: StudentId) {
+        self.answers.forget(student);
         if self.places.remove(&student).is_some() {
             self.removed.push(student);
-            self.outdated_at = Some(now);
+            self.doubt_line(now);
         }
     }
 
+    pub fn doubt_line(&mut self, now: Duration) {
+        self.outdated_at = Some(now);
+    }
+
     pub fn set_settings(&mut self, settings: ResolvedSettings) {
-        if settings.mode != self.settings.mode {
+        if settings.totals_only {
+            self.places.values_mut().for_each(|place| place.tile.status = place.tile.status.presence_alone());
+        }
+        if (settings.mode, settings.totals_only) != (self.settings.mode, self.settings.totals_only) {
             self.places.values_mut().for_each(|place| place.trend.clear());
         }
         if settings.mode == Mode::AttentionOnly {
@@ -140,25 +192,36 @@ impl Board {
         ToTeacher::Snapshot(Snapshot {
             now_ms: millis(now),
             settings: self.settings,
+            locked: self.locked,
             health,
+            pulse: self.pulse,
             tiles: places.iter().map(|place| place.tile.clone()).collect(),
             trends: places.iter().map(trend).collect(),
-            line: self.line.range(..period_at(now.saturating_sub(SETTLING))).map(|(_, sums)| sums.point()).collect(),
+            line: self
+                .line
+                .range(..period_at(now.saturating_sub(SETTLING)))
+                .filter_map(|(period, _)| self.point(*period))
+                .collect(),
         })
     }
 
     /// What brings a viewer from the last update to now, if anything needs saying.
     pub fn take_update(&mut self, now: Duration, health: Health) -> Option<ToTeacher> {
         let trends = self.sample_trends(now);
+        let (before, pulse) = (self.pulse, self.take_pulse(now));
         let delta = Delta {
             now_ms: millis(now),
             health,
+            pulse,
+            changed: take(&mut self.changed_topics).into_iter().collect(),
             tiles: self.take_changed_tiles(now),
             removed: take(&mut self.removed),
             trends,
             line: self.take_settled_points(now),
         };
-        let is_empty = delta.tiles.len() + delta.removed.len() + delta.trends.len() + delta.line.len() == 0;
+        let is_empty = delta.tiles.len() + delta.removed.len() + delta.trends.len() + delta.line.len() == 0
+            && delta.changed.is_empty()
+            && pulse == before;
         let is_recent = self.last_update.is_some_and(|(at, told)| now < at + QUIET_LIMIT && told == health);
         let update = match take(&mut self.needs_snapshot) {
             true => self.snapshot(now, health),
@@ -187,7 +250,25 @@ impl Board {
     fn take_settled_points(&mut self, now: Duration) -> Vec<ClassPoint> {
         let unsettled = self.changed_periods.split_off(&period_at(now.saturating_sub(SETTLING)));
         let settled = std::mem::replace(&mut self.changed_periods, unsettled);
-        settled.iter().map(|period| self.line[period].point()).collect()
+        settled.into_iter().filter_map(|period| self.point(period)).collect()
+    }
+
+    fn point(&self, period: u32) -> Option<ClassPoint> {
+        let sums = self.line.get(&period)?;
+        (!self.settings.totals_only || sums.covered >= SMALLEST_GROUP).then(|| sums.point())
+    }
+
+    fn take_pulse(&mut self, now: Duration) -> Pulse {
+        let dip = if self.settings.totals_only {
+            let end = period_at(now.saturating_sub(SETTLING));
+            let periods = self.settings.window_seconds.div_ceil(SUMMARY_PERIOD.as_secs() as u32);
+            let window: Vec<_> = (1..=periods).map(|back| self.point(end.checked_sub(back)?)).collect();
+            pulse::dip_in_line(self.pulse.dip, now, &window)
+        } else {
+            pulse::dip_in_flags(self.pulse.dip, now, self.places.values().map(|place| &place.tile))
+        };
+        self.pulse = Pulse { dip, check_ins: self.answers.totals(now) };
+        self.pulse
     }
 
     fn sample_trends(&mut self, now: Duration) -> Vec<Trend> {

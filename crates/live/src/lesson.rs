@@ -9,9 +9,11 @@ use chrono::Utc;
 use parking_lot::Mutex;
 use rapt_engagement::Summary;
 use rapt_protocol::{CloseReason, Health, LessonId, LessonState, PeriodSums, StudentId, Tile, ToTeacher};
-use tokio::sync::{broadcast, oneshot, watch};
+use tokio::sync::{broadcast, mpsc, oneshot, watch};
 
+use crate::Interest;
 use crate::board::Board;
+use crate::seat::Letter;
 
 /// A viewer with more updates than this to catch up on gets a snapshot in their place.
 const BACKLOG: usize = 4;
@@ -26,24 +28,49 @@ pub struct Lesson {
 
 pub(crate) struct Room {
     pub board: Board,
-    /// The epoch of each student's connection to this server, and the way to end it.
-    pub seats: HashMap<StudentId, (i64, oneshot::Sender<CloseReason>)>,
+    pub seats: HashMap<StudentId, SeatHandle>,
     health: Health,
     /// None once the lesson has ended.
     updates: Option<broadcast::Sender<Bytes>>,
 }
 
+/// A student's connection to this server.
+pub(crate) struct SeatHandle {
+    pub epoch: i64,
+    pub close: oneshot::Sender<CloseReason>,
+    pub letters: mpsc::Sender<Letter>,
+}
+
 impl Room {
+    /// A seat that is too far behind to take it is about to be closed anyway.
+    pub fn post(&self, student: StudentId, letter: Letter) {
+        if let Some(seat) = self.seats.get(&student) {
+            let _ = seat.letters.try_send(letter);
+        }
+    }
+
+    pub fn interest(&self) -> Interest {
+        match self.updates.as_ref().is_some_and(|viewers| viewers.receiver_count() > 0) {
+            true => Interest::Watched,
+            false if self.seats.is_empty() => Interest::None,
+            false => Interest::Seated,
+        }
+    }
+
+    pub fn post_to_all(&self, letter: &Letter) {
+        self.seats.keys().for_each(|student| self.post(*student, letter.clone()));
+    }
+
     pub fn set_tile(&mut self, now: Duration, epoch: i64, tile: Tile) {
-        if self.seats.get(&tile.id).is_some_and(|(seated, _)| *seated < epoch) {
+        if self.seats.get(&tile.id).is_some_and(|seat| seat.epoch < epoch) {
             self.unseat(tile.id, CloseReason::Replaced);
         }
         self.board.set_tile(now, epoch, tile);
     }
 
     pub fn unseat(&mut self, student: StudentId, reason: CloseReason) {
-        if let Some((_, close)) = self.seats.remove(&student) {
-            let _ = close.send(reason);
+        if let Some(seat) = self.seats.remove(&student) {
+            let _ = seat.close.send(reason);
         }
     }
 }
@@ -56,7 +83,9 @@ impl Lesson {
     pub(crate) fn new(state: LessonState, health: Health) -> Self {
         let anchor = (Instant::now(), (Utc::now() - state.started_at).to_std().unwrap_or_default());
         let updates = Some(broadcast::Sender::new(BACKLOG));
-        let room = Room { board: Board::new(state.settings), seats: HashMap::new(), health, updates };
+        let mut board = Board::new(state.settings);
+        board.set_locked(state.locked);
+        let room = Room { board, seats: HashMap::new(), health, updates };
         Self { anchor, state: watch::Sender::new(state), room: Mutex::new(room) }
     }
 
@@ -64,8 +93,23 @@ impl Lesson {
         self.state.borrow().id
     }
 
+    pub fn state(&self) -> LessonState {
+        *self.state.borrow()
+    }
+
+    pub fn tile(&self, student: StudentId) -> Option<Tile> {
+        self.room.lock().board.tile(student).cloned()
+    }
+
+    /// Whether a face was seen within `lately`, or a teacher is watching here while a student is connected.
+    pub fn is_in_use(&self, lately: Duration) -> bool {
+        let room = self.room.lock();
+        let is_watched = room.interest() == Interest::Watched;
+        room.board.has_seen_a_face(self.now().saturating_sub(lately)) || is_watched && room.board.has_anyone_connected()
+    }
+
     /// The time since it began.
-    pub(crate) fn now(&self) -> Duration {
+    pub fn now(&self) -> Duration {
         self.anchor.1 + self.anchor.0.elapsed()
     }
 
@@ -97,6 +141,7 @@ impl Lesson {
         let is_newer = state.revision > self.state.borrow().revision;
         if is_newer {
             room.board.set_settings(state.settings);
+            room.board.set_locked(state.locked);
             self.state.send_replace(state);
         }
         is_newer
@@ -152,7 +197,8 @@ mod tests {
     #[tokio::test]
     async fn a_slow_viewer_gets_a_fresh_snapshot_and_no_backlog() {
         let (id, class, settings) = (Uuid::nil().into(), Uuid::nil().into(), Settings::default().into());
-        let state = LessonState { id, class, started_at: Utc::now(), ended: false, revision: 1, settings };
+        let state =
+            LessonState { id, class, started_at: Utc::now(), ended: false, locked: false, revision: 1, settings };
         let lesson = Arc::new(Lesson::new(state, HEALTH));
         let change = |mes| {
             lesson.room.lock().set_tile(Duration::ZERO, 1, tile(1, mes));

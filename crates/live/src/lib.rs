@@ -12,16 +12,17 @@ mod lesson;
 mod metrics;
 mod node;
 mod pace;
+mod pulse;
 mod scheduler;
 mod seat;
 
 use rapt_protocol::{Record, Saving, StudentId};
 
-pub use bus::{Bus, Event, InProcessBus};
+pub use bus::{Bus, Event, InProcessBus, Interest};
 pub use lesson::{Lesson, Viewer};
 pub use node::{Config, Entrant, Node, Refusal};
 pub use pace::students_carried;
-pub use seat::{Output, Resume, Seat};
+pub use seat::{Output, Resume, Seat, Seen};
 
 /// Where what happens in lessons goes to be saved. No method may wait.
 pub trait Journal: Send + Sync {

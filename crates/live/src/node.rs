@@ -8,23 +8,27 @@ use chrono::Utc;
 use parking_lot::Mutex;
 use prometheus_client::registry::Registry;
 use rapt_engagement::Mode;
+use rapt_protocol::classroom::{Action, Care};
 use rapt_protocol::{ClassId, CloseReason, Health, LessonId, LessonState, Presence, Status, StudentId, Tile};
 use rapt_vision::{Engine, Limits, Models};
 use serde::{Deserialize, Serialize};
 use tokio::sync::broadcast::error::RecvError;
-use tokio::sync::{Notify, broadcast, oneshot};
+use tokio::sync::{Notify, broadcast, mpsc, oneshot};
 use tokio::time::{MissedTickBehavior, interval};
 
 use crate::inference::Inference;
+use crate::lesson::{Room, SeatHandle};
 use crate::metrics::Metrics;
 use crate::pace::PaceController;
 use crate::scheduler::Scheduler;
+use crate::seat::{Admission, Letter};
 use crate::{Bus, Event, Journal, Lesson, Resume, Seat, millis};
 
 /// The longest that a change waits before it is sent to dashboards.
 const UPDATE_INTERVAL: Duration = Duration::from_millis(200);
 /// How long an ended lesson or an erased student is remembered, so that stale news cannot bring them back.
 const MEMORY: Duration = Duration::from_secs(24 * 3600);
+const WAITING_LETTERS: usize = 16;
 
 #[derive(Debug, Clone, Copy)]
 pub struct Config {
@@ -38,18 +42,25 @@ pub struct Config {
     pub server_students: Option<usize>,
 }
 
-#[derive(Debug, Clone, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Entrant {
     pub id: StudentId,
     pub class: ClassId,
     pub name: String,
     pub simulated: bool,
+    /// From flags and nudges.
+    #[serde(default)]
+    pub exempt: bool,
+    /// The school requires a guardian's consent to the camera, and has none.
+    #[serde(default)]
+    pub camera_barred: bool,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Refusal {
     ServerFull,
     LessonFull(usize),
+    Locked,
     Erased,
 }
 
@@ -103,6 +114,15 @@ impl Node {
         self.bus.publish(event);
     }
 
+    /// Takes effect once on each server, this one too, soon after.
+    pub fn publish(&self, event: Event) {
+        self.bus.publish(event);
+    }
+
+    pub fn subscribe(&self) -> broadcast::Receiver<Event> {
+        self.bus.subscribe()
+    }
+
     /// Takes effect on this server only. News of a lesson or an erasure may be applied any number of times.
     pub fn apply(&self, event: Event) {
         match event {
@@ -122,7 +142,51 @@ impl Node {
                 }
             }
             Event::Erased(students) => self.erase(students),
+            Event::Student(student) => {
+                let lesson = self.directory.lock().by_class.get(&student.class).copied();
+                self.in_room(lesson, |room, _| {
+                    room.board.rename(student.id, &student.name, student.exempt);
+                    room.post(student.id, Letter::Student(student));
+                });
+            }
+            Event::Action { lesson, action } => self.in_room(Some(lesson), |room, now| match action {
+                Action::Acknowledge { student } | Action::Snooze { student, .. } | Action::Nudge { student, .. } => {
+                    room.post(student, Letter::Action(action));
+                }
+                Action::AskCheckIn => {
+                    room.board.answers.ask(now);
+                    room.post_to_all(&Letter::Action(action));
+                }
+            }),
+            Event::WrongFlag { lesson, student } => {
+                self.in_room(Some(lesson), |room, _| room.post(student, Letter::WrongFlag));
+            }
+            Event::CheckIn { lesson, student, feeling } => self.in_room(Some(lesson), |room, now| {
+                if room.board.tile(student).is_some() {
+                    room.board.answers.add(now, student, feeling);
+                }
+            }),
+            Event::Changed { lesson, topic } => self.in_room(Some(lesson), |room, _| {
+                room.board.note_change(topic);
+                if topic.concerns_students() {
+                    room.post_to_all(&Letter::Changed(topic));
+                }
+            }),
+            Event::Missed(lesson) => self.in_room(Some(lesson), |room, now| room.board.doubt_line(now)),
+            Event::Notice { .. } => {}
         }
+    }
+
+    fn in_room(&self, lesson: Option<LessonId>, work: impl FnOnce(&mut Room, Duration)) {
+        if let Some(lesson) = lesson.and_then(|lesson| self.lesson(lesson)) {
+            work(&mut lesson.room.lock(), lesson.now());
+        }
+    }
+
+    /// The students who are connected to this server.
+    pub fn seated(&self) -> Vec<StudentId> {
+        let seated = |lesson: &Arc<Lesson>| lesson.room.lock().seats.keys().copied().collect::<Vec<_>>();
+        self.directory.lock().running.values().flat_map(seated).collect()
     }
 
     pub fn lesson(&self, id: LessonId) -> Option<Arc<Lesson>> {
@@ -156,6 +220,9 @@ impl Node {
         let resume = resume.filter(|resume| resume.lesson == lesson.id());
         let mut room = lesson.room.lock();
         let last_epoch = room.board.epoch(student.id).max(resume.map(|resume| resume.epoch));
+        if last_epoch.is_none() && lesson.state().locked {
+            return Err(Refusal::Locked);
+        }
         if last_epoch.is_none() && room.board.students() >= self.config.lesson_students {
             return Err(Refusal::LessonFull(self.config.lesson_students));
         }
@@ -165,12 +232,15 @@ impl Node {
         // The wall clock keeps epochs apart where nothing remembers the last one, as after a restart.
         let epoch = Utc::now().timestamp_millis().max(last_epoch.unwrap_or(0) + 1);
         let status = Status::unseen(Presence::CameraOff, millis(lesson.now()));
-        let tile = Tile { id: student.id, name: student.name.clone(), simulated: student.simulated, status };
+        let care = room.board.tile(student.id).map(|tile| tile.care).or(resume.map(|resume| resume.care));
+        let care = Care { exempt: student.exempt, ..care.unwrap_or_default() };
+        let tile = Tile { id: student.id, name: student.name.clone(), simulated: student.simulated, status, care };
         room.set_tile(lesson.now(), epoch, tile.clone());
-        let (close, closed) = oneshot::channel();
-        room.seats.insert(student.id, (epoch, close));
+        let ((close, closed), (letters, inbox)) = (oneshot::channel(), mpsc::channel(WAITING_LETTERS));
+        room.seats.insert(student.id, SeatHandle { epoch, close, letters });
         drop(room);
-        Ok(Some(Seat::new(self.clone(), lesson.clone(), tile, epoch, resume, closed)))
+        let admission = Admission { student: student.clone(), tile, epoch, resume, closed, inbox };
+        Ok(Some(Seat::new(self.clone(), lesson.clone(), admission)))
     }
 
     pub(crate) fn fps(&self) -> f32 {
@@ -182,7 +252,7 @@ impl Node {
     }
 
     fn health(&self) -> Health {
-        Health { saving: self.journal.saving(), fps: self.fps() }
+        Health { saving: self.journal.saving(), fps: self.fps(), stale: !self.bus.is_connected() }
     }
 
     fn start_or_change(&self, state: LessonState) {
@@ -251,6 +321,7 @@ impl Node {
 
     fn update_lessons(&self) {
         let (lessons, health): (Vec<_>, _) = (self.directory.lock().running.values().cloned().collect(), self.health());
+        self.bus.follow(lessons.iter().map(|lesson| (lesson.id(), lesson.room.lock().interest())).collect());
         for lesson in lessons {
             if lesson.now() >= self.config.lesson_length {
                 self.end(lesson.id());

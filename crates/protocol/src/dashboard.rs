@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 use utoipa::ToSchema;
 
+use crate::classroom::{Care, Pulse, Topic};
 use crate::shared::is_from_expression;
 use crate::{ResolvedSettings, StudentId};
 
@@ -28,7 +29,9 @@ pub enum ToTeacher {
 pub struct Snapshot {
     pub now_ms: u32,
     pub settings: ResolvedSettings,
+    pub locked: bool,
     pub health: Health,
+    pub pulse: Pulse,
     /// In the order of joining.
     pub tiles: Vec<Tile>,
     /// One for each tile, in the same order.
@@ -40,6 +43,9 @@ pub struct Snapshot {
 pub struct Delta {
     pub now_ms: u32,
     pub health: Health,
+    pub pulse: Pulse,
+    /// What is worth reading again. After a snapshot, everything is.
+    pub changed: Vec<Topic>,
     /// New or changed.
     pub tiles: Vec<Tile>,
     /// Erased students.
@@ -55,6 +61,8 @@ pub struct Health {
     pub saving: Saving,
     /// The rate that students are asked for: 4, and down to 1 on a busy server.
     pub fps: f32,
+    /// This server cannot hear the others, so their students' tiles are out of date.
+    pub stale: bool,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]
@@ -72,7 +80,10 @@ pub struct Tile {
     pub id: StudentId,
     pub name: String,
     pub simulated: bool,
+    /// In totals-only mode it holds nothing but `presence`.
     pub status: Status,
+    #[serde(default)]
+    pub care: Care,
 }
 
 /// All that the teacher sees of a student, and what the student is shown of themselves.
@@ -135,7 +146,7 @@ pub struct ClassPoint {
 impl Snapshot {
     /// Folds a delta in, as a dashboard does.
     pub fn apply(&mut self, delta: Delta) {
-        (self.now_ms, self.health) = (delta.now_ms, delta.health);
+        (self.now_ms, self.health, self.pulse) = (delta.now_ms, delta.health, delta.pulse);
         self.tiles.retain(|tile| !delta.removed.contains(&tile.id));
         self.trends.retain(|trend| !delta.removed.contains(&trend.id));
         let mut places: HashMap<_, _> = self.tiles.iter().enumerate().map(|(place, tile)| (tile.id, place)).collect();
@@ -168,6 +179,11 @@ impl Status {
     pub fn forget_expression(&mut self) {
         self.mes = None;
         self.flags.retain(|flag| !is_from_expression(flag.kind, flag.cause));
+    }
+
+    /// What totals-only mode leaves. The time goes too, as it moves with each change of attention.
+    pub fn presence_alone(&self) -> Self {
+        Self::unseen(self.presence, if self.presence == Presence::CameraOn { 0 } else { self.since_ms })
     }
 
     pub fn unseen(presence: Presence, since_ms: u32) -> Self {

@@ -18,6 +18,8 @@ pub struct Invitation {
     pub class_name: String,
     pub teacher_name: String,
     pub mode: Mode,
+    /// For the class. A lesson that differs asks again.
+    pub totals_only: bool,
     pub retention_days: u16,
     pub lesson_running: bool,
     pub consent: ConsentText,

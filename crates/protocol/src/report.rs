@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 use utoipa::ToSchema;
 
+use crate::classroom::{CheckIns, LowPoint, Marker, NudgeEffect};
 use crate::{ClassPoint, Lesson, ResolvedSettings, StudentId};
 
 /// How the time with the camera meant to be on was spent.
@@ -28,9 +29,17 @@ pub struct Figures {
 #[derive(Debug, Clone, Serialize, Deserialize, TS, ToSchema)]
 pub struct Report {
     pub lesson: Lesson,
+    /// Individuals' readings are left out, because the lesson or its class is in totals-only mode.
+    pub totals_only: bool,
     /// By name.
     pub students: Vec<StudentReport>,
     pub line: Vec<ClassPoint>,
+    pub markers: Vec<Marker>,
+    /// Up to three, in order of time.
+    pub low_points: Vec<LowPoint>,
+    pub check_ins: CheckIns,
+    /// Of this lesson's automatic nudges; empty if there were none.
+    pub nudges: Vec<NudgeEffect>,
     /// What the lesson ran with, oldest first.
     pub settings: Vec<SettingsSince>,
 }
@@ -53,6 +62,8 @@ pub struct SavedFlag {
     pub cleared_ms: Option<u32>,
     /// The server stopped while it stood, so `cleared_ms` is only the last that was known.
     pub interrupted: bool,
+    /// A teacher said that it was.
+    pub wrong: bool,
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize, TS, ToSchema)]

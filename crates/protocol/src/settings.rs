@@ -1,6 +1,6 @@
 //! Settings as the API shows them.
 
-use rapt_engagement::{Formula, Mode, Overrides, PerEmotion, Settings};
+use rapt_engagement::{Activity, Formula, Mode, Overrides, PerEmotion, Settings};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 use utoipa::ToSchema;
@@ -12,11 +12,15 @@ pub enum SettingName {
     Threshold,
     WindowSeconds,
     Weights,
+    TotalsOnly,
+    AutoNudges,
+    ReadingSeconds,
 }
 
 impl SettingName {
     pub fn field(self) -> &'static str {
-        ["formula", "threshold", "window_seconds", "weights"][self as usize]
+        ["formula", "threshold", "window_seconds", "weights", "totals_only", "auto_nudges", "reading_seconds"]
+            [self as usize]
     }
 
     /// `overrides` with this setting left to be inherited.
@@ -26,6 +30,9 @@ impl SettingName {
             Self::Threshold => Overrides { threshold: None, ..overrides },
             Self::WindowSeconds => Overrides { window_seconds: None, ..overrides },
             Self::Weights => Overrides { weights: None, ..overrides },
+            Self::TotalsOnly => Overrides { totals_only: None, ..overrides },
+            Self::AutoNudges => Overrides { auto_nudges: None, ..overrides },
+            Self::ReadingSeconds => Overrides { reading_seconds: None, ..overrides },
         }
     }
 }
@@ -42,6 +49,20 @@ pub struct ResolvedSettings {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     #[ts(optional)]
     pub weights: Option<PerEmotion>,
+    /// No individual's readings are stored or shown.
+    #[serde(default)]
+    pub totals_only: bool,
+    #[serde(default)]
+    pub auto_nudges: bool,
+    #[serde(default = "usual_reading_seconds")]
+    pub reading_seconds: f64,
+    /// `lecture` for a school or a class.
+    #[serde(default)]
+    pub activity: Activity,
+}
+
+fn usual_reading_seconds() -> f64 {
+    Settings::default().reading_seconds
 }
 
 impl From<Settings> for ResolvedSettings {
@@ -53,13 +74,28 @@ impl From<Settings> for ResolvedSettings {
             share_threshold: settings.share_threshold(),
             window_seconds: settings.window_seconds,
             weights: (settings.mode == Mode::Full).then_some(settings.weights),
+            totals_only: settings.totals_only,
+            auto_nudges: settings.auto_nudges,
+            reading_seconds: settings.reading_seconds,
+            activity: Activity::default(),
         }
     }
 }
 
 impl From<ResolvedSettings> for Settings {
-    fn from(ResolvedSettings { mode, formula, threshold, window_seconds, weights, .. }: ResolvedSettings) -> Self {
-        Self { mode, formula, threshold, window_seconds, weights: weights.unwrap_or(Self::default().weights) }
+    fn from(resolved: ResolvedSettings) -> Self {
+        let ResolvedSettings {
+            mode,
+            formula,
+            threshold,
+            window_seconds,
+            totals_only,
+            auto_nudges,
+            reading_seconds,
+            ..
+        } = resolved;
+        let weights = resolved.weights.unwrap_or(Self::default().weights);
+        Self { mode, formula, threshold, window_seconds, weights, totals_only, auto_nudges, reading_seconds }
     }
 }
 

@@ -1,9 +1,10 @@
 //! What the database, the bus and running lessons hand to each other. No page sees these.
 
 use chrono::{DateTime, Utc};
-use rapt_engagement::{Cause, FlagChange, FlagKind, SUMMARY_PERIOD, Summary, Totals};
+use rapt_engagement::{Cause, FlagChange, FlagKind, Nudge, SUMMARY_PERIOD, Summary, Totals};
 use serde::{Deserialize, Serialize};
 
+use crate::classroom::Feeling;
 use crate::{ClassId, ClassPoint, Figures, LessonId, ResolvedSettings, StudentId};
 
 /// All that a server needs to run a lesson.
@@ -13,6 +14,7 @@ pub struct LessonState {
     pub class: ClassId,
     pub started_at: DateTime<Utc>,
     pub ended: bool,
+    pub locked: bool,
     /// Rises with each change of settings.
     pub revision: i64,
     pub settings: ResolvedSettings,
@@ -33,18 +35,29 @@ pub enum Entry {
     Joined,
     Consented(DateTime<Utc>),
     Summary(Summary),
+    /// To be added to the class's, and never stored as the student's. `part` is random, and stops it counting twice.
+    Pooled {
+        summary: Summary,
+        part: i64,
+    },
     Flag(FlagChange),
+    /// It comes again with its result.
+    Nudge(Nudge),
+    CheckIn {
+        at_ms: u32,
+        feeling: Feeling,
+    },
 }
 
 impl Record {
     /// Returns whether anything is left of it.
     pub fn forget_expression(&mut self) -> bool {
         match &mut self.entry {
-            Entry::Summary(summary) => summary.totals.expression = None,
+            Entry::Summary(summary) | Entry::Pooled { summary, .. } => summary.totals.expression = None,
             Entry::Flag(FlagChange::Raised(flag) | FlagChange::Cleared { flag, .. }) => {
                 return !is_from_expression(flag.kind, flag.cause);
             }
-            Entry::Joined | Entry::Consented(_) => {}
+            Entry::Joined | Entry::Consented(_) | Entry::Nudge(_) | Entry::CheckIn { .. } => {}
         }
         true
     }

@@ -1,9 +1,10 @@
 //! The student's socket, `/api/student/socket`. Text messages are JSON; a binary message is a frame.
 
-use rapt_engagement::{Calibration, View};
+use rapt_engagement::{Calibration, NudgeKind, View};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
+use crate::classroom::{Feeling, Topic};
 use crate::{LessonId, ResolvedSettings, Status};
 
 /// What a student's page sends on `/api/student/socket`.
@@ -27,6 +28,10 @@ pub enum FromStudent {
     Camera { on: bool },
     /// Measures a screen from the next two seconds of steady frames; `calibrated` answers.
     Calibrate { step: Calibration },
+    /// Raises or lowers the student's hand. It needs no camera.
+    Help { wanted: bool },
+    /// The teacher sees only the class's totals.
+    CheckIn { feeling: Feeling },
 }
 
 /// What a student's page receives. One comes at least every 5 s, so a longer silence means that the link is dead.
@@ -66,6 +71,25 @@ pub enum ToStudent {
     Settings {
         settings: ResolvedSettings,
     },
+    /// What the server holds of the student beside their readings. It follows `welcome`, and each change.
+    Standing {
+        name: String,
+        help_wanted: bool,
+        exempt: bool,
+        /// False while the school waits for a guardian's consent.
+        camera_allowed: bool,
+    },
+    Nudge {
+        kind: NudgeKind,
+        /// The teacher's own words, for a `message`.
+        text: Option<String>,
+    },
+    CheckInAsked,
+    /// A teacher marked a flag as wrong, so the baseline may be off.
+    CheckBaseline,
+    Changed {
+        topic: Topic,
+    },
     /// A frame or message was refused. The socket stays open.
     Error {
         frame: Option<u32>,
@@ -88,6 +112,8 @@ pub enum CloseReason {
     Replaced,
     /// The server or the lesson takes nobody new just now. Try again in a while.
     Full,
+    /// The teacher has locked the lesson. Try again in a while.
+    Locked,
     /// The student was erased, or the secret is unknown. Forget the identity.
     UnknownStudent,
     /// The server is restarting, or cannot reach its database. Reconnect.

@@ -52,6 +52,10 @@ pub struct Limits {
     #[arg(long, env = "RAPT_MAX_LESSON_SECONDS", value_name = "N", default_value_t = 12 * 3600)]
     #[arg(value_parser = value_parser!(u64).range(1..=24 * 3600))]
     pub max_lesson_seconds: u64,
+    /// A lesson ends by itself after this long with no face seen and no teacher watching a student
+    #[arg(long, env = "RAPT_IDLE_LESSON_SECONDS", value_name = "N", default_value_t = 1800)]
+    #[arg(value_parser = value_parser!(u64).range(1..=24 * 3600))]
+    pub idle_lesson_seconds: u64,
     /// Students on this server [default: as many as it measures that it can serve]
     #[arg(long, env = "RAPT_MAX_STUDENTS", value_name = "N")]
     pub max_students: Option<usize>,

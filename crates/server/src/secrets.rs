@@ -72,12 +72,20 @@ mod tests {
 
     #[test]
     fn a_ticket_opens_only_unchanged_and_with_its_own_secret_and_key() {
-        let student =
-            Entrant { id: Uuid::max().into(), class: Uuid::nil().into(), name: "Ada".into(), simulated: false };
+        let student = Entrant {
+            id: Uuid::max().into(),
+            class: Uuid::nil().into(),
+            name: "Ada".into(),
+            simulated: false,
+            exempt: false,
+            camera_barred: false,
+        };
         let resume = Resume {
             lesson: Uuid::nil().into(),
             epoch: 7,
-            consent: Some(rapt_engagement::Mode::Full),
+            consent: Default::default(),
+            care: Default::default(),
+            nudges: Default::default(),
             baseline: Some(Default::default()),
         };
         let (key, secret) = (TicketKey::new(b"key"), hash("secret"));

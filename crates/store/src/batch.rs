@@ -10,10 +10,10 @@ use sqlx::PgTransaction;
 use sqlx::types::Json;
 use uuid::Uuid;
 
-use crate::{Lock, Result, Store, school};
+use crate::{Lock, Result, Store, classroom, school};
 
 #[derive(Serialize)]
-struct Row<T> {
+pub(crate) struct Row<T> {
     lesson_id: LessonId,
     student_id: StudentId,
     epoch: i64,
@@ -22,7 +22,7 @@ struct Row<T> {
 }
 
 /// The records that `columns` has something for, as `jsonb_to_recordset` reads them.
-fn rows<T>(records: &[Record], columns: impl Fn(Entry) -> Option<T>) -> Json<Vec<Row<T>>> {
+pub(crate) fn rows<T>(records: &[Record], columns: impl Fn(Entry) -> Option<T>) -> Json<Vec<Row<T>>> {
     let row = |record: &Record| {
         Some(Row {
             lesson_id: record.lesson,
@@ -32,6 +32,14 @@ fn rows<T>(records: &[Record], columns: impl Fn(Entry) -> Option<T>) -> Json<Vec
         })
     };
     Json(records.iter().filter_map(row).collect())
+}
+
+pub(crate) fn summary_columns(Summary { period, totals }: Summary) -> Value {
+    let mut columns = json!(totals);
+    columns["period"] = period.into();
+    columns["score_ms"] = totals.expression.map(|score| score.ms).into();
+    columns["score_sum"] = totals.expression.map(|score| score.sum).into();
+    columns
 }
 
 impl Store {
@@ -44,6 +52,7 @@ impl Store {
         write_attendances(&mut transaction, &records).await?;
         write_summaries(&mut transaction, &records).await?;
         write_flags(&mut transaction, &records).await?;
+        classroom::write(&mut transaction, &records).await?;
         sqlx::query!("SELECT FROM refresh_class_totals($1)", &lessons).execute(&mut *transaction).await?;
         Ok(transaction.commit().await?)
     }
@@ -87,13 +96,9 @@ async fn write_attendances(transaction: &mut PgTransaction<'_>, records: &[Recor
 }
 
 async fn write_summaries(transaction: &mut PgTransaction<'_>, records: &[Record]) -> Result<()> {
-    let rows = rows(records, |entry| {
-        let Entry::Summary(Summary { period, totals }) = entry else { return None };
-        let mut columns = json!(totals);
-        columns["period"] = period.into();
-        columns["score_ms"] = totals.expression.map(|score| score.ms).into();
-        columns["score_sum"] = totals.expression.map(|score| score.sum).into();
-        Some::<Value>(columns)
+    let rows = rows(records, |entry| match entry {
+        Entry::Summary(summary) => Some(summary_columns(summary)),
+        _ => None,
     });
     // Only rows that are new add to the student's totals, which keeps those exact.
     let insert = sqlx::query!(

@@ -68,20 +68,20 @@ impl Store {
                FROM classes c, school s WHERE join_code = $1"#,
             join_code
         );
-        Ok(row.fetch_optional(&self.pool).await?.map(|row| {
-            let invitation = Invitation {
-                code: join_code.to_owned(),
-                school_name: row.school_name,
-                class_name: row.name,
-                teacher_name: row.teachers,
-                mode: row.mode.0,
-                retention_days: row.retention_days as u16,
-                lesson_running: row.running,
-                consent: row.consent.map(|consent| consent.0).unwrap_or_default(),
-                requires_guardian_consent: row.requires_guardian_consent,
-                former_codes: row.former_codes,
-            };
-            (row.id.into(), invitation)
-        }))
+        let Some(row) = row.fetch_optional(&self.pool).await? else { return Ok(None) };
+        let invitation = Invitation {
+            code: join_code.to_owned(),
+            school_name: row.school_name,
+            class_name: row.name,
+            teacher_name: row.teachers,
+            mode: row.mode.0,
+            totals_only: self.settings(crate::Scope::Class(row.id.into())).await?.effective.totals_only,
+            retention_days: row.retention_days as u16,
+            lesson_running: row.running,
+            consent: row.consent.map(|consent| consent.0).unwrap_or_default(),
+            requires_guardian_consent: row.requires_guardian_consent,
+            former_codes: row.former_codes,
+        };
+        Ok(Some((row.id.into(), invitation)))
     }
 }

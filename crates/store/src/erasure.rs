@@ -29,6 +29,7 @@ pub(crate) async fn erase_expression(transaction: &mut PgTransaction<'_>) -> Res
         "WITH summaries AS (UPDATE summaries SET score_ms = NULL, score_sum = NULL WHERE score_ms IS NOT NULL),
               attendances AS (UPDATE attendances SET score_ms = NULL, score_sum = NULL WHERE score_ms IS NOT NULL),
               lessons AS (UPDATE lessons SET score_ms = NULL, score_sum = NULL WHERE score_ms IS NOT NULL),
+              pooled AS (UPDATE pooled_periods SET score_ms = NULL, score_sum = NULL WHERE score_ms IS NOT NULL),
               flags AS (DELETE FROM flags WHERE is_from_expression(kind, cause)),
               overrides AS (UPDATE overrides SET overrides = overrides - 'weights' WHERE overrides ? 'weights'),
               ran_with AS (UPDATE lesson_settings SET settings = settings - 'weights' WHERE settings ? 'weights')

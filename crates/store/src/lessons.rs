@@ -32,7 +32,8 @@ impl From<LessonRow> for Lesson {
 
 pub(crate) async fn states(executor: impl PgExecutor<'_>, ids: &[Uuid], and_running: bool) -> Result<Vec<LessonState>> {
     let rows = sqlx::query!(
-        r#"SELECT id, class_id, started_at, ended_at, revision, settings AS "settings: Json<ResolvedSettings>"
+        r#"SELECT id, class_id, started_at, ended_at, locked, greatest(revision, lock_revision) AS "revision!",
+               settings AS "settings: Json<ResolvedSettings>"
            FROM lessons,
                LATERAL (SELECT * FROM lesson_settings WHERE lesson_id = id ORDER BY revision DESC LIMIT 1) latest
            WHERE id = ANY ($1) OR ($2 AND ended_at IS NULL)"#,
@@ -45,6 +46,7 @@ pub(crate) async fn states(executor: impl PgExecutor<'_>, ids: &[Uuid], and_runn
         class: row.class_id.into(),
         started_at: row.started_at,
         ended: row.ended_at.is_some(),
+        locked: row.locked,
         revision: row.revision,
         settings: row.settings.0,
     });

@@ -28,7 +28,8 @@ struct Buffer {
 impl Buffer {
     /// When it fills, new summaries are lost first: the last tenth is kept for consents and flags.
     fn push(&mut self, record: Record) {
-        let reserved = if matches!(record.entry, Entry::Summary(_)) { self.capacity / 10 } else { 0 };
+        let reserved =
+            if matches!(record.entry, Entry::Summary(_) | Entry::Pooled { .. }) { self.capacity / 10 } else { 0 };
         if self.records.len() + reserved >= self.capacity {
             self.saving = Saving::Losing;
             return;

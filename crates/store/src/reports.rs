@@ -1,21 +1,21 @@
 //! Reads back what was saved of lessons, for their teacher and for each student.
 
 use rapt_protocol::{
-    Lesson, LessonId, OwnData, OwnLesson, PeriodSums, Report, ResolvedSettings, SavedFlag, SettingsSince,
-    StudentReport, Sums,
+    LessonId, OwnData, OwnLesson, PeriodSums, ResolvedSettings, SavedFlag, SettingsSince, StudentReport, Sums,
 };
 use sqlx::types::Json;
 
 use crate::{Result, Store, StudentRow};
 
 impl Store {
-    pub async fn report(&self, lesson: Lesson) -> Result<Report> {
+    /// By name.
+    pub async fn student_reports(&self, lesson: LessonId) -> Result<Vec<StudentReport>> {
         let students = sqlx::query!(
             r#"SELECT id, name, simulated, to_jsonb(a) AS "sums!: Json<Sums>",
                    (SELECT coalesce(jsonb_agg(f ORDER BY raised_ms), '[]') FROM flags f
                     WHERE (f.lesson_id, f.student_id) = (a.lesson_id, a.student_id)) AS "flags!: Json<Vec<SavedFlag>>"
                FROM attendances a JOIN students ON id = student_id WHERE lesson_id = $1 ORDER BY name, joined_at"#,
-            lesson.id.0
+            lesson.0
         );
         let students = students.fetch_all(&self.pool).await?.into_iter().map(|row| StudentReport {
             id: row.id.into(),
@@ -24,18 +24,18 @@ impl Store {
             figures: row.sums.figures(),
             flags: row.flags.0,
         });
+        Ok(students.collect())
+    }
+
+    /// Oldest first.
+    pub async fn settings_history(&self, lesson: LessonId) -> Result<Vec<SettingsSince>> {
         let settings = sqlx::query!(
             r#"SELECT since, settings AS "settings: Json<ResolvedSettings>" FROM lesson_settings
                WHERE lesson_id = $1 ORDER BY revision"#,
-            lesson.id.0
+            lesson.0
         );
         let settings = settings.fetch_all(&self.pool).await?.into_iter();
-        Ok(Report {
-            students: students.collect(),
-            line: self.class_line(lesson.id).await?.iter().map(PeriodSums::point).collect(),
-            settings: settings.map(|row| SettingsSince { since: row.since, settings: row.settings.0 }).collect(),
-            lesson,
-        })
+        Ok(settings.map(|row| SettingsSince { since: row.since, settings: row.settings.0 }).collect())
     }
 
     pub async fn class_line(&self, lesson: LessonId) -> Result<Vec<PeriodSums>> {
@@ -51,6 +51,10 @@ impl Store {
                        sum(eyes_closed_ms) AS eyes_closed_ms, sum(absent_ms) AS absent_ms,
                        sum(unknown_ms) AS unknown_ms, sum(score_ms) AS score_ms, sum(score_sum) AS score_sum
                    FROM saved GROUP BY period
+                   UNION ALL
+                   SELECT period, covered, screen_ms, paper_ms, wandering_ms, eyes_closed_ms, absent_ms, unknown_ms,
+                       score_ms, score_sum
+                   FROM pooled_periods WHERE lesson_id = $1 AND is_group
                ), repeats AS (
                    SELECT period, count(*) AS repeated FROM (
                        SELECT min(period) AS period, lag(max(period)) OVER (PARTITION BY student_id ORDER BY epoch)
@@ -61,10 +65,17 @@ impl Store {
                FROM periods p LEFT JOIN repeats USING (period) ORDER BY period"#,
             lesson.0
         );
-        let rows = rows.fetch_all(&self.pool).await?.into_iter();
-        Ok(rows
-            .map(|row| PeriodSums { period: row.period as u32, covered: row.covered as u32, sums: row.sums.0 })
-            .collect())
+        let mut line: Vec<PeriodSums> = Vec::new();
+        for row in rows.fetch_all(&self.pool).await? {
+            let point = PeriodSums { period: row.period as u32, covered: row.covered as u32, sums: row.sums.0 };
+            // The period in which totals-only mode began or ended may be in both tables.
+            match line.last_mut().filter(|last| last.period == point.period) {
+                Some(last) if last.covered < point.covered => *last = point,
+                Some(_) => {}
+                None => line.push(point),
+            }
+        }
+        Ok(line)
     }
 
     pub async fn own_data(&self, student: StudentRow) -> Result<OwnData> {

@@ -1,6 +1,6 @@
 //! Settings by school, class and lesson: their history, and how they resolve.
 
-use rapt_engagement::{Overrides, Settings};
+use rapt_engagement::{Activity, Overrides, Settings};
 use rapt_protocol::{ClassId, LessonId, LessonState, ResolvedSettings, School, SettingName, SettingsLevel};
 use sqlx::types::Json;
 use sqlx::{PgConnection, PgTransaction};
@@ -34,17 +34,23 @@ impl Scope {
     }
 }
 
-/// `levels` starts with the school's own, which no lock binds.
-fn resolve(school: &School, levels: &[Overrides]) -> SettingsLevel {
+const LESSON_DEPTH: usize = 2;
+
+/// `levels` starts with the school's own, which no lock binds. The activity's preset lies between class and lesson.
+fn resolve(school: &School, levels: &[Overrides], activity: Activity) -> SettingsLevel {
     let mut effective = Settings { mode: school.mode, ..Settings::default() };
     let (mut inherited, mut own) = (effective, Overrides::default());
     for (depth, level) in levels.iter().enumerate() {
         let locked: &[SettingName] = if depth == 0 { &[] } else { &school.locked };
-        own = locked.iter().fold(*level, |overrides, name| name.without(overrides));
-        inherited = effective;
+        let unlocked = |level| locked.iter().fold(level, |overrides, name| name.without(overrides));
+        own = unlocked(*level);
+        inherited =
+            if depth == LESSON_DEPTH { effective.with(&unlocked(activity.preset(&effective))) } else { effective };
         effective = inherited.with(&own);
     }
-    SettingsLevel { own, inherited: inherited.into(), effective: effective.into(), locked: school.locked.clone() }
+    let [inherited, effective] =
+        [inherited, effective].map(|settings| ResolvedSettings { activity, ..settings.into() });
+    SettingsLevel { own, inherited, effective, locked: school.locked.clone() }
 }
 
 async fn read_school(connection: &mut PgConnection) -> Result<School> {
@@ -55,7 +61,7 @@ async fn read_school(connection: &mut PgConnection) -> Result<School> {
 pub(crate) async fn apply_to_running(transaction: &mut PgTransaction<'_>, scope: Scope) -> Result<Vec<LessonState>> {
     let school = read_school(transaction).await?;
     let running = sqlx::query!(
-        r#"SELECT id, (SELECT jsonb_agg(coalesce(
+        r#"SELECT id, to_jsonb(activity) AS "activity!: Json<Activity>", (SELECT jsonb_agg(coalesce(
                           (SELECT overrides FROM overrides WHERE scope = level ORDER BY revision DESC LIMIT 1), '{}'
                       ) ORDER BY depth) FROM unnest(ARRAY[$2, class_id, id]) WITH ORDINALITY path (level, depth)
                   ) AS "levels!: Json<Vec<Overrides>>",
@@ -67,7 +73,7 @@ pub(crate) async fn apply_to_running(transaction: &mut PgTransaction<'_>, scope:
     );
     let (mut ids, mut settings) = (Vec::new(), Vec::new());
     for lesson in running.fetch_all(&mut **transaction).await? {
-        let effective = resolve(&school, &lesson.levels).effective;
+        let effective = resolve(&school, &lesson.levels, lesson.activity.0).effective;
         if lesson.current.is_none_or(|current| current.0 != effective) {
             ids.push(lesson.id);
             settings.push(Json(effective));
@@ -94,8 +100,9 @@ impl Store {
             &scope.path()
         );
         let levels: Vec<_> = levels.fetch_all(&mut *connection).await?.into_iter().map(|level| level.0).collect();
-        let mut level = resolve(&school, &levels);
-        if let Some(lesson) = lessons::states(&mut *connection, &[scope.id()], false).await?.pop() {
+        let lesson = lessons::states(&mut *connection, &[scope.id()], false).await?.pop();
+        let mut level = resolve(&school, &levels, lesson.map(|lesson| lesson.settings.activity).unwrap_or_default());
+        if let Some(lesson) = lesson {
             level.effective = lesson.settings;
         }
         Ok(level)

@@ -9,6 +9,8 @@ pub struct StudentRow {
     pub class_id: ClassId,
     pub name: String,
     pub simulated: bool,
+    /// From flags and nudges.
+    pub exempt: bool,
     /// False while the school requires a guardian's consent and none is recorded.
     pub camera_allowed: bool,
 }
@@ -47,14 +49,18 @@ impl Store {
     }
 
     pub async fn student_by_id(&self, id: StudentId) -> Result<Option<StudentRow>> {
-        let row = sqlx::query_as!(
+        Ok(self.students_by_id(&[id]).await?.pop())
+    }
+
+    pub async fn students_by_id(&self, ids: &[StudentId]) -> Result<Vec<StudentRow>> {
+        let rows = sqlx::query_as!(
             StudentRow,
-            r#"SELECT id, class_id, students.name, simulated,
+            r#"SELECT id, class_id, students.name, simulated, exempt,
                    guardian_consent_at IS NOT NULL OR NOT requires_guardian_consent AS "camera_allowed!"
-               FROM students, school WHERE id = $1"#,
-            id.0
+               FROM students, school WHERE id = ANY ($1)"#,
+            &ids.iter().map(|id| id.0).collect::<Vec<_>>()
         );
-        Ok(row.fetch_optional(&self.pool).await?)
+        Ok(rows.fetch_all(&self.pool).await?)
     }
 
     pub async fn students(&self, class: ClassId) -> Result<Vec<Student>> {

@@ -5,4 +5,8 @@ export type Health = { saving: Saving,
 /**
  * The rate that students are asked for: 4, and down to 1 on a busy server.
  */
-fps: number, };
+fps: number, 
+/**
+ * This server cannot hear the others, so their students' tiles are out of date.
+ */
+stale: boolean, };

@@ -9,7 +9,11 @@ export type Invitation = {
 /**
  * The code in its usual spelling: the key under which to keep the `Identity`.
  */
-code: string, school_name: string, class_name: string, teacher_name: string, mode: Mode, retention_days: number, lesson_running: boolean, consent: ConsentText, 
+code: string, school_name: string, class_name: string, teacher_name: string, mode: Mode, 
+/**
+ * For the class. A lesson that differs asks again.
+ */
+totals_only: boolean, retention_days: number, lesson_running: boolean, consent: ConsentText, 
 /**
  * A student's camera is used only once the school has recorded their guardian's consent.
  */

@@ -17,4 +17,16 @@ window_seconds?: number,
 /**
  * Each from 0 to 5.
  */
-weights?: PerEmotion, };
+weights?: PerEmotion, 
+/**
+ * No individual's readings are stored or shown.
+ */
+totals_only?: boolean, 
+/**
+ * A student who is flagged for looking away gets a nudge, or none, drawn at random.
+ */
+auto_nudges?: boolean, 
+/**
+ * A first action on a problem within this time is too fast to have read it. From 0 to 60.
+ */
+reading_seconds?: number, };

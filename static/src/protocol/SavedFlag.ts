@@ -10,4 +10,8 @@ cleared_ms: number | null,
 /**
  * The server stopped while it stood, so `cleared_ms` is only the last that was known.
  */
-interrupted: boolean, };
+interrupted: boolean, 
+/**
+ * A teacher said that it was.
+ */
+wrong: boolean, };

@@ -4,11 +4,17 @@ use uuid::Uuid;
 
 use super::*;
 
-pub const HEALTH: Health = Health { saving: Saving::Ok, fps: 4.0 };
+pub const HEALTH: Health = Health { saving: Saving::Ok, fps: 4.0, stale: false };
 
 pub fn tile(student: u128, mes: f32) -> Tile {
     let status = Status { mes: Some(mes), ..Status::unseen(Presence::CameraOn, 0) };
-    Tile { id: StudentId(Uuid::from_u128(student)), name: format!("Student {student}"), simulated: true, status }
+    Tile {
+        id: StudentId(Uuid::from_u128(student)),
+        name: format!("Student {student}"),
+        simulated: true,
+        status,
+        care: Default::default(),
+    }
 }
 
 fn summary(period: u32) -> Summary {

@@ -1,3 +1,12 @@
 //! What teachers and students do in a lesson.
 
-pub fn export(_config: &ts_rs::Config) {}
+mod live;
+mod saved;
+
+pub use live::*;
+pub use saved::*;
+
+pub fn export(config: &ts_rs::Config) {
+    crate::export!(config; Action, LessonChange, Marker, NewMarker, Verdict, Exemption);
+    crate::export!(config; StudentTimeline, Trends, NudgeEffect, WrongFlags);
+}

@@ -7,7 +7,7 @@ use axum::extract::rejection::QueryRejection;
 use axum::extract::{Query, State};
 use axum::http::StatusCode;
 use chrono::{DateTime, Datelike, Utc};
-use rapt_protocol::{ClassId, ErrorCode, Lesson, LessonId, NewLesson, Report};
+use rapt_protocol::{ClassId, ErrorCode, Lesson, LessonId, NewLesson};
 use serde::Deserialize;
 
 use crate::app::{App, Shared};
@@ -84,13 +84,4 @@ pub(super) async fn end_lesson(State(app): Shared, OwnLesson { lesson, teacher }
         app.recorder.flush().await?;
     }
     read(&app, &teacher, lesson.id).await
-}
-
-/// Each student's totals and flags, the class's line, and the settings that the lesson ran with.
-#[utoipa::path(
-    get, path = "/api/lessons/{id}/report", params(("id" = LessonId, Path)), security(("session" = [])),
-    responses((status = OK, body = Report))
-)]
-pub(super) async fn get_report(State(app): Shared, OwnLesson { lesson, .. }: OwnLesson) -> Result<Json<Report>> {
-    Ok(Json(app.store.report(lesson).await?))
 }

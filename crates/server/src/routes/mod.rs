@@ -54,7 +54,6 @@ fn api() -> OpenApiRouter<Arc<App>> {
         .routes(routes!(lessons::list_lessons, lessons::start_lesson))
         .routes(routes!(lessons::get_lesson))
         .routes(routes!(lessons::end_lesson))
-        .routes(routes!(lessons::get_report))
         .routes(routes!(settings::get_school_settings, settings::set_school_settings))
         .routes(routes!(settings::get_class_settings, settings::set_class_settings))
         .routes(routes!(settings::get_lesson_settings, settings::set_lesson_settings))

@@ -7,10 +7,11 @@ use axum::extract::State;
 use axum::response::Response;
 use rapt_live::{Entrant, Output, Refusal, Resume, Seat};
 use rapt_protocol::{CloseReason, FrameHeader, FromStudent, ToStudent};
-use rapt_store::{StudentRow, TokenHash, within};
+use rapt_store::{TokenHash, within};
 
 use super::{Heard, Link, Upgrade, accept, json, ping};
 use crate::app::{App, Shared};
+use crate::classroom::entrant;
 use crate::error::Result;
 use crate::secrets;
 
@@ -30,6 +31,7 @@ fn farewell(reason: CloseReason) -> Farewell {
         CloseReason::LessonEnded => "The lesson has ended.",
         CloseReason::Replaced => "You joined from another tab or device, which took over.",
         CloseReason::Full => "The server is full. Try again in a minute.",
+        CloseReason::Locked => "Your teacher has locked the lesson. Ask them to let you in.",
         CloseReason::UnknownStudent => "Nothing is kept of you here. Join again to take part.",
         CloseReason::TryAgain => "The server cannot take you just now. Try again in a moment.",
         CloseReason::BadMessage => "The page sent what the server did not expect. Reload it.",
@@ -40,6 +42,7 @@ fn farewell(reason: CloseReason) -> Farewell {
 fn refused(refusal: Refusal) -> Farewell {
     match refusal {
         Refusal::Erased => farewell(CloseReason::UnknownStudent),
+        Refusal::Locked => farewell(CloseReason::Locked),
         Refusal::ServerFull => farewell(CloseReason::Full),
         Refusal::LessonFull(limit) => {
             let message = format!("The lesson has reached its limit of {limit} students.");
@@ -79,17 +82,18 @@ impl Visit {
     async fn run(&mut self) -> Step<std::convert::Infallible> {
         let (secret, ticket) = self.hello().await?;
         let (student, resume) = self.identify(&secret, ticket).await?;
-        let mut seat = self.wait_for_lesson(&student, resume).await?;
+        let mut seat = self.wait_for_lesson(&secret, &student, resume).await?;
         loop {
             let (mut messages, mut closing) = (Vec::new(), None);
-            for output in seat.drain() {
+            for output in seat.drain().collect::<Vec<_>>() {
                 match output {
                     Output::Say(message) => messages.push(json(&message)),
                     Output::Ticket(resume) => {
                         messages.push(json(&ToStudent::Ticket {
-                            ticket: self.app.tickets.sign(&secret, &student, &resume),
+                            ticket: self.app.tickets.sign(&secret, seat.student(), &resume),
                         }));
                     }
+                    Output::Seen(_) => {}
                     Output::Close(reason) => closing = Some(reason),
                 }
             }
@@ -129,27 +133,32 @@ impl Visit {
         let ticket = ticket.and_then(|ticket| self.app.tickets.open(secret, &ticket));
         let (holder, resume) = ticket.filter(|(_, resume)| self.app.live.lesson(resume.lesson).is_some()).unzip();
         let student = match within(LOOK_UP_TIME, self.app.store.student(secret)).await {
-            Ok(Some(StudentRow { id, class_id, name, simulated, .. })) => {
-                Entrant { id, class: class_id, name, simulated }
-            }
+            Ok(Some(row)) => entrant(row),
             Ok(None) => return Err(farewell(CloseReason::UnknownStudent)),
             Err(_) => holder.ok_or_else(|| farewell(CloseReason::TryAgain))?,
         };
         Ok((student, resume))
     }
 
-    async fn wait_for_lesson(&mut self, student: &Entrant, resume: Option<Resume>) -> Step<Seat> {
+    async fn wait_for_lesson(&mut self, secret: &TokenHash, student: &Entrant, resume: Option<Resume>) -> Step<Seat> {
         let live = self.app.live.clone();
         if let Some(seat) = live.try_enter(student, resume).map_err(refused)? {
             return Ok(seat);
         }
         self.link.send([json(&ToStudent::Waiting)]).await.ok_or(None)?;
-        loop {
+        let mut seat = loop {
             tokio::select! {
-                seat = live.enter(student, resume) => return seat.map_err(refused),
+                seat = live.enter(student, resume) => break seat.map_err(refused)?,
                 heard = self.link.hear() => self.keep_alive(heard).await?,
             }
+        };
+        // The wait may have been long, and a guardian's consent withdrawn in it.
+        match within(LOOK_UP_TIME, self.app.store.student(secret)).await {
+            Ok(Some(row)) => seat.update_student(entrant(row)),
+            Ok(None) => return Err(farewell(CloseReason::UnknownStudent)),
+            Err(_) => {}
         }
+        Ok(seat)
     }
 
     /// Deals with whatever is not a message for a seat.

@@ -1,3 +1,4 @@
+import { settingsText } from "../../text/settings";
 import { text } from "../../text/staff";
 import { PageHeader } from "../PageHeader";
 import { useSession } from "../session";
@@ -14,7 +15,7 @@ export function SchoolPage() {
         <SchoolForm />
       </section>
       <section class="card stack">
-        <h2>{text.settings.title.school}</h2>
+        <h2>{settingsText.title.school}</h2>
         <Settings key={school.mode} scope="school" path="/school/settings" />
       </section>
     </div>

@@ -3,6 +3,7 @@ import type uPlot from "uplot";
 import type { ClassPoint, ResolvedSettings } from "../../protocol";
 import { MEASURES } from "../../readings/describe";
 import { clock } from "../../text/format";
+import { lessonText } from "../../text/lesson";
 import { text } from "../../text/staff";
 import { FEWEST_PRESENTED, mayShow, presenting } from "../presenting";
 import { columns, createPlot } from "./plot";
@@ -14,7 +15,7 @@ interface Props {
 }
 
 export function ClassChart({ line, settings, note }: Props) {
-  const words = text.chart;
+  const words = lessonText.chart;
   const measure = MEASURES[settings.mode];
   const threshold = measure.threshold(settings);
   const shown = useMemo(() => line.filter((point) => mayShow(point.covered)), [line, presenting.value]);

@@ -1,6 +1,6 @@
 import type { Mode, Presence } from "../../protocol";
 import { MEASURES } from "../../readings/describe";
-import { text } from "../../text/staff";
+import { lessonText } from "../../text/lesson";
 import { mayShow, presenting } from "../presenting";
 import type { Board } from "./board";
 
@@ -14,13 +14,13 @@ export function ClassFigures({ board, mode }: { board: Board; mode: Mode }) {
       <div>
         <h2 class="small muted">{measure.fullName}</h2>
         <p class="figure">{measure.format(mayShow(values.length) ? mean : null)}</p>
-        <p class="small muted">{text.live.covers(values.length, statuses.length)}</p>
+        <p class="small muted">{lessonText.live.covers(values.length, statuses.length)}</p>
       </div>
       {!presenting.value && (
         <dl class="small">
-          {(Object.keys(text.live.presence) as Presence[]).map((presence) => (
+          {(Object.keys(lessonText.live.presence) as Presence[]).map((presence) => (
             <div key={presence}>
-              <dt class="muted">{text.live.presence[presence]}</dt>
+              <dt class="muted">{lessonText.live.presence[presence]}</dt>
               <dd>{statuses.filter((status) => status.presence === presence).length}</dd>
             </div>
           ))}

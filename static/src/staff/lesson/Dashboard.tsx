@@ -5,6 +5,7 @@ import { useResource } from "../../net/useResource";
 import type { Class, Lesson } from "../../protocol";
 import { common } from "../../text/common";
 import { duration } from "../../text/format";
+import { lessonText } from "../../text/lesson";
 import { text } from "../../text/staff";
 import { Badge } from "../../ui/Badge";
 import { Button } from "../../ui/Button";
@@ -21,7 +22,7 @@ import { LiveBoard } from "./LiveBoard";
 import { useBoard } from "./useBoard";
 
 export function Dashboard({ lesson, onChange }: { lesson: Lesson; onChange: () => void }) {
-  const words = text.live;
+  const words = lessonText.live;
   const { board, stale } = useBoard(lesson.id, onChange);
   const group = useResource<Class>(`/classes/${lesson.class_id}`);
   const running = useComputed(() => words.running(duration(board.nowMs.value)));

@@ -1,11 +1,11 @@
 import type { ReadonlySignal } from "@preact/signals";
 import { WifiOff } from "lucide-preact";
 import type { Health } from "../../protocol";
-import { text } from "../../text/staff";
+import { lessonText } from "../../text/lesson";
 import { Notice } from "../../ui/Notice";
 
 export function HealthNotices({ health, stale }: { health: ReadonlySignal<Health | undefined>; stale: boolean }) {
-  const words = text.live;
+  const words = lessonText.live;
   const saving = health.value?.saving ?? "ok";
   if (stale) {
     return (

@@ -1,7 +1,7 @@
 import { Users } from "lucide-preact";
 import type { ComponentChildren } from "preact";
 import type { ResolvedSettings } from "../../protocol";
-import { text } from "../../text/staff";
+import { lessonText } from "../../text/lesson";
 import { Empty } from "../../ui/Empty";
 import { presenting } from "../presenting";
 import { Private } from "../Private";
@@ -19,7 +19,7 @@ interface Props {
 export function LiveBoard({ board, settings, invite }: Props) {
   if (board.seats.value.length === 0) {
     return (
-      <Empty icon={Users} title={text.live.emptyTitle} body={text.live.emptyBody}>
+      <Empty icon={Users} title={lessonText.live.emptyTitle} body={lessonText.live.emptyBody}>
         {invite}
       </Empty>
     );

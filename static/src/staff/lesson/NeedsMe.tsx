@@ -1,11 +1,11 @@
 import { CircleCheck } from "lucide-preact";
-import { text } from "../../text/staff";
+import { lessonText } from "../../text/lesson";
 import { Badge } from "../../ui/Badge";
 import type { Board } from "./board";
 import { NeedsMeItem } from "./NeedsMeItem";
 
 export function NeedsMe({ board }: { board: Board }) {
-  const words = text.live;
+  const words = lessonText.live;
   const flagged = board.flagged.value;
   return (
     <section class="card needs-me" aria-labelledby="needs-me">

@@ -2,6 +2,7 @@ import { useEffect } from "preact/hooks";
 import { useResource } from "../../net/useResource";
 import type { Lesson, Report } from "../../protocol";
 import { dateTime, duration } from "../../text/format";
+import { lessonText } from "../../text/lesson";
 import { text } from "../../text/staff";
 import { Loaded } from "../../ui/Loaded";
 import { Notice } from "../../ui/Notice";
@@ -40,7 +41,7 @@ export function ReportPage({ lesson, justEnded }: { lesson: Lesson; justEnded: b
                 <ReportStudents students={report.students} />
               </Private>
             ) : (
-              <Notice>{report.lesson.students > 0 ? text.report.expired : text.report.nobody}</Notice>
+              <Notice>{report.lesson.students > 0 ? lessonText.report.expired : lessonText.report.nobody}</Notice>
             )}
           </>
         )}

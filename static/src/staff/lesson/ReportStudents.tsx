@@ -4,6 +4,7 @@ import { timeSpent } from "../../readings/parts";
 import { SavedFlags } from "../../readings/SavedFlags";
 import { common } from "../../text/common";
 import { duration } from "../../text/format";
+import { lessonText } from "../../text/lesson";
 import { text } from "../../text/staff";
 import { Badge } from "../../ui/Badge";
 import { Table } from "../../ui/Table";
@@ -11,7 +12,7 @@ import { useSession } from "../session";
 
 /** By name, and by nothing else: the report is no ranking. */
 export function ReportStudents({ students }: { students: StudentReport[] }) {
-  const words = text.report;
+  const words = lessonText.report;
   const measure = MEASURES[useSession().school.mode];
   const parts = students[0] ? timeSpent(students[0].figures).map((part) => part.label) : [];
   return (

@@ -3,7 +3,7 @@ import { MEASURES } from "../../readings/describe";
 import { cameraSeconds } from "../../readings/parts";
 import { TimeSpent } from "../../readings/TimeSpent";
 import { clock } from "../../text/format";
-import { text } from "../../text/staff";
+import { lessonText } from "../../text/lesson";
 import { mayShow } from "../presenting";
 import { useSession } from "../session";
 import { ClassChart } from "./ClassChart";
@@ -14,7 +14,7 @@ export function ReportTotals({ report: { lesson, line, settings } }: { report: R
   const shown = mayShow(lesson.covered);
   const last = settings.at(-1)?.settings;
   const ranWith = ({ since, settings: used }: SettingsSince) =>
-    text.report.since(
+    lessonText.report.since(
       clock(Math.max(0, Date.parse(since) - Date.parse(lesson.started_at))),
       measure.format(measure.threshold(used)),
       used.window_seconds,
@@ -26,7 +26,7 @@ export function ReportTotals({ report: { lesson, line, settings } }: { report: R
           <div>
             <h2 class="small muted">{measure.fullName}</h2>
             <p class="figure">{measure.format(shown ? measure.of(lesson.figures) : null)}</p>
-            <p class="small muted">{text.live.covers(lesson.covered, lesson.students)}</p>
+            <p class="small muted">{lessonText.live.covers(lesson.covered, lesson.students)}</p>
           </div>
         </div>
         {last && line.length > 0 && (

@@ -1,5 +1,5 @@
 import type { ReadonlySignal } from "@preact/signals";
-import { text } from "../../text/staff";
+import { lessonText } from "../../text/lesson";
 import { TREND_LENGTH } from "./board";
 
 const STEP = 4;
@@ -28,7 +28,7 @@ export function Sparkline({ trend, max, threshold }: Props) {
     return `${continues ? "L" : "M"}${WIDTH - STEP * (values.length - 1 - index)} ${y(value)}`;
   });
   return (
-    <svg class="sparkline" viewBox={`0 0 ${WIDTH} ${HEIGHT}`} role="img" aria-label={text.live.trend[direction]}>
+    <svg class="sparkline" viewBox={`0 0 ${WIDTH} ${HEIGHT}`} role="img" aria-label={lessonText.live.trend[direction]}>
       <path class="threshold" d={`M0 ${y(threshold)}H${WIDTH}`} />
       <path d={path.join("")} />
     </svg>

@@ -1,6 +1,7 @@
 import { Bot, Grid3x3 } from "lucide-preact";
 import { useState } from "preact/hooks";
 import type { ResolvedSettings } from "../../protocol";
+import { lessonText } from "../../text/lesson";
 import { text } from "../../text/staff";
 import { Badge } from "../../ui/Badge";
 import { Button } from "../../ui/Button";
@@ -13,7 +14,7 @@ const ROOMY_UP_TO = 60;
 const folded = (name: string) => name.normalize("NFD").replace(/\p{M}/gu, "").toLocaleLowerCase();
 
 export function Tiles({ board, settings }: { board: Board; settings: ResolvedSettings }) {
-  const words = text.live;
+  const words = lessonText.live;
   const seats = board.seats.value;
   const [search, setSearch] = useState("");
   const [compact, setCompact] = useState(seats.length > ROOMY_UP_TO);

@@ -49,7 +49,7 @@ export class Board {
       update(this.settings, snapshot.settings);
       this.line.value = [];
       for (const seat of this.#byId.values()) seat.trend.value = [];
-      this.apply({ ...snapshot, removed: [...this.#byId.keys()].filter((id) => !present.has(id)) });
+      this.apply({ ...snapshot, changed: [], removed: [...this.#byId.keys()].filter((id) => !present.has(id)) });
     });
   }
 

@@ -1,5 +1,5 @@
 import type { Mode, PerEmotion, SettingName } from "../../protocol";
-import { text } from "../../text/staff";
+import { settingsText } from "../../text/settings";
 import { Choices } from "../../ui/Choices";
 import { Field } from "../../ui/Field";
 import type { Draft } from "./draft";
@@ -13,13 +13,18 @@ interface Props {
 
 /** Fields carry the API's names, so that the server's refusal lands on the right one. */
 export function SettingControl({ name, mode, shown, onEdit }: Props) {
-  const words = text.settings;
+  const words = settingsText;
   const { weights } = shown;
   switch (name) {
     case "threshold":
+    case "reading_seconds":
     case "window_seconds": {
       const threshold = mode === "full" ? { label: words.mesLabel } : { label: words.shareLabel, min: 0, max: 100 };
-      const kind = name === "threshold" ? { ...threshold, step: "any" } : { label: words.windowLabel, min: 0 };
+      const kind = {
+        threshold: { ...threshold, step: "any" },
+        window_seconds: { label: words.windowLabel, min: 0 },
+        reading_seconds: { label: words.readingLabel, min: 0, step: "any" },
+      }[name];
       return (
         <Field
           name={name}
@@ -30,6 +35,19 @@ export function SettingControl({ name, mode, shown, onEdit }: Props) {
         />
       );
     }
+    case "totals_only":
+    case "auto_nudges":
+      return (
+        <label class="check">
+          <input
+            type="checkbox"
+            name={name}
+            checked={shown[name]}
+            onChange={(event) => onEdit({ [name]: event.currentTarget.checked })}
+          />
+          {words.switches[name]}
+        </label>
+      );
     case "formula":
       return (
         <Choices

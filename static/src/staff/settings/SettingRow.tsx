@@ -2,7 +2,7 @@ import { Lock } from "lucide-preact";
 import type { ComponentChildren } from "preact";
 import { useId } from "preact/hooks";
 import type { SettingName } from "../../protocol";
-import { text } from "../../text/staff";
+import { settingsText } from "../../text/settings";
 import { Badge } from "../../ui/Badge";
 import type { Scope } from "./draft";
 
@@ -19,7 +19,7 @@ interface Props {
 
 /** One setting, with where its value comes from. */
 export function SettingRow({ name, help, scope, own, locked, onReset, onLock, children }: Props) {
-  const words = text.settings;
+  const words = settingsText;
   const id = useId();
   const frozen = locked && scope !== "school";
   return (

@@ -1,5 +1,5 @@
 import { SlidersHorizontal } from "lucide-preact";
-import { text } from "../../text/staff";
+import { settingsText } from "../../text/settings";
 import { Dialog } from "../../ui/Dialog";
 import { DialogButton } from "../../ui/DialogButton";
 import type { Scope } from "./draft";
@@ -7,9 +7,9 @@ import { Settings } from "./Settings";
 
 export function SettingsButton({ scope, path }: { scope: Scope; path: string }) {
   return (
-    <DialogButton icon={SlidersHorizontal} label={text.settings.button}>
+    <DialogButton icon={SlidersHorizontal} label={settingsText.button}>
       {(close) => (
-        <Dialog title={text.settings.title[scope]} onClose={close}>
+        <Dialog title={settingsText.title[scope]} onClose={close}>
           <Settings scope={scope} path={path} onClose={close} />
         </Dialog>
       )}

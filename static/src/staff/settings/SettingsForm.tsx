@@ -2,6 +2,7 @@ import { useState } from "preact/hooks";
 import { api } from "../../net/api";
 import type { SchoolChange, SettingName, SettingsLevel } from "../../protocol";
 import { common } from "../../text/common";
+import { settingsText } from "../../text/settings";
 import { text } from "../../text/staff";
 import { Button } from "../../ui/Button";
 import { Form } from "../../ui/Form";
@@ -27,6 +28,9 @@ export function SettingsForm({ scope, path, initial, onClose }: Props) {
   const names: SettingName[] = [
     "threshold",
     "window_seconds",
+    "totals_only",
+    "auto_nudges",
+    "reading_seconds",
     ...(mode === "full" ? (["formula", "weights"] as const) : []),
   ];
   const frozen = scope === "school" ? [] : level.locked;
@@ -57,7 +61,7 @@ export function SettingsForm({ scope, path, initial, onClose }: Props) {
           <SettingRow
             key={name}
             name={name}
-            help={name === "threshold" && mode !== "full" ? text.settings.shareHelp : text.settings.help[name]}
+            help={name === "threshold" && mode !== "full" ? settingsText.shareHelp : settingsText.help[name]}
             scope={scope}
             own={own[name] !== undefined}
             locked={locks.includes(name)}
@@ -69,7 +73,7 @@ export function SettingsForm({ scope, path, initial, onClose }: Props) {
         ))}
       </div>
       <div class="row spread settings-actions">
-        <p class="small muted">{text.settings.lead}</p>
+        <p class="small muted">{settingsText.lead}</p>
         <div class="row">
           <SavedMark saved={saved} />
           {onClose && <Button onClick={onClose}>{common.cancel}</Button>}

@@ -3,12 +3,15 @@ import type { Formula, Overrides, PerEmotion, ResolvedSettings, SettingName, Set
 export type Scope = "school" | "class" | "lesson";
 
 /** The threshold that stands for all the time on task, as in `Settings::share_threshold`. */
-const THRESHOLD_AT_FULL_SHARE = 5.121795065;
+export const THRESHOLD_AT_FULL_SHARE = 5.121795065;
 
 /** Settings as they are typed. One that is missing is inherited. */
 export interface Draft {
   threshold?: string;
   window_seconds?: string;
+  reading_seconds?: string;
+  totals_only?: boolean;
+  auto_nudges?: boolean;
   formula?: Formula;
   weights?: Record<keyof PerEmotion, string>;
 }
@@ -27,6 +30,9 @@ export function typed(settings: ResolvedSettings): Draft {
   return {
     threshold: settings.mode === "full" ? short(settings.threshold, 3) : short(100 * settings.share_threshold, 1),
     window_seconds: String(settings.window_seconds),
+    reading_seconds: String(settings.reading_seconds),
+    totals_only: settings.totals_only,
+    auto_nudges: settings.auto_nudges,
     formula: settings.formula,
     weights: settings.weights && mapValues(settings.weights, (weight) => short(weight, 3)),
   };
@@ -41,7 +47,8 @@ export function draftOf({ own, effective }: SettingsLevel): Draft {
 export function overridesOf(draft: Draft, { effective }: SettingsLevel): Overrides {
   const shown = typed(effective);
   const unit = effective.mode === "full" ? 1 : THRESHOLD_AT_FULL_SHARE / 100;
-  const overrides: Overrides = { formula: draft.formula };
+  const overrides: Overrides = { formula: draft.formula, totals_only: draft.totals_only, auto_nudges: draft.auto_nudges };
+  if (draft.reading_seconds !== undefined) overrides.reading_seconds = Number(draft.reading_seconds);
   if (draft.window_seconds !== undefined) overrides.window_seconds = Number(draft.window_seconds);
   if (draft.threshold !== undefined) {
     overrides.threshold = draft.threshold === shown.threshold ? effective.threshold : unit * Number(draft.threshold);

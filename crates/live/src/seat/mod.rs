@@ -1,53 +1,52 @@
 //! One student's connection to one lesson. It owns their tracker, and knows nothing of sockets.
 
+mod care;
+mod frames;
+mod resume;
+
 use std::collections::VecDeque;
 use std::sync::Arc;
 use std::time::Duration;
 
-use bytes::Bytes;
 use chrono::Utc;
-use rapt_engagement::{self as engagement, Baseline, Mode, Reading, Tracker, View};
+use rapt_engagement::{self as engagement, Activity, Nudger, Reading, Tracker, View};
 use rapt_protocol::{
-    CloseReason, Entry, FrameHeader, FromStudent, LessonId, LessonState, Presence, Record, Status, Tile, ToStudent,
+    CloseReason, Entry, FromStudent, LessonState, Presence, Record, ResolvedSettings, Status, Tile, ToStudent,
 };
-use serde::{Deserialize, Serialize};
-use tokio::sync::{oneshot, watch};
+use tokio::sync::{mpsc, oneshot, watch};
 use tokio::time::{Instant, Interval, MissedTickBehavior, interval_at};
 
+pub(crate) use self::care::Letter;
+pub use self::frames::Seen;
+use self::resume::Consent;
+pub use self::resume::Resume;
 use crate::allowance::Allowance;
 use crate::clock::{CaptureClock, MAX_DELAY};
-use crate::inference::{Inference, Job};
-use crate::scheduler::{Analysed, Lane};
-use crate::{Event, Lesson, Node, millis};
+use crate::inference::Inference;
+use crate::scheduler::Lane;
+use crate::{Entrant, Event, Lesson, Node, millis};
 
 const TICK: Duration = Duration::from_secs(1);
 /// In ticks. The tile is repeated for servers that missed it, and the ticket renewed because a baseline adapts.
 const REPEAT_TILE: u32 = 5;
 const RENEW_TICKET: u32 = 60;
-/// How far above the pace a page may send before its frames are dropped unread.
-const PACE_SLACK: f32 = 1.25;
 const MESSAGES_PER_SECOND: f32 = 5.0;
-
-/// What lets a student carry on in a lesson, on any server and without the database.
-#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
-pub struct Resume {
-    pub lesson: LessonId,
-    pub epoch: i64,
-    /// The mode that the student agreed to.
-    pub consent: Option<Mode>,
-    pub baseline: Option<Baseline>,
-}
-
-/// Agreeing to attention alone is not agreeing to expression.
-fn covers(consent: Option<Mode>, mode: Mode) -> bool {
-    consent == Some(mode) || consent == Some(Mode::Full)
-}
 
 pub enum Output {
     Say(ToStudent),
     /// To be signed, and given to the student.
     Ticket(Resume),
+    Seen(Box<Seen>),
     Close(CloseReason),
+}
+
+pub(crate) struct Admission {
+    pub student: Entrant,
+    pub tile: Tile,
+    pub epoch: i64,
+    pub resume: Option<Resume>,
+    pub closed: oneshot::Receiver<CloseReason>,
+    pub inbox: mpsc::Receiver<Letter>,
 }
 
 /// Dropping it records the last summary and shows the student as disconnected.
@@ -56,10 +55,17 @@ pub struct Seat {
     lesson: Arc<Lesson>,
     state: watch::Receiver<LessonState>,
     closed: Option<oneshot::Receiver<CloseReason>>,
+    inbox: mpsc::Receiver<Letter>,
     is_erased: bool,
+    settings: ResolvedSettings,
+    student: Entrant,
     epoch: i64,
     tile: Tile,
-    consent: Option<Mode>,
+    consent: Consent,
+    nudger: Nudger,
+    checked_in_ms: Option<u32>,
+    /// When totals-only mode was last known to hold.
+    pooled_through: Option<Duration>,
     tracker: Tracker,
     lane: Lane<Inference>,
     clock: CaptureClock,
@@ -76,18 +82,13 @@ pub struct Seat {
 }
 
 impl Seat {
-    pub(crate) fn new(
-        node: Arc<Node>,
-        lesson: Arc<Lesson>,
-        tile: Tile,
-        epoch: i64,
-        resume: Option<Resume>,
-        closed: oneshot::Receiver<CloseReason>,
-    ) -> Self {
+    pub(crate) fn new(node: Arc<Node>, lesson: Arc<Lesson>, admission: Admission) -> Self {
+        let Admission { student, tile, epoch, resume, closed, inbox } = admission;
         let mut state = lesson.state.subscribe();
         let (LessonState { id, settings, .. }, now) = (*state.borrow_and_update(), lesson.now());
-        let (consent, baseline) = resume.map_or((None, None), |resume| (resume.consent, resume.baseline));
-        let consented = covers(consent, settings.mode);
+        let (consent, baseline, nudges) =
+            resume.map(|resume| (resume.consent, resume.baseline, resume.nudges)).unwrap_or_default();
+        let consented = consent.covers(&settings);
         let mut tracker = Tracker::new(settings.into(), baseline, now).awaiting_baseline();
         tracker.set_paused(now, true);
         let mut ticker = interval_at(Instant::now() + TICK, TICK);
@@ -101,10 +102,16 @@ impl Seat {
             lesson,
             state,
             closed: Some(closed),
+            inbox,
             is_erased: false,
+            settings,
+            student,
             epoch,
             tile,
             consent,
+            nudger: Nudger::new(nudges),
+            checked_in_ms: None,
+            pooled_through: None,
             tracker,
             clock: CaptureClock::default(),
             in_lane: VecDeque::new(),
@@ -117,10 +124,17 @@ impl Seat {
             outputs: vec![Output::Say(welcome)],
         };
         seat.record(Entry::Joined);
-        seat.publish_tile();
-        seat.renew_ticket();
+        seat.tell_care();
         seat.tell_pace();
         seat
+    }
+
+    pub fn student(&self) -> &Entrant {
+        &self.student
+    }
+
+    pub fn lesson(&self) -> &Arc<Lesson> {
+        &self.lesson
     }
 
     pub fn drain(&mut self) -> impl Iterator<Item = Output> + '_ {
@@ -140,42 +154,21 @@ impl Seat {
             FromStudent::Hello { .. } => self.complain(None, "hello comes once, as the first message"),
             FromStudent::Consent if self.has_consented() => {}
             FromStudent::Consent => {
-                self.consent = Some(self.tracker.settings().mode);
+                self.consent = Consent::to(&self.settings);
                 self.record(Entry::Consented(Utc::now()));
                 self.renew_ticket();
             }
-            FromStudent::Camera { on: true } if !self.has_consented() => {
-                self.complain(None, "the camera cannot go on before consent");
-            }
-            FromStudent::Camera { on } => self.switch_camera(on),
+            FromStudent::Camera { on } => match self.camera_bar().filter(|_| on) {
+                Some(cause) => self.complain(None, cause),
+                None => self.switch_camera(on),
+            },
+            FromStudent::Help { wanted } => self.want_help(wanted),
+            FromStudent::CheckIn { feeling } => self.check_in(feeling),
             FromStudent::Calibrate { step } => {
                 // Whoever does the step is the student, even if someone else was in view first.
                 self.lane.forget_track();
                 self.view = View::WHOLE;
                 self.tracker.calibrate(step);
-            }
-        }
-    }
-
-    pub fn take_frame(&mut self, message: Bytes) {
-        let header = match FrameHeader::decode(&message) {
-            Ok(header) => header,
-            Err(error) => return self.refuse(FrameHeader::number(&message), error),
-        };
-        let (image, now) = (message.slice(FrameHeader::LENGTH..), self.lesson.now());
-        let (bytes, limit) = (image.len(), self.node.config.frame_limits.max_bytes);
-        if !self.has_consented() {
-            self.refuse(Some(header.number), "no frame is accepted before consent");
-        } else if bytes > limit {
-            self.refuse(Some(header.number), rapt_vision::Error::TooManyBytes { bytes, limit });
-        } else if !self.camera_is_on() || !self.frames.take(now, self.node.fps() * PACE_SLACK) {
-            self.drop_frame(header);
-        } else {
-            let (at, mode) = (self.clock.lesson_time(header.captured_ms, now), self.tracker.settings().mode);
-            self.in_lane.push_back(at);
-            for job in self.lane.submit(Job { header, image, at, mode }, bytes as u32) {
-                self.leave_lane(&job);
-                self.drop_frame(job.header);
             }
         }
     }
@@ -190,6 +183,7 @@ impl Seat {
                 self.outputs.push(Output::Close(reason.unwrap_or(CloseReason::Replaced)));
             }
             _ = self.state.changed() => self.follow_lesson(),
+            Some(letter) = self.inbox.recv() => self.open(letter),
             analysed = self.lane.next() => self.read(analysed),
             _ = self.ticker.tick() => self.tick(),
         }
@@ -200,34 +194,35 @@ impl Seat {
         if ended {
             return self.outputs.push(Output::Close(CloseReason::LessonEnded));
         }
+        let before = std::mem::replace(&mut self.settings, settings);
+        // The summary that is open holds time that must not be stored by name.
+        if before.totals_only {
+            self.pooled_through = Some(self.lesson.now());
+        }
+        if settings.activity != before.activity {
+            self.tracker.start_afresh();
+            self.nudger.stop_following();
+        }
         self.tracker.set_settings(settings.into());
         self.say(ToStudent::Settings { settings });
-        if !self.has_consented() {
-            self.switch_camera(false);
-        }
-        self.renew_ticket();
-        self.report(None, &self.tracker.reading());
+        self.obey_camera_rules();
+        self.tell_care();
     }
 
-    fn read(&mut self, Analysed { frame: job, output }: Analysed<Inference>) {
-        self.leave_lane(&job);
-        let number = Some(job.header.number);
-        match output {
-            Some(Ok(_)) if !self.camera_is_on() => self.drop_frame(job.header),
-            Some(Ok(sight)) => {
-                self.node.metrics.analysed.inc();
-                self.view = sight.next_view;
-                self.tell_pace();
-                let reading = self.tracker.observe(job.at, &sight.observation);
-                self.report(number, &reading);
-            }
-            Some(Err(error)) if error.is_bad_frame() => self.refuse(number, error),
-            failure => {
-                let cause = failure.and_then(Result::err).map_or("it panicked".into(), |error| error.to_string());
-                tracing::error!(cause, "a frame could not be analysed");
-                self.node.metrics.failed.inc();
-                self.complain(number, "the server could not read this frame");
-            }
+    /// Why the camera must be off, if it must.
+    fn camera_bar(&self) -> Option<&'static str> {
+        if !self.has_consented() {
+            Some("the camera cannot go on before consent")
+        } else if self.student.camera_barred {
+            Some("the camera cannot go on without a guardian's consent")
+        } else {
+            (self.settings.activity == Activity::Break).then_some("the camera cannot go on in a break")
+        }
+    }
+
+    fn obey_camera_rules(&mut self) {
+        if self.camera_bar().is_some() {
+            self.switch_camera(false);
         }
     }
 
@@ -236,6 +231,7 @@ impl Seat {
         let settled = self.lesson.now().saturating_sub(MAX_DELAY);
         let reading = self.tracker.advance(self.in_lane.front().map_or(settled, |oldest| settled.min(*oldest)));
         self.report(None, &reading);
+        self.tend(reading.attention);
         self.tell_pace();
         self.ticks += 1;
         if self.ticks.is_multiple_of(REPEAT_TILE) {
@@ -298,7 +294,11 @@ impl Seat {
         match event {
             engagement::Event::Flag(change) => self.record(Entry::Flag(change)),
             engagement::Event::Summary(summary) => {
-                self.record(Entry::Summary(summary));
+                let began = engagement::SUMMARY_PERIOD * summary.period;
+                self.record(match self.settings.totals_only || self.pooled_through.is_some_and(|end| began <= end) {
+                    true => Entry::Pooled { summary, part: fastrand::i64(..) },
+                    false => Entry::Summary(summary),
+                });
                 self.node.bus.publish(Event::Summary { lesson: self.lesson.id(), student: self.tile.id, summary });
             }
             engagement::Event::Calibrated(_) => {
@@ -317,21 +317,16 @@ impl Seat {
 
     fn renew_ticket(&mut self) {
         let (lesson, baseline) = (self.lesson.id(), self.tracker.baseline());
-        self.outputs.push(Output::Ticket(Resume { lesson, epoch: self.epoch, consent: self.consent, baseline }));
+        let (epoch, consent, care, nudges) = (self.epoch, self.consent, self.tile.care, self.nudger.budget);
+        self.outputs.push(Output::Ticket(Resume { lesson, epoch, consent, baseline, care, nudges }));
     }
 
     fn has_consented(&self) -> bool {
-        covers(self.consent, self.tracker.settings().mode)
+        self.consent.covers(&self.settings)
     }
 
     fn camera_is_on(&self) -> bool {
         self.tile.status.presence == Presence::CameraOn
-    }
-
-    fn leave_lane(&mut self, job: &Job) {
-        if let Some(index) = self.in_lane.iter().position(|at| *at == job.at) {
-            self.in_lane.remove(index);
-        }
     }
 
     fn record(&self, entry: Entry) {
@@ -339,17 +334,11 @@ impl Seat {
     }
 
     fn publish_tile(&self) {
-        self.node.bus.publish(Event::Tile { lesson: self.lesson.id(), epoch: self.epoch, tile: self.tile.clone() });
-    }
-
-    fn drop_frame(&mut self, header: FrameHeader) {
-        self.node.metrics.dropped.inc();
-        self.say(ToStudent::Dropped { frame: header.number });
-    }
-
-    fn refuse(&mut self, frame: Option<u32>, cause: impl ToString) {
-        self.node.metrics.refused.inc();
-        self.complain(frame, cause);
+        let mut tile = self.tile.clone();
+        if self.settings.totals_only {
+            tile.status = tile.status.presence_alone();
+        }
+        self.node.bus.publish(Event::Tile { lesson: self.lesson.id(), epoch: self.epoch, tile });
     }
 
     fn complain(&mut self, frame: Option<u32>, cause: impl ToString) {
@@ -366,7 +355,7 @@ impl Drop for Seat {
         self.node.metrics.students.dec();
         self.node.metrics.cameras.dec_by(self.camera_is_on().into());
         let mut room = self.lesson.room.lock();
-        if room.seats.get(&self.tile.id).is_some_and(|(epoch, _)| *epoch == self.epoch) {
+        if room.seats.get(&self.tile.id).is_some_and(|seat| seat.epoch == self.epoch) {
             room.seats.remove(&self.tile.id);
         }
         drop(room);

@@ -1,0 +1,120 @@
+//! What a board says of the class as a whole: a dip, and the totals of check-ins.
+
+use std::collections::HashMap;
+use std::time::Duration;
+
+use rapt_engagement::FlagKind;
+use rapt_protocol::classroom::{CHECK_IN_LIFE, CheckIns, Dip, Feeling, SMALLEST_GROUP};
+use rapt_protocol::{ClassPoint, StudentId, Tile};
+
+use crate::millis;
+
+/// The shares of the class at which a dip begins and ends. The gap stops flicker.
+const DIP_BEGINS: f32 = 0.4;
+const DIP_ENDS: f32 = 0.25;
+/// Fewer flags than this are quicker to read one by one.
+const FEWEST_FLAGS: u32 = 4;
+
+#[derive(Default)]
+pub(crate) struct Answers {
+    asked_at: Option<Duration>,
+    last: HashMap<StudentId, (Duration, Feeling)>,
+}
+
+impl Answers {
+    pub fn ask(&mut self, now: Duration) {
+        *self = Self { asked_at: Some(now), last: HashMap::new() };
+    }
+
+    pub fn add(&mut self, now: Duration, student: StudentId, feeling: Feeling) {
+        self.last.insert(student, (now, feeling));
+    }
+
+    pub fn forget(&mut self, student: StudentId) {
+        self.last.remove(&student);
+    }
+
+    pub fn totals(&self, now: Duration) -> CheckIns {
+        let is_fresh = |at: &Duration| now < *at + CHECK_IN_LIFE;
+        let mut totals = CheckIns { asked_ms: self.asked_at.filter(is_fresh).map(millis), ..CheckIns::default() };
+        self.last.values().filter(|(at, _)| is_fresh(at)).for_each(|(_, feeling)| totals.count(*feeling));
+        totals
+    }
+}
+
+fn dip(before: Option<Dip>, now: Duration, share: f32, flagged: Option<u32>, covered: u32) -> Option<Dip> {
+    let is_dip = match before {
+        Some(_) => share > DIP_ENDS,
+        None => share >= DIP_BEGINS && flagged.is_none_or(|flagged| flagged >= FEWEST_FLAGS),
+    };
+    is_dip.then(|| Dip { since_ms: before.map_or(millis(now), |dip| dip.since_ms), flagged, covered })
+}
+
+pub(crate) fn dip_in_flags<'a>(
+    before: Option<Dip>,
+    now: Duration,
+    tiles: impl Iterator<Item = &'a Tile>,
+) -> Option<Dip> {
+    let (mut flagged, mut covered) = (0, 0);
+    for tile in tiles.filter(|tile| tile.status.on_task_share.is_some()) {
+        covered += 1;
+        flagged += u32::from(tile.status.flags.iter().any(|flag| flag.kind != FlagKind::NotInView));
+    }
+    dip(before, now, flagged as f32 / covered.max(1) as f32, Some(flagged), covered)
+}
+
+/// For totals-only mode, which has no flags. `window` is the line over the lesson's window; a gap in it is no dip.
+pub(crate) fn dip_in_line(before: Option<Dip>, now: Duration, window: &[Option<ClassPoint>]) -> Option<Dip> {
+    let points: Vec<_> = window.iter().copied().collect::<Option<_>>()?;
+    let covered = points.iter().map(|point| point.covered).min().filter(|covered| *covered >= SMALLEST_GROUP)?;
+    let on_task: f32 = points.iter().map(|point| point.on_task_share).sum::<Option<_>>()?;
+    dip(before, now, 1.0 - on_task / points.len() as f32, None, covered)
+}
+
+#[cfg(test)]
+mod tests {
+    use rapt_protocol::RaisedFlag;
+    use uuid::Uuid;
+
+    use super::*;
+    use crate::board::tests::tile;
+
+    fn class(size: usize, flagged: usize) -> Vec<Tile> {
+        let mut tiles = vec![tile(1, 4.0); size];
+        tiles.iter_mut().for_each(|tile| tile.status.on_task_share = Some(1.0));
+        let flag = RaisedFlag { kind: FlagKind::LowEngagement, cause: None, raised_ms: 0 };
+        tiles[..flagged].iter_mut().for_each(|tile| tile.status.flags.push(flag));
+        tiles
+    }
+
+    #[test]
+    fn a_dip_needs_much_of_the_class_and_does_not_flicker() {
+        let mut dip = None;
+        let seen = [(30, 11), (4, 3), (30, 12), (30, 11), (30, 8), (30, 7), (30, 11)].map(|(size, flagged)| {
+            dip = dip_in_flags(dip, Duration::from_millis(flagged as u64), class(size, flagged).iter());
+            dip.map(|dip| dip.since_ms)
+        });
+        assert_eq!(seen, [None, None, Some(12), Some(12), Some(12), None, None]);
+    }
+
+    #[test]
+    fn a_dip_in_the_line_needs_a_whole_window_and_a_group() {
+        let point = |covered, share| Some(ClassPoint { at_ms: 0, covered, on_task_share: Some(share), mes: None });
+        let dips = |window: &[_]| dip_in_line(None, Duration::ZERO, window).is_some();
+        assert!(dips(&[point(9, 0.5), point(9, 0.4)]));
+        assert!(!dips(&[point(9, 0.9), point(9, 0.4)]) && !dips(&[None, point(9, 0.1)]) && !dips(&[point(2, 0.0)]));
+    }
+
+    #[test]
+    fn each_student_counts_once_until_asked_again_or_too_long_ago() {
+        let (mut answers, minute) = (Answers::default(), Duration::from_secs(60));
+        let [ada, bo] = [1, 2].map(|id| StudentId(Uuid::from_u128(id)));
+        answers.add(minute, ada, Feeling::Bored);
+        answers.add(minute, ada, Feeling::Confused);
+        answers.add(5 * minute, bo, Feeling::Confused);
+        assert_eq!(answers.totals(6 * minute), CheckIns { confused: 2, ..CheckIns::default() });
+        assert_eq!(answers.totals(12 * minute), CheckIns { confused: 1, ..CheckIns::default() });
+        answers.ask(12 * minute);
+        assert_eq!(answers.totals(12 * minute), CheckIns { asked_ms: Some(720_000), ..CheckIns::default() });
+    }
+}

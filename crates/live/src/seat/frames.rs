@@ -1,0 +1,102 @@
+//! A frame's way from the socket, through the lane, to its one answer.
+
+use std::time::Duration;
+
+use bytes::Bytes;
+use rapt_engagement::{FaceSample, Observation, Reading};
+use rapt_protocol::{FrameHeader, LessonId, ResolvedSettings, ToStudent};
+
+use super::{Output, Seat};
+use crate::inference::{Inference, Job};
+use crate::scheduler::Analysed;
+
+/// How far above the pace a page may send before its frames are dropped unread.
+const PACE_SLACK: f32 = 1.25;
+
+/// An analysed frame, for the parts of the server that learn from faces. There is none in totals-only mode, nor of an
+/// exempt student.
+pub struct Seen {
+    pub lesson: LessonId,
+    /// Since the lesson began.
+    pub at: Duration,
+    pub settings: ResolvedSettings,
+    pub observation: Observation,
+    pub reading: Reading,
+    pub sample: Option<FaceSample>,
+    /// Only a study that the student has joined may keep it.
+    pub image: Bytes,
+}
+
+impl Seat {
+    pub fn take_frame(&mut self, message: Bytes) {
+        let header = match FrameHeader::decode(&message) {
+            Ok(header) => header,
+            Err(error) => return self.refuse(FrameHeader::number(&message), error),
+        };
+        let (image, now) = (message.slice(FrameHeader::LENGTH..), self.lesson.now());
+        let (bytes, limit) = (image.len(), self.node.config.frame_limits.max_bytes);
+        if !self.has_consented() {
+            self.refuse(Some(header.number), "no frame is accepted before consent");
+        } else if bytes > limit {
+            self.refuse(Some(header.number), rapt_vision::Error::TooManyBytes { bytes, limit });
+        } else if !self.camera_is_on() || !self.frames.take(now, self.node.fps() * PACE_SLACK) {
+            self.drop_frame(header);
+        } else {
+            let (at, mode) = (self.clock.lesson_time(header.captured_ms, now), self.tracker.settings().mode);
+            self.in_lane.push_back(at);
+            for job in self.lane.submit(Job { header, image, at, mode }, bytes as u32) {
+                self.leave_lane(&job);
+                self.drop_frame(job.header);
+            }
+        }
+    }
+
+    pub(super) fn read(&mut self, Analysed { frame: job, output }: Analysed<Inference>) {
+        self.leave_lane(&job);
+        let number = Some(job.header.number);
+        match output {
+            Some(Ok(_)) if !self.camera_is_on() => self.drop_frame(job.header),
+            Some(Ok(sight)) => {
+                self.node.metrics.analysed.inc();
+                self.view = sight.next_view;
+                self.tell_pace();
+                let reading = self.tracker.observe(job.at, &sight.observation);
+                self.report(number, &reading);
+                if !self.settings.totals_only && !self.student.exempt {
+                    self.outputs.push(Output::Seen(Box::new(Seen {
+                        lesson: self.lesson.id(),
+                        at: job.at,
+                        settings: self.settings,
+                        observation: sight.observation,
+                        reading,
+                        sample: self.tracker.sample(),
+                        image: job.image,
+                    })));
+                }
+            }
+            Some(Err(error)) if error.is_bad_frame() => self.refuse(number, error),
+            failure => {
+                let cause = failure.and_then(Result::err).map_or("it panicked".into(), |error| error.to_string());
+                tracing::error!(cause, "a frame could not be analysed");
+                self.node.metrics.failed.inc();
+                self.complain(number, "the server could not read this frame");
+            }
+        }
+    }
+
+    pub(super) fn leave_lane(&mut self, job: &Job) {
+        if let Some(index) = self.in_lane.iter().position(|at| *at == job.at) {
+            self.in_lane.remove(index);
+        }
+    }
+
+    pub(super) fn drop_frame(&mut self, header: FrameHeader) {
+        self.node.metrics.dropped.inc();
+        self.say(ToStudent::Dropped { frame: header.number });
+    }
+
+    fn refuse(&mut self, frame: Option<u32>, cause: impl ToString) {
+        self.node.metrics.refused.inc();
+        self.complain(frame, cause);
+    }
+}

@@ -1,0 +1,125 @@
+//! What a teacher and the students do while a lesson runs.
+
+use std::time::Duration;
+
+use rapt_engagement::{Activity, NudgeKind};
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+use utoipa::ToSchema;
+
+use crate::StudentId;
+
+/// In totals-only mode, a figure that covers fewer students than this would be as good as an individual's.
+pub const SMALLEST_GROUP: u32 = 3;
+/// How long an answer counts for.
+pub const CHECK_IN_LIFE: Duration = Duration::from_secs(600);
+
+/// `POST /api/lessons/{id}/actions`
+#[derive(Debug, Clone, Serialize, Deserialize, TS, ToSchema)]
+#[serde(tag = "type", rename_all = "snake_case", deny_unknown_fields)]
+pub enum Action {
+    /// The teacher has seen the student's flags, and lowers their hand.
+    Acknowledge { student: StudentId },
+    /// No flag and no automatic nudge for up to 120 minutes. Zero ends it.
+    Snooze { student: StudentId, minutes: u8 },
+    /// `text` goes with a `message`, in place of the usual words.
+    Nudge {
+        student: StudentId,
+        kind: NudgeKind,
+        #[ts(optional)]
+        text: Option<String>,
+    },
+    /// Asks every student how it is going.
+    AskCheckIn,
+}
+
+/// `PATCH /api/lessons/{id}` → `Lesson`
+#[derive(Debug, Clone, Serialize, Deserialize, TS, ToSchema)]
+#[serde(deny_unknown_fields)]
+#[ts(optional_fields)]
+pub struct LessonChange {
+    /// Replaces the lesson's own threshold and window with the activity's.
+    pub activity: Option<Activity>,
+    /// Nobody new is let in.
+    pub locked: Option<bool>,
+}
+
+/// `PUT /api/students/{id}/exempt`
+#[derive(Debug, Clone, Serialize, Deserialize, TS, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Exemption {
+    pub exempt: bool,
+}
+
+/// What has passed between a student and their teachers in this lesson.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize, TS, ToSchema)]
+pub struct Care {
+    /// From flags and nudges.
+    pub exempt: bool,
+    pub help_since_ms: Option<u32>,
+    /// Flags raised up to this time have been seen.
+    pub acknowledged_ms: Option<u32>,
+    pub snoozed_until_ms: Option<u32>,
+    pub nudged_ms: Option<u32>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS, ToSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Feeling {
+    Satisfied,
+    Confused,
+    Bored,
+}
+
+/// Each student counts once, with their last answer.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize, TS, ToSchema)]
+pub struct CheckIns {
+    /// When the teacher asked, if these answer that.
+    pub asked_ms: Option<u32>,
+    pub satisfied: u32,
+    pub confused: u32,
+    pub bored: u32,
+}
+
+impl CheckIns {
+    pub fn count(&mut self, feeling: Feeling) {
+        *match feeling {
+            Feeling::Satisfied => &mut self.satisfied,
+            Feeling::Confused => &mut self.confused,
+            Feeling::Bored => &mut self.bored,
+        } += 1;
+    }
+}
+
+/// So much of the class has drifted that the cause is unlikely to lie with any one student.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, TS, ToSchema)]
+pub struct Dip {
+    pub since_ms: u32,
+    /// Null in totals-only mode.
+    pub flagged: Option<u32>,
+    pub covered: u32,
+}
+
+/// What is said of the class as a whole.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize, TS, ToSchema)]
+pub struct Pulse {
+    pub dip: Option<Dip>,
+    /// Of the last ten minutes.
+    pub check_ins: CheckIns,
+}
+
+/// Something that a page reads over REST.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum Topic {
+    Markers,
+    Problems,
+    Questions,
+    Study,
+}
+
+impl Topic {
+    pub fn concerns_students(self) -> bool {
+        matches!(self, Self::Questions | Self::Study)
+    }
+}

@@ -1,0 +1,105 @@
+//! What a teacher does from the dashboard.
+
+use std::time::Duration;
+
+use axum::Json;
+use axum::extract::State;
+use axum::http::StatusCode;
+use rapt_engagement::{NUDGE_GAP, NudgeKind};
+use rapt_live::Event;
+use rapt_protocol::classroom::{Action, LessonChange, Topic, Verdict};
+use rapt_protocol::{ErrorCode, Lesson, LessonId, Presence, StudentId};
+
+use super::{ended, markers, still_running};
+use crate::app::{App, Shared};
+use crate::auth::OwnLesson;
+use crate::error::{Failure, Result};
+use crate::input::{self, Body};
+
+const LONGEST_SNOOZE: u8 = 120;
+/// A flag is on the dashboard before the server that raised it has saved it.
+const SAVING_WAIT: Duration = Duration::from_millis(1500);
+
+/// Changes a running lesson's activity, or locks it.
+#[utoipa::path(
+    patch, path = "/api/lessons/{id}", params(("id" = LessonId, Path)), security(("session" = [])),
+    request_body = LessonChange, responses((status = OK, body = Lesson))
+)]
+pub(super) async fn change_lesson(
+    State(app): Shared,
+    OwnLesson { lesson, .. }: OwnLesson,
+    Body(change): Body<LessonChange>,
+) -> Result<Json<Lesson>> {
+    app.announce_lessons([app.store.change_lesson(lesson.class_id, lesson.id, &change).await?.ok_or_else(ended)?]);
+    app.live.publish(Event::Changed { lesson: lesson.id, topic: Topic::Markers });
+    Ok(Json(lesson))
+}
+
+/// Acknowledges, snoozes or nudges a student who is connected, or asks the class for a check-in.
+#[utoipa::path(
+    post, path = "/api/lessons/{id}/actions", params(("id" = LessonId, Path)), security(("session" = [])),
+    request_body = Action, responses((status = NO_CONTENT))
+)]
+pub(super) async fn act_in_lesson(
+    State(app): Shared,
+    OwnLesson { lesson, .. }: OwnLesson,
+    Body(mut action): Body<Action>,
+) -> Result<StatusCode> {
+    still_running(&lesson)?;
+    match &mut action {
+        Action::Acknowledge { .. } => {}
+        Action::Snooze { minutes, .. } if *minutes > LONGEST_SNOOZE => {
+            return Err(Failure::invalid("minutes", format!("minutes must be from 0 to {LONGEST_SNOOZE}")));
+        }
+        Action::Snooze { .. } => {}
+        Action::Nudge { student, kind, text } => {
+            if text.is_some() && *kind != NudgeKind::Message {
+                return Err(Failure::invalid("text", "text goes only with a message"));
+            }
+            *text = text.as_deref().map(|text| input::name(&app, "text", text)).transpose()?;
+            may_nudge(&app, lesson.id, *student)?;
+        }
+        Action::AskCheckIn => markers::add(&app, lesson.id, None).await?,
+    }
+    app.live.publish(Event::Action { lesson: lesson.id, action });
+    Ok(StatusCode::NO_CONTENT)
+}
+
+/// The student's seat has the last word. This tells the teacher why, where this server knows.
+fn may_nudge(app: &App, lesson: LessonId, student: StudentId) -> Result<()> {
+    let Some((now, tile)) = app.live.lesson(lesson).and_then(|lesson| Some((lesson.now(), lesson.tile(student)?)))
+    else {
+        return Ok(());
+    };
+    if tile.care.exempt {
+        Err(Failure::new(ErrorCode::Conflict, "This student is exempt from nudges."))
+    } else if tile.status.presence == Presence::Disconnected {
+        Err(Failure::new(ErrorCode::Conflict, "This student is not connected."))
+    } else if tile.care.nudged_ms.is_some_and(|last| now < Duration::from_millis(last.into()) + NUDGE_GAP) {
+        Err(Failure::new(ErrorCode::RateLimited, "This student was nudged less than a minute ago."))
+    } else {
+        Ok(())
+    }
+}
+
+/// Marks a flag as wrong, or takes that back. One that still stands is cleared, and the student snoozed.
+#[utoipa::path(
+    put, path = "/api/lessons/{id}/verdict", params(("id" = LessonId, Path)), security(("session" = [])),
+    request_body = Verdict, responses((status = NO_CONTENT))
+)]
+pub(super) async fn judge_flag(
+    State(app): Shared,
+    OwnLesson { lesson, .. }: OwnLesson,
+    Body(verdict): Body<Verdict>,
+) -> Result<StatusCode> {
+    let mut stands = app.store.judge_flag(lesson.id, &verdict).await?;
+    if stands.is_none() && lesson.ended_at.is_none() {
+        tokio::time::sleep(SAVING_WAIT).await;
+        app.recorder.flush().await?;
+        stands = app.store.judge_flag(lesson.id, &verdict).await?;
+    }
+    if stands.ok_or_else(|| Failure::not_found("flag"))? && verdict.wrong {
+        app.live.publish(Event::WrongFlag { lesson: lesson.id, student: verdict.student });
+    }
+    Ok(StatusCode::NO_CONTENT)
+}

@@ -1,0 +1,112 @@
+//! What stands on a lesson's timeline: notes, changes of activity and check-ins.
+
+use std::collections::HashMap;
+
+use axum::Json;
+use axum::extract::State;
+use axum::http::StatusCode;
+use rapt_engagement::Activity;
+use rapt_live::Event;
+use rapt_protocol::classroom::{CHECK_IN_LIFE, CheckIns, Marked, Marker, NewMarker, Topic};
+use rapt_protocol::{ErrorCode, Lesson, LessonId, SettingsSince};
+use rapt_store::classroom::CheckIn;
+use serde::Deserialize;
+
+use super::still_running;
+use crate::app::{App, Shared};
+use crate::auth::OwnLesson;
+use crate::error::{Failure, Result};
+use crate::input::{self, Body, Filter};
+
+const MOST_MARKERS: i64 = 500;
+
+pub(super) async fn add(app: &App, lesson: LessonId, text: Option<&str>) -> Result<()> {
+    if !app.store.add_marker(lesson, text, MOST_MARKERS).await? {
+        return Err(Failure::new(ErrorCode::Conflict, format!("A lesson has at most {MOST_MARKERS} markers.")));
+    }
+    app.live.publish(Event::Changed { lesson, topic: Topic::Markers });
+    Ok(())
+}
+
+/// Each student's last answer.
+pub(super) fn totals(answers: &[CheckIn]) -> CheckIns {
+    let last: HashMap<_, _> = answers.iter().map(|answer| (answer.student, answer.feeling)).collect();
+    let mut totals = CheckIns::default();
+    last.into_values().for_each(|feeling| totals.count(feeling));
+    totals
+}
+
+pub(super) async fn read(
+    app: &App,
+    lesson: &Lesson,
+    history: &[SettingsSince],
+    answers: &[CheckIn],
+) -> Result<Vec<Marker>> {
+    let saved = app.store.markers(lesson.id).await?;
+    let mut markers = Vec::new();
+    let mut next_ask = u32::MAX;
+    for (at_ms, text) in saved.into_iter().rev() {
+        let what = text.map(|text| Marked::Note { text }).unwrap_or_else(|| {
+            let end = std::mem::replace(&mut next_ask, at_ms).min(at_ms + CHECK_IN_LIFE.as_millis() as u32);
+            let [first, last] = [at_ms, end].map(|bound| answers.partition_point(|answer| answer.at_ms < bound));
+            Marked::CheckIn { answers: CheckIns { asked_ms: Some(at_ms), ..totals(&answers[first..last]) } }
+        });
+        markers.push(Marker { at_ms, what });
+    }
+    let mut activity = Activity::default();
+    for step in history {
+        if std::mem::replace(&mut activity, step.settings.activity) != activity {
+            let at_ms = (step.since - lesson.started_at).num_milliseconds().max(0) as u32;
+            markers.push(Marker { at_ms, what: Marked::Activity { activity } });
+        }
+    }
+    markers.sort_by_key(|marker| marker.at_ms);
+    Ok(markers)
+}
+
+/// A lesson's notes, changes of activity and check-ins, oldest first.
+#[utoipa::path(
+    get, path = "/api/lessons/{id}/markers", params(("id" = LessonId, Path)), security(("session" = [])),
+    responses((status = OK, body = Vec<Marker>))
+)]
+pub(super) async fn list_markers(State(app): Shared, OwnLesson { lesson, .. }: OwnLesson) -> Result<Json<Vec<Marker>>> {
+    let (history, answers) = tokio::try_join!(app.store.settings_history(lesson.id), app.store.check_ins(lesson.id))?;
+    Ok(Json(read(&app, &lesson, &history, &answers).await?))
+}
+
+/// Puts a note on a running lesson's timeline, at the present time.
+#[utoipa::path(
+    post, path = "/api/lessons/{id}/markers", params(("id" = LessonId, Path)), security(("session" = [])),
+    request_body = NewMarker, responses((status = NO_CONTENT))
+)]
+pub(super) async fn add_marker(
+    State(app): Shared,
+    OwnLesson { lesson, .. }: OwnLesson,
+    Body(marker): Body<NewMarker>,
+) -> Result<StatusCode> {
+    still_running(&lesson)?;
+    add(&app, lesson.id, Some(&input::name(&app, "text", &marker.text)?)).await?;
+    Ok(StatusCode::NO_CONTENT)
+}
+
+#[derive(Deserialize)]
+pub(super) struct Which {
+    at_ms: u32,
+}
+
+/// Removes a note.
+#[utoipa::path(
+    delete, path = "/api/lessons/{id}/markers", params(("id" = LessonId, Path), ("at_ms" = u32, Query)), security(("session" = [])),
+    responses((status = NO_CONTENT))
+)]
+pub(super) async fn remove_marker(
+    State(app): Shared,
+    OwnLesson { lesson, .. }: OwnLesson,
+    Filter(Which { at_ms }): Filter<Which>,
+) -> Result<StatusCode> {
+    if !app.store.remove_note(lesson.id, at_ms).await? {
+        return Err(Failure::not_found("note"));
+    }
+    app.live.publish(Event::Changed { lesson: lesson.id, topic: Topic::Markers });
+    Ok(StatusCode::NO_CONTENT)
+}

@@ -1,0 +1,108 @@
+//! A lesson's report, as JSON and as CSV.
+
+use axum::Json;
+use axum::extract::State;
+use axum::http::header;
+use axum::response::IntoResponse;
+use rapt_engagement::{Activity, FlagKind, Mode};
+use rapt_formats::CsvWriter;
+use rapt_protocol::classroom::SMALLEST_GROUP;
+use rapt_protocol::{Figures, Lesson, LessonId, PeriodSums, Report, SavedFlag, SettingsSince};
+use rapt_store::Scope;
+
+use super::{history, low_points, markers};
+use crate::app::{App, Shared};
+use crate::auth::OwnLesson;
+use crate::error::Result;
+
+/// What was stored by name before the class went over to totals stays hidden for as long as it keeps to them.
+pub(super) async fn hides_individuals(app: &App, lesson: &Lesson) -> Result<bool> {
+    let level = app.store.settings(Scope::Lesson(lesson.class_id, lesson.id)).await?;
+    Ok(level.effective.totals_only || level.own.totals_only.unwrap_or(level.inherited.totals_only))
+}
+
+fn activity_at(lesson: &Lesson, history: &[SettingsSince], at_ms: u32) -> Activity {
+    let past = history.partition_point(|step| (step.since - lesson.started_at).num_milliseconds() <= at_ms.into());
+    history[..past].last().map(|step| step.settings.activity).unwrap_or_default()
+}
+
+/// Each student's totals and flags, the class's line with its markers and low points, and the lesson's settings.
+#[utoipa::path(
+    get, path = "/api/lessons/{id}/report", params(("id" = LessonId, Path)), security(("session" = [])),
+    responses((status = OK, body = Report))
+)]
+pub(super) async fn get_report(State(app): Shared, OwnLesson { lesson, .. }: OwnLesson) -> Result<Json<Report>> {
+    let (store, totals_only) = (&app.store, hides_individuals(&app, &lesson).await?);
+    let (line, mut students, settings, answers, nudges) = tokio::try_join!(
+        store.class_line(lesson.id),
+        store.student_reports(lesson.id),
+        store.settings_history(lesson.id),
+        store.check_ins(lesson.id),
+        store.nudge_counts(lesson.class_id, Some(lesson.id)),
+    )?;
+    students.retain(|_| !totals_only);
+    let shown = line.iter().filter(|sums| !totals_only || sums.covered >= SMALLEST_GROUP);
+    let line: Vec<_> = shown.map(PeriodSums::point).collect();
+    Ok(Json(Report {
+        low_points: low_points::find(&line, |at_ms| activity_at(&lesson, &settings, at_ms) != Activity::GroupWork),
+        markers: markers::read(&app, &lesson, &settings, &answers).await?,
+        check_ins: markers::totals(&answers),
+        nudges: history::effects(&nudges),
+        lesson,
+        totals_only,
+        students,
+        line,
+        settings,
+    }))
+}
+
+/// The columns after the name. None where a figure is missing.
+fn columns(mode: Mode, figures: &Figures, flags: &[SavedFlag]) -> Vec<(&'static str, Option<f64>)> {
+    let rounded = |value: f64| (value * 1000.0).round() / 1000.0;
+    let count = |kind| Some(flags.iter().filter(|flag| flag.kind == kind && !flag.wrong).count() as f64);
+    let mut columns = vec![
+        ("on_task_share", figures.on_task_share.map(rounded)),
+        ("screen_seconds", Some(figures.screen_seconds)),
+        ("paper_seconds", Some(figures.paper_seconds)),
+        ("wandering_seconds", Some(figures.wandering_seconds)),
+        ("eyes_closed_seconds", Some(figures.eyes_closed_seconds)),
+        ("absent_seconds", Some(figures.absent_seconds)),
+        ("unknown_seconds", Some(figures.unknown_seconds)),
+        ("low_engagement_flags", count(FlagKind::LowEngagement)),
+        ("not_in_view_flags", count(FlagKind::NotInView)),
+    ];
+    if mode == Mode::Full {
+        columns.insert(0, ("mes", figures.mes.map(rounded)));
+        columns.push(("expression_flags", count(FlagKind::Expression)));
+    }
+    columns
+}
+
+/// A row for each student, or in totals-only mode one for the class. Flags that were marked as wrong are not counted.
+#[utoipa::path(
+    get, path = "/api/lessons/{id}/report.csv", params(("id" = LessonId, Path)), security(("session" = [])),
+    responses((status = OK, body = String, content_type = "text/csv"))
+)]
+pub(super) async fn get_report_csv(
+    State(app): Shared,
+    OwnLesson { lesson, .. }: OwnLesson,
+) -> Result<impl IntoResponse> {
+    let mode = app.store.settings(Scope::School).await?.effective.mode;
+    let names = columns(mode, &Figures::default(), &[]).into_iter().map(|(name, _)| name);
+    let mut csv = CsvWriter::new(["name"].into_iter().chain(names));
+    let mut add = |name: &str, figures, flags: &[SavedFlag]| {
+        let values = columns(mode, figures, flags).into_iter().map(|(_, value)| value.into());
+        csv.row([name.into()].into_iter().chain(values));
+    };
+    let students = app.store.student_reports(lesson.id).await?;
+    if hides_individuals(&app, &lesson).await? || students.is_empty() {
+        add(&lesson.class_name, &lesson.figures, &[]);
+    } else {
+        students.iter().for_each(|student| add(&student.name, &student.figures, &student.flags));
+    }
+    let file = format!("attachment; filename=\"lesson-{}.csv\"", lesson.started_at.format("%Y-%m-%d-%H%M"));
+    Ok((
+        [(header::CONTENT_TYPE, "text/csv; charset=utf-8".to_owned()), (header::CONTENT_DISPOSITION, file)],
+        csv.finish(),
+    ))
+}

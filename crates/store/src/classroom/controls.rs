@@ -1,0 +1,61 @@
+//! What a teacher changes of a lesson, a student or a flag.
+
+use rapt_protocol::classroom::{LessonChange, Verdict};
+use rapt_protocol::{ClassId, LessonId, LessonState, StudentId};
+
+use crate::{Lock, Result, Scope, Store, lessons, settings, word};
+
+impl Store {
+    /// None once the lesson has ended.
+    pub async fn change_lesson(
+        &self,
+        class: ClassId,
+        id: LessonId,
+        change: &LessonChange,
+    ) -> Result<Option<LessonState>> {
+        let mut transaction = self.begin_with(Lock::Settings).await?;
+        let update = sqlx::query!(
+            "UPDATE lessons SET activity = coalesce($2, activity), locked = coalesce($3, locked), used_at = now(),
+                 lock_revision = nextval(pg_get_serial_sequence('lesson_settings', 'revision'))
+             WHERE id = $1 AND ended_at IS NULL",
+            id.0,
+            word(change.activity),
+            change.locked,
+        );
+        if update.execute(&mut *transaction).await?.rows_affected() == 0 {
+            return Ok(None);
+        }
+        if change.activity.is_some() {
+            let give_way = sqlx::query!(
+                "INSERT INTO overrides (scope, overrides)
+                 SELECT scope, overrides - 'threshold' - 'window_seconds' FROM overrides WHERE scope = $1
+                 ORDER BY revision DESC LIMIT 1",
+                id.0
+            );
+            give_way.execute(&mut *transaction).await?;
+            settings::apply_to_running(&mut transaction, Scope::Lesson(class, id)).await?;
+        }
+        let state = lessons::states(&mut *transaction, &[id.0], false).await?.pop();
+        transaction.commit().await?;
+        Ok(state)
+    }
+
+    pub async fn set_exempt(&self, student: StudentId, exempt: bool) -> Result<()> {
+        sqlx::query!("UPDATE students SET exempt = $2 WHERE id = $1", student.0, exempt).execute(&self.pool).await?;
+        Ok(())
+    }
+
+    /// Whether the flag still stands, or None if there is no such flag.
+    pub async fn judge_flag(&self, lesson: LessonId, verdict: &Verdict) -> Result<Option<bool>> {
+        let update = sqlx::query_scalar!(
+            r#"UPDATE flags SET wrong = $5 WHERE (lesson_id, student_id, kind, raised_ms) = ($1, $2, $3, $4::bigint)
+               RETURNING cleared_ms IS NULL AS "stands!""#,
+            lesson.0,
+            verdict.student.0,
+            word(verdict.kind),
+            i64::from(verdict.raised_ms),
+            verdict.wrong,
+        );
+        Ok(update.fetch_optional(&self.pool).await?)
+    }
+}

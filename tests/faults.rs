@@ -35,6 +35,23 @@ async fn the_lesson_goes_on_without_postgres_and_is_saved_afterwards_once() {
 }
 
 #[tokio::test]
+async fn without_postgres_any_server_opens_a_running_lesson_to_its_own_teachers_alone() {
+    let app = TestApp::new().await;
+    let (lesson, colleague) = (app.start_lesson().await, app.add_teacher("colleague@school.example").await);
+    colleague.start_lesson(&colleague.add_class("Art").await.unwrap(), "Colour").await.unwrap();
+    let signed_out = app.node.api.sign_in("admin@school.example", PASSWORD).await.unwrap();
+    signed_out.delete("/api/session").await.unwrap();
+    let other = app.add_node().await;
+
+    app.db.set_reachable(false);
+    let open = async |caller: &Api| Dashboard::open(&other.reached_by(caller), lesson.id).await;
+    let (own, colleagues, ended, nobodys) =
+        tokio::join!(open(&app.admin), open(&colleague), open(&signed_out), open(&other.api));
+    own.unwrap();
+    assert_eq!([colleagues, ended, nobodys].map(|outcome| refusal(outcome).0), [503, 503, 401]);
+}
+
+#[tokio::test]
 async fn a_full_buffer_loses_new_summaries_and_keeps_flags() {
     let app = TestApp::new().await;
     let (lesson, ada) = (app.start_lesson().await, app.join("Ada").await);

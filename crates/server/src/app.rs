@@ -19,6 +19,7 @@ use crate::limiter::Limiters;
 use crate::outbound::Outbound;
 use crate::passwords::Passwords;
 use crate::secrets::{self, TicketKey};
+use crate::standby::Standby;
 use crate::{Config, Error};
 
 pub(crate) type Shared = axum::extract::State<Arc<App>>;
@@ -32,6 +33,7 @@ pub(crate) struct App {
     pub audit: Audit,
     pub passwords: Passwords,
     pub limiters: Limiters,
+    pub standby: Standby,
     pub outbound: Outbound,
     /// Whether this is the server that runs the jobs that must not run twice.
     pub leads: watch::Sender<bool>,
@@ -72,6 +74,7 @@ impl App {
             live,
             audit: Audit::default(),
             passwords: Passwords::default(),
+            standby: Standby::default(),
             outbound: Outbound::default(),
             leads: watch::Sender::new(false),
             tickets,

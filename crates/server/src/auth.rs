@@ -48,6 +48,13 @@ pub(crate) fn forget_session(app: &App) -> SetCookie {
     set_cookie(app, "", Duration::ZERO)
 }
 
+pub(crate) fn session(app: &App, headers: &HeaderMap) -> Option<TokenHash> {
+    // Another site on this host may have set a cookie that is not ASCII.
+    let lines = headers.get_all(header::COOKIE).iter().map(|line| String::from_utf8_lossy(line.as_bytes()));
+    let cookie = lines.flat_map(Cookie::split_parse).flatten().find(|cookie| cookie.name() == cookie_name(app));
+    cookie.map(|cookie| secrets::hash(cookie.value()))
+}
+
 fn bearer(headers: &HeaderMap) -> Option<&str> {
     let (scheme, token) = headers.get(header::AUTHORIZATION)?.to_str().ok()?.split_once(' ')?;
     scheme.eq_ignore_ascii_case("bearer").then(|| token.trim())
@@ -65,10 +72,7 @@ pub(crate) struct Staff {
 impl Staff {
     /// By the session's cookie alone.
     pub async fn find(app: &App, headers: &HeaderMap) -> Result<Option<Self>> {
-        // Another site on this host may have set a cookie that is not ASCII.
-        let lines = headers.get_all(header::COOKIE).iter().map(|line| String::from_utf8_lossy(line.as_bytes()));
-        let cookie = lines.flat_map(Cookie::split_parse).flatten().find(|cookie| cookie.name() == cookie_name(app));
-        let Some(session) = cookie.map(|cookie| secrets::hash(cookie.value())) else { return Ok(None) };
+        let Some(session) = session(app, headers) else { return Ok(None) };
         Ok(app.store.session_account(&session).await?.map(|account| Self { account, session, by_token: false }))
     }
 
@@ -202,6 +206,23 @@ impl FromRequestParts<Arc<App>> for OwnLesson {
     type Rejection = Failure;
 
     async fn from_request_parts(parts: &mut Parts, app: &Arc<App>) -> Result<Self> {
+        match Self::by_database(parts, app).await {
+            Err(failure) if failure.is_unavailable() => Self::by_standby(parts, app).await.ok_or(failure),
+            outcome => outcome,
+        }
+    }
+}
+
+impl OwnLesson {
+    async fn by_standby(parts: &mut Parts, app: &Arc<App>) -> Option<Self> {
+        let session = session(app, &parts.headers).filter(|_| bearer(&parts.headers).is_none())?;
+        let Param::<LessonId>(id) = Param::from_request_parts(parts, app).await.ok()?;
+        let (account, lesson) = app.standby.lesson(&session, id)?;
+        audit::by_staff(&account, None);
+        Some(Self { lesson, teacher: Staff { account, session, by_token: false } })
+    }
+
+    async fn by_database(parts: &mut Parts, app: &Arc<App>) -> Result<Self> {
         let teacher = Staff::from_request_parts(parts, app).await?;
         let Param::<LessonId>(id) = Param::from_request_parts(parts, app).await?;
         let lesson = app.store.lesson(teacher.account.id, id).await?.ok_or_else(|| Failure::not_found("lesson"))?;

@@ -29,6 +29,10 @@ impl Failure {
         Self::new(ErrorCode::Internal, "Something went wrong on the server.")
     }
 
+    pub fn is_unavailable(&self) -> bool {
+        self.0.code == ErrorCode::Unavailable
+    }
+
     pub fn in_field(self, field: &str) -> Self {
         Self(self.0.in_field(field))
     }

@@ -114,5 +114,5 @@ async fn follow_database(app: &Arc<App>) -> Result<()> {
         }
     }
     app.live.apply(Event::Erased(app.store.recently_erased().await?));
-    Ok(())
+    app.standby.refresh(&app.store).await
 }

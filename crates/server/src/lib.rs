@@ -20,6 +20,7 @@ mod routes;
 mod secrets;
 mod sign_on;
 mod sockets;
+mod standby;
 mod studies;
 mod tls;
 

@@ -22,6 +22,7 @@ mod reports;
 mod sample;
 mod school;
 mod settings;
+mod standby;
 mod students;
 
 use std::time::Duration;
@@ -38,6 +39,7 @@ pub use recorder::Recorder;
 pub use sample::SampleSchool;
 pub use settings::Scope;
 pub use sqlx::postgres::PgConnectOptions;
+pub use standby::Watcher;
 pub use students::StudentRow;
 
 pub type TokenHash = [u8; 32];

@@ -40,7 +40,12 @@ async fn check_password(app: &App, peer: SocketAddr, email: &str, password: Stri
 /// Who is signed in, if anyone, and whether the school is set up.
 #[utoipa::path(get, path = "/api/session", responses((status = OK, body = Session)))]
 pub(super) async fn get_session(State(app): Shared, headers: HeaderMap) -> Result<Json<Session>> {
-    describe(&app, Staff::find(&app, &headers).await?.map(|staff| staff.account)).await
+    let by_database = async { describe(&app, Staff::find(&app, &headers).await?.map(|staff| staff.account)).await };
+    by_database.await.or_else(|failure| {
+        let session = auth::session(&app, &headers).filter(|_| failure.is_unavailable());
+        let (account, school) = session.and_then(|session| app.standby.session(&session)).ok_or(failure)?;
+        Ok(Json(Session { needs_setup: false, demo: app.config.demo, school: Some(school), account: Some(account) }))
+    })
 }
 
 /// Signs in, and sets the session cookie.

@@ -10,18 +10,18 @@ use rapt_client::ServerProcess;
 
 use crate::support::*;
 
-fn rapt(arguments: &[&str]) -> Command {
+pub fn rapt(arguments: &[&str]) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_rapt"));
-    command.args(arguments).env_remove("DATABASE_URL");
+    command.args(arguments).env_remove("DATABASE_URL").env_remove("NATS_URL");
     command
 }
 
-fn serve(data_dir: &Path) -> Command {
+pub fn serve(data_dir: &Path) -> Command {
     rapt(&["serve", "--listen", "127.0.0.1:0", "--data-dir", data_dir.to_str().unwrap()])
 }
 
 /// The one line that a failing command prints.
-fn complaint(command: &mut Command) -> String {
+pub fn complaint(command: &mut Command) -> String {
     let output = command.output().unwrap();
     let text = String::from_utf8(output.stderr).unwrap();
     assert!(!output.status.success() && output.stdout.is_empty() && text.lines().count() == 1, "{text}");

@@ -63,23 +63,29 @@ pub struct Database {
     /// The server's way in.
     pub through_link: PgConnectOptions,
     link_is_up: watch::Sender<bool>,
-    _postgres: Arc<Postgres>,
+    _postgres: Option<Arc<Postgres>>,
 }
 
 impl Database {
     pub async fn new() -> Self {
-        let (postgres, name) = (Postgres::shared(), format!("test_{}", uuid::Uuid::new_v4().simple()));
-        let mut connection = postgres.options.connect().await.unwrap();
+        let postgres = Postgres::shared();
+        Self::create(postgres.options.clone(), Some(postgres)).await
+    }
+
+    /// For a test that harms Postgres itself.
+    pub async fn in_cluster(cluster: &Cluster) -> Self {
+        Self::create(cluster.connect_options(), None).await
+    }
+
+    async fn create(options: PgConnectOptions, postgres: Option<Arc<Postgres>>) -> Self {
+        let name = format!("test_{}", uuid::Uuid::new_v4().simple());
+        let mut connection = options.connect().await.unwrap();
         sqlx::raw_sql(AssertSqlSafe(format!("CREATE DATABASE {name}"))).execute(&mut connection).await.unwrap();
 
         let (listener, link_is_up) = (TcpListener::bind("127.0.0.1:0").await.unwrap(), watch::Sender::new(true));
         let url = format!("postgres://rapt@{}/{name}?sslmode=disable", listener.local_addr().unwrap());
-        tokio::spawn(relay(
-            listener,
-            postgres.options.get_socket().unwrap().join(".s.PGSQL.5432"),
-            link_is_up.subscribe(),
-        ));
-        let pool = PgPool::connect_lazy_with(postgres.options.clone().database(&name));
+        tokio::spawn(relay(listener, options.get_socket().unwrap().join(".s.PGSQL.5432"), link_is_up.subscribe()));
+        let pool = PgPool::connect_lazy_with(options.database(&name));
         Self { pool, through_link: url.parse().unwrap(), link_is_up, _postgres: postgres }
     }
 
@@ -127,7 +133,7 @@ impl Database {
 
 async fn relay(listener: TcpListener, socket: PathBuf, is_up: watch::Receiver<bool>) {
     while let Ok((mut server, _)) = listener.accept().await {
-        let (mut postgres, mut is_up) = (UnixStream::connect(&socket).await.unwrap(), is_up.clone());
+        let (Ok(mut postgres), mut is_up) = (UnixStream::connect(&socket).await, is_up.clone()) else { continue };
         server.set_nodelay(true).unwrap();
         tokio::spawn(async move {
             tokio::select! {

@@ -151,10 +151,13 @@ pub async fn settle_in(api: &Api, identity: &Identity) -> Student {
     student
 }
 
-pub async fn act(student: &mut Student, act: Act) {
+pub fn film(act: Act) -> Arc<Film> {
     static FILMS: LazyLock<Mutex<HashMap<Act, Arc<Film>>>> = LazyLock::new(Mutex::default);
-    let film = FILMS.lock().unwrap().entry(act).or_insert_with(|| Film::of_actor(Actor::new(0), act)).clone();
-    student.show(Some(film)).await.unwrap();
+    FILMS.lock().unwrap().entry(act).or_insert_with(|| Film::of_actor(Actor::new(0), act)).clone()
+}
+
+pub async fn act(student: &mut Student, act: Act) {
+    student.show(Some(film(act))).await.unwrap();
 }
 
 pub async fn soon<T>(work: impl Future<Output = T>) -> T {

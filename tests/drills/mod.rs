@@ -1,0 +1,29 @@
+//! Faults, dealt to real processes in the middle of a lesson. `scripts/drills` runs them at full size, and with them
+//! those that are marked as ignored.
+
+mod crowd;
+mod limits;
+mod one_server;
+mod rude_clients;
+mod site;
+
+use std::time::Duration;
+
+use tokio::time::Instant;
+
+/// Slow enough for an overloaded machine. Only a drill that is failing waits this long.
+const PATIENCE: Duration = Duration::from_secs(90);
+
+fn is_full_size() -> bool {
+    std::env::var_os("RAPT_FULL_DRILLS").is_some()
+}
+
+/// Returns how long it took.
+async fn until(what: &str, mut holds: impl AsyncFnMut() -> bool) -> Duration {
+    let start = Instant::now();
+    while !holds().await {
+        assert!(start.elapsed() < PATIENCE, "gave up waiting until {what}");
+        tokio::time::sleep(Duration::from_millis(100)).await;
+    }
+    start.elapsed()
+}

@@ -7,6 +7,12 @@ pub fn allowed(_method: &str, _route: &str) -> Option<&'static [Who]> {
     None
 }
 
-pub fn erasure(_table: &str) -> Option<Rule> {
-    None
+pub fn erasure(table: &str) -> Option<Rule> {
+    Some(match table {
+        "studies" | "study_classes" | "study_raters" | "study_shreds" => Rule::NoStudents,
+        "study_models" | "study_weight_changes" => Rule::NoStudents,
+        "study_participants" | "study_clips" | "study_keys" | "study_media" => Rule::Erased,
+        "study_items" | "study_labels" | "study_passes" => Rule::Erased,
+        _ => return None,
+    })
 }

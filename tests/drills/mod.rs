@@ -2,7 +2,10 @@
 //! those that are marked as ignored.
 
 mod crowd;
+mod district;
+mod hosts;
 mod limits;
+mod many_servers;
 mod one_server;
 mod rude_clients;
 mod site;

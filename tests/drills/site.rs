@@ -11,6 +11,7 @@ use nix::unistd::Pid;
 use rapt_client::ServerProcess;
 use rapt_store::{Cluster, ClusterOptions};
 use sqlx::ConnectOptions;
+use sysinfo::{ProcessRefreshKind, ProcessesToUpdate, System};
 use tempfile::TempDir;
 use tokio::net::{TcpListener, TcpStream};
 
@@ -46,6 +47,10 @@ impl Nats {
         let listening = log.find(|line| line.contains("Listening for client connections")).expect("it starts");
         std::thread::spawn(move || log.count());
         Self { process, port: listening.rsplit(':').next().unwrap().into() }
+    }
+
+    pub fn pid(&self) -> i32 {
+        self.process.id() as i32
     }
 
     pub fn url(&self) -> String {
@@ -157,7 +162,7 @@ impl Site {
         self.admin.get(&format!("/api/lessons/{}/report", self.lesson.id)).await
     }
 
-    /// Waits until every student has a summary from `time` into the future.
+    /// Lets the lesson run for this long, and waits until that time is saved.
     pub async fn play_on(&self, time: Duration) {
         let age = (chrono::Utc::now() - self.lesson.started_at).to_std().unwrap();
         tokio::time::sleep(time).await;
@@ -165,11 +170,24 @@ impl Site {
         until("summaries are saved", async || self.db.count(&recent).await > 0).await;
     }
 
+    /// Of the processes that now serve this database.
+    pub async fn postgres_cpu_ms(&self) -> f64 {
+        let backends = sqlx::query_scalar("SELECT pid FROM pg_stat_activity WHERE datname = current_database()");
+        cpu_ms(&backends.fetch_all(&self.db.pool).await.unwrap())
+    }
+
     pub fn peak_memory_mb(&self, number: usize) -> u64 {
         let status = std::fs::read_to_string(format!("/proc/{}/status", self.pid(number))).unwrap();
         let line = status.lines().find(|line| line.starts_with("VmHWM")).unwrap();
         line.split_whitespace().nth(1).unwrap().parse::<u64>().unwrap() / 1000
     }
+}
+
+pub fn cpu_ms(processes: &[i32]) -> f64 {
+    let (mut system, wanted) = (System::new(), ProcessRefreshKind::nothing().with_cpu().without_tasks());
+    let processes: Vec<_> = processes.iter().map(|pid| sysinfo::Pid::from_u32(*pid as u32)).collect();
+    system.refresh_processes_specifics(ProcessesToUpdate::Some(&processes), true, wanted);
+    system.processes().values().map(|process| process.accumulated_cpu_time() as f64).sum()
 }
 
 fn start(launch: &Launch, backends: &Backends, number: usize) -> ServerProcess {

@@ -88,7 +88,7 @@ fn the_doctor_changes_nothing_and_names_each_fault() {
     let output = command.env("NATS_URL", "http://rapt:hunter2@localhost").output().unwrap();
     let report = String::from_utf8(output.stdout).unwrap();
     assert!(!output.status.success() && !report.contains("hunter2") && report.contains("is in use"), "{report}");
-    for line in ["FAIL database", "FAIL certificate", "FAIL models"] {
+    for line in ["FAIL database", "FAIL NATS", "FAIL certificate", "FAIL models"] {
         assert!(verdicts(&report).contains(&line.into()), "{report}");
     }
 }

@@ -10,6 +10,7 @@ mod clock;
 mod inference;
 mod lesson;
 mod metrics;
+mod nats;
 mod node;
 mod pace;
 mod pulse;
@@ -20,6 +21,7 @@ use rapt_protocol::{Record, Saving, StudentId};
 
 pub use bus::{Bus, Event, InProcessBus, Interest};
 pub use lesson::{Lesson, Viewer};
+pub use nats::NatsBus;
 pub use node::{Config, Entrant, Node, Refusal};
 pub use pace::students_carried;
 pub use seat::{Output, Resume, Seat, Seen};

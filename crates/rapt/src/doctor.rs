@@ -45,6 +45,9 @@ pub async fn run(serve: Serve) -> Result<()> {
             report("data folder", data_folder(&serve));
         }
     }
+    if let Some(nats) = serve.nats().await.transpose() {
+        report("NATS", nats.map(|_| Good("it answers".into())));
+    }
     report("port", port(serve.listen, "--listen"));
     if let Some(address) = serve.metrics_listen {
         report("metrics port", port(address, "--metrics-listen"));

@@ -4,9 +4,9 @@ use std::net::SocketAddr;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, anyhow, bail};
 use clap::Args;
-use rapt_live::InProcessBus;
+use rapt_live::{Bus, InProcessBus, NatsBus};
 use rapt_server::{Certificate, Config, Server};
 use rapt_vision::Models;
 use url::{Host, Url};
@@ -21,6 +21,9 @@ pub struct Serve {
     pub listen: SocketAddr,
     #[command(flatten)]
     pub database: Database,
+    /// The NATS that joins this server to the others on its database. Several addresses take commas between
+    #[arg(long, env = "NATS_URL", value_name = "URL", hide_env_values = true)]
+    nats_url: Option<String>,
     /// Serves HTTPS with this certificate chain, in PEM. It is read again when it changes
     #[arg(long, env = "RAPT_TLS_CERT", value_name = "FILE", requires = "tls_key")]
     tls_cert: Option<PathBuf>,
@@ -56,10 +59,11 @@ impl Serve {
         }
         let (own_models, link_warning) = (self.models.take(), self.link_warning());
         let models = tokio::task::spawn_blocking(move || Models::load(own_models.as_deref()));
+        let nats = self.nats().await?.map(Arc::new);
         let (mut cluster, store) = self.database.open().await?;
 
-        let server =
-            Server::start(listener, self.config, store, Arc::new(InProcessBus::default()), &models.await??).await?;
+        let bus = nats.clone().map_or_else(|| Arc::new(InProcessBus::default()) as Arc<dyn Bus>, |nats| nats);
+        let server = Server::start(listener, self.config, store, bus, &models.await??).await?;
         metrics.into_iter().for_each(|listener| server.serve_metrics(listener));
         println!("rapt is ready at {}", server.url());
         server.setup_link().inspect(|link| println!("Set up your school at {link}"));
@@ -81,10 +85,26 @@ impl Serve {
             () = service::stop_signal()? => {}
         }
         server.stop().await;
+        if let Some(nats) = nats {
+            nats.flush().await;
+        }
         if let Some(cluster) = cluster {
             cluster.stop().await;
         }
         Ok(())
+    }
+
+    /// No message holds the URL, which may hold a password.
+    pub async fn nats(&self) -> Result<Option<NatsBus>> {
+        let Some(urls) = self.nats_url.as_deref().filter(|urls| !urls.is_empty()) else { return Ok(None) };
+        if self.database.external_url().is_none() {
+            bail!("servers that share NATS_URL must share a database too: set DATABASE_URL");
+        }
+        NatsBus::connect(urls).await.map(Some).map_err(|error| {
+            anyhow!(
+                "cannot use the NATS that NATS_URL names ({error}); start or correct it, or unset NATS_URL to run alone"
+            )
+        })
     }
 
     /// The one that this server itself presents, and the address that it is for.
@@ -92,7 +112,7 @@ impl Serve {
         let url = self.config.public_url.as_ref().filter(|url| url.scheme() == "https");
         let url = url.context("HTTPS needs the address that browsers will use: add --public-url https://NAME:PORT");
         Ok(match (self.tls_cert.clone().zip(self.tls_key.clone()), self.tls_self_signed) {
-            (Some(_), true) => anyhow::bail!("give either --tls-cert or --tls-self-signed"),
+            (Some(_), true) => bail!("give either --tls-cert or --tls-self-signed"),
             (Some((chain, key)), false) => Some((Certificate { chain, key }, url?)),
             (None, true) => {
                 let url = url?;

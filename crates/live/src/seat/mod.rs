@@ -124,6 +124,10 @@ impl Seat {
             outputs: vec![Output::Say(welcome)],
         };
         seat.record(Entry::Joined);
+        if consented {
+            // The server that took it may have died before saving it. The earliest time stands.
+            seat.record(Entry::Consented(Utc::now()));
+        }
         seat.tell_care();
         seat.tell_pace();
         seat

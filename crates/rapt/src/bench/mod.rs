@@ -15,6 +15,17 @@ use rapt_store::Store;
 
 use crate::service;
 
+const OF_THE_REAL_SERVER: [&str; 8] = [
+    "NATS_URL",
+    "RAPT_CONFIG",
+    "RAPT_DRAIN_SECONDS",
+    "RAPT_METRICS_LISTEN",
+    "RAPT_PUBLIC_URL",
+    "RAPT_TLS_CERT",
+    "RAPT_TLS_KEY",
+    "RAPT_TLS_SELF_SIGNED",
+];
+
 #[derive(Args)]
 pub struct Bench {
     /// How many students are in the lesson
@@ -53,7 +64,10 @@ async fn with_server<T>(work: impl AsyncFnOnce(Subject) -> Result<T>) -> Result<
     service::with_throwaway_database(async |cluster, store| {
         let mut command = Command::new(std::env::current_exe()?);
         command.args(["serve", "--listen", "127.0.0.1:0"]).env("DATABASE_URL", cluster.url());
-        let mut server = ServerProcess::start(command.env_remove("RAPT_PUBLIC_URL").env_remove("RAPT_METRICS_LISTEN"))?;
+        for variable in OF_THE_REAL_SERVER {
+            command.env_remove(variable);
+        }
+        let mut server = ServerProcess::start(&mut command)?;
         let admin = Api::new(&server.url).set_up(&server.next_link()?, Mode::Full, PASSWORD).await?;
         tokio::select! {
             outcome = work(Subject { pid: server.pid(), admin, store }) => outcome,

@@ -2,6 +2,7 @@
 
 mod api;
 mod dashboard;
+mod events;
 mod film;
 mod process;
 mod socket;
@@ -9,6 +10,7 @@ mod student;
 
 pub use api::{Answer, Api, PASSWORD};
 pub use dashboard::Dashboard;
+pub use events::EventStream;
 pub use film::Film;
 pub use hyper::Method;
 pub use process::ServerProcess;

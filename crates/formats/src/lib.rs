@@ -1,6 +1,7 @@
 //! Files that users bring or take: rosters, tutor logs, study tables and exports.
 
 pub mod table;
+pub mod tutor_log;
 
 mod writer;
 

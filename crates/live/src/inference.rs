@@ -16,6 +16,7 @@ pub(crate) struct Job {
     pub image: Bytes,
     pub at: Duration,
     pub mode: Mode,
+    pub wants_embedding: bool,
 }
 
 pub(crate) struct Inference {
@@ -37,6 +38,7 @@ impl Analyser for Inference {
     fn analyse(&mut self, track: &mut Track, job: &Job, waited: Duration) -> Self::Output {
         let was_loaded = self.engine.emotion_loaded();
         let frame = Frame { bytes: &job.image, at: job.at, placement: Some((job.header.region, job.header.camera)) };
+        track.wants_embedding = job.wants_embedding;
         let sight = self.engine.analyse(track, frame, job.mode);
         self.count_emotion_model(was_loaded);
         let (metrics, spent) = (&self.metrics, sight.as_ref().map(|sight| sight.timings).unwrap_or_default());

@@ -9,6 +9,7 @@ mod demo;
 mod doctor;
 mod eval;
 mod images;
+mod outcomes;
 mod serve;
 mod service;
 
@@ -34,6 +35,10 @@ enum Command {
     Demo(demo::Demo),
     /// Reads images or a video as it would a student's frames, and prints a JSON line for each
     Analyze(analyze::Analyze),
+    /// Counts how the problems in a tutor program's log ended
+    Outcomes(outcomes::Outcomes),
+    /// Fits the outcome models on the school's problems, even while the server runs
+    Fit(outcomes::Fit),
     /// Measures how right and how fair the readings are, on public data
     Eval(eval::Eval),
     /// Measures a real server over real sockets
@@ -54,6 +59,8 @@ fn run() -> anyhow::Result<()> {
         Command::Serve(serve) => service::run_logging(serve.log_format, serve.run()),
         Command::Demo(demo) => service::run(demo.run()),
         Command::Analyze(analyze) => analyze.run(),
+        Command::Outcomes(outcomes) => outcomes.run(),
+        Command::Fit(fit) => service::run(fit.run()),
         Command::Eval(eval) => eval.run(),
         Command::Bench(bench) => service::run(bench.run()),
         Command::Doctor(serve) => service::run(doctor::run(serve)),

@@ -18,6 +18,7 @@ use crate::admin::audit::Audit;
 use crate::limiter::Limiters;
 use crate::outbound::Outbound;
 use crate::passwords::Passwords;
+use crate::problems::Problems;
 use crate::secrets::{self, TicketKey};
 use crate::standby::Standby;
 use crate::{Config, Error};
@@ -35,6 +36,7 @@ pub(crate) struct App {
     pub limiters: Limiters,
     pub standby: Standby,
     pub outbound: Outbound,
+    pub problems: Problems,
     /// Whether this is the server that runs the jobs that must not run twice.
     pub leads: watch::Sender<bool>,
     pub tickets: TicketKey,
@@ -76,6 +78,7 @@ impl App {
             passwords: Passwords::default(),
             standby: Standby::default(),
             outbound: Outbound::default(),
+            problems: Problems::default(),
             leads: watch::Sender::new(false),
             tickets,
             setup_token: secrets::hash(setup_token),

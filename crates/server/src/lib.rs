@@ -37,6 +37,7 @@ use url::Url;
 use app::App;
 pub use config::{Config, FrameLimits, Limits, threads};
 pub use listener::listen;
+pub use problems::{FitFailure, evaluate_log, fit_outcome_models, store_sample_problems};
 pub use tls::{Certificate, TlsError};
 
 const FINISHING_TIME: Duration = Duration::from_secs(3);
@@ -70,6 +71,7 @@ impl Server {
         let setup_token = secrets::new_token();
         let app = App::start(listener.local_addr()?, config, store, bus, models, &setup_token).await?;
         jobs::start(&app).await?;
+        problems::start(&app);
         let setup_link = app.store.school().await?.is_none().then(|| app.link(&format!("/setup#{setup_token}")));
         let server = Self { app: app.clone(), setup_link };
         let tls = match app.config.certificate.clone() {

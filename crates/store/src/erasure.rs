@@ -25,6 +25,7 @@ async fn erase_students(transaction: &mut PgTransaction<'_>, students: &[Uuid]) 
 
 pub(crate) async fn erase_expression(transaction: &mut PgTransaction<'_>) -> Result<()> {
     Lock::Erasure.take(transaction).await?;
+    crate::problems::erase_expression(transaction).await?;
     let erase = sqlx::query!(
         "WITH summaries AS (UPDATE summaries SET score_ms = NULL, score_sum = NULL WHERE score_ms IS NOT NULL),
               attendances AS (UPDATE attendances SET score_ms = NULL, score_sum = NULL WHERE score_ms IS NOT NULL),

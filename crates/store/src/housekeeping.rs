@@ -43,6 +43,7 @@ impl Store {
     /// Leaves only the class's totals of each lesson whose whole day is past the retention period.
     pub async fn apply_retention(&self) -> Result<()> {
         let mut transaction = self.begin_with(Lock::Erasure).await?;
+        crate::problems::apply_retention(&mut transaction).await?;
         let expire = sqlx::query_scalar!(
             r#"WITH cutoff AS (SELECT (now() AT TIME ZONE 'UTC')::date - retention_days AS day FROM school),
                     expired AS (

@@ -28,6 +28,11 @@ pub struct Seen {
 }
 
 impl Seat {
+    /// Only for a student who gave a study's separate consent to it.
+    pub fn want_embedding(&mut self, wanted: bool) {
+        self.wants_embedding = wanted;
+    }
+
     pub fn take_frame(&mut self, message: Bytes) {
         let header = match FrameHeader::decode(&message) {
             Ok(header) => header,
@@ -44,7 +49,9 @@ impl Seat {
         } else {
             let (at, mode) = (self.clock.lesson_time(header.captured_ms, now), self.tracker.settings().mode);
             self.in_lane.push_back(at);
-            for job in self.lane.submit(Job { header, image, at, mode }, bytes as u32) {
+            for job in
+                self.lane.submit(Job { header, image, at, mode, wants_embedding: self.wants_embedding }, bytes as u32)
+            {
                 self.leave_lane(&job);
                 self.drop_frame(job.header);
             }
@@ -69,7 +76,7 @@ impl Seat {
                         settings: self.settings,
                         observation: sight.observation,
                         reading,
-                        sample: self.tracker.sample(),
+                        sample: self.tracker.sample().map(|sample| sample.with_embedding(sight.embedding)),
                         image: job.image,
                     })));
                 }

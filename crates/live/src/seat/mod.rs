@@ -67,6 +67,7 @@ pub struct Seat {
     /// When totals-only mode was last known to hold.
     pooled_through: Option<Duration>,
     tracker: Tracker,
+    wants_embedding: bool,
     lane: Lane<Inference>,
     clock: CaptureClock,
     /// The lesson times of the frames in the lane, oldest first.
@@ -113,6 +114,7 @@ impl Seat {
             checked_in_ms: None,
             pooled_through: None,
             tracker,
+            wants_embedding: false,
             clock: CaptureClock::default(),
             in_lane: VecDeque::new(),
             frames: Allowance::new(4),

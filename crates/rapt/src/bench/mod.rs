@@ -1,6 +1,7 @@
 //! `rapt bench`
 
 mod lesson;
+mod problems;
 mod rest;
 
 use std::path::PathBuf;
@@ -41,6 +42,10 @@ pub struct Bench {
     #[arg(long, value_name = "STUDENTS", num_args = 0.., default_missing_values = ["50", "5000"])]
     #[arg(value_parser = value_parser!(i32).range(1..), conflicts_with_all = ["students", "seconds", "frames"])]
     rest: Vec<i32>,
+    /// Times a fit on this many problems beside a lesson instead, and how fast a tutor's events are taken in
+    #[arg(long, value_name = "N", num_args = 0..=1, default_missing_value = "100000")]
+    #[arg(value_parser = value_parser!(u32).range(1..), conflicts_with_all = ["students", "seconds", "frames", "rest"])]
+    problems: Option<u32>,
     /// Prints one JSON object
     #[arg(long)]
     json: bool,
@@ -48,6 +53,9 @@ pub struct Bench {
 
 impl Bench {
     pub async fn run(self) -> Result<()> {
+        if let Some(problems) = self.problems {
+            return problems::run(problems, self.json).await;
+        }
         if self.rest.is_empty() { lesson::run(&self).await } else { rest::run(&self.rest, self.json).await }
     }
 }

@@ -1,5 +1,7 @@
 //! `rapt demo`
 
+mod problems;
+
 use std::collections::HashMap;
 use std::net::SocketAddr;
 use std::sync::Arc;
@@ -85,7 +87,7 @@ impl Demo {
         let class = teacher.add_class("Year 9 Science").await?;
         let lesson = teacher.start_lesson(&class, "Forces and motion").await?;
 
-        let (mut students, mut films) = (JoinSet::new(), HashMap::new());
+        let (mut students, mut films, mut identities) = (JoinSet::new(), HashMap::new(), Vec::new());
         let names = GIVEN_NAMES.split(' ').cycle().zip(FAMILY_NAMES.split(' ').cycle());
         for (number, (given, family)) in names.take(self.students).enumerate() {
             let (round, habit) = (number / HABITS.len(), HABITS[number % HABITS.len()]);
@@ -97,12 +99,16 @@ impl Demo {
             // Those who share a habit do not act in step.
             scenes[0].1 += Duration::from_secs(round as u64 * 37 % 120);
             let identity = api.join(&class, &format!("{given} {family}")).await?;
+            identities.push(identity.clone());
             students.spawn(attend(api.clone(), identity, scenes));
         }
+
+        let tutor_token = problems::start(&teacher, &class, &lesson, &identities, &mut students).await?;
 
         let token = teacher.session_token().context("set-up signed nobody in")?;
         println!("Dashboard: {}lessons/{}#signin={token}", server.url(), lesson.id);
         println!("Join with your own camera: {}", class.join_url);
+        println!("Token for a tutor program: {tutor_token}");
         Ok(students)
     }
 }

@@ -93,7 +93,7 @@ fn document() -> utoipa::openapi::OpenApi {
 }
 
 pub(crate) fn router(app: Arc<App>) -> Router {
-    let worth_compressing = SizeAbove::new(1024).and(NotForContentType::const_new("font/"));
+    let worth_compressing = SizeAbove::new(1024).and(NotForContentType::const_new("font/")).and(NotForContentType::SSE);
     Router::from(api())
         .route_layer(middleware::from_fn_with_state(app.clone(), crate::admin::audit::record))
         .method_not_allowed_fallback(async || {

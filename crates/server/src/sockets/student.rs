@@ -93,7 +93,7 @@ impl Visit {
                             ticket: self.app.tickets.sign(&secret, seat.student(), &resume),
                         }));
                     }
-                    Output::Seen(_) => {}
+                    Output::Seen(seen) => self.app.problems.see(&mut seat, &seen),
                     Output::Close(reason) => closing = Some(reason),
                 }
             }

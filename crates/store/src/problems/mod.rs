@@ -1,1 +1,51 @@
 //! Problems, their outcomes and predictions.
+
+mod events;
+mod faces;
+mod models;
+mod pupils;
+mod questions;
+mod reading;
+mod webhooks;
+
+use sqlx::PgTransaction;
+
+pub use events::{Fate, MAX_EVENTS, Reported, UntimedProblem};
+pub use faces::FaceRow;
+pub use pupils::{NudgeDraw, Pupil};
+pub use questions::{AskedRow, OwnQuestionRow};
+pub use reading::ProblemRow;
+pub use webhooks::WebhookTarget;
+
+use crate::{Lock, Result, Store};
+
+impl Store {
+    async fn begin_beside_erasure(&self) -> Result<PgTransaction<'static>> {
+        let mut transaction = self.pool.begin().await?;
+        Lock::Erasure.share(&mut transaction).await?;
+        Ok(transaction)
+    }
+}
+
+/// A prediction or a model may have come from the face, so they go too. The log's are soon made again.
+pub(crate) async fn erase_expression(transaction: &mut PgTransaction<'_>) -> Result<()> {
+    let erase = sqlx::query!(
+        "WITH faces AS (DELETE FROM problem_faces), models AS (DELETE FROM outcome_models)
+         UPDATE problems SET predicted_seconds = NULL, give_up = NULL WHERE predicted_seconds IS NOT NULL"
+    );
+    erase.execute(&mut **transaction).await?;
+    Ok(())
+}
+
+/// Counted from when each arrived, so that last term's log can be imported.
+pub(crate) async fn apply_retention(transaction: &mut PgTransaction<'_>) -> Result<()> {
+    let expire = sqlx::query!(
+        "WITH cutoff AS (SELECT date_trunc('day', now(), 'UTC') - retention_days * interval '24 hours' AS at FROM school),
+              problems AS (DELETE FROM problems WHERE stored_at < (SELECT at FROM cutoff)),
+              faces AS (DELETE FROM problem_faces WHERE stored_at < (SELECT at FROM cutoff)),
+              statements AS (DELETE FROM xapi_statements WHERE stored_at < (SELECT at FROM cutoff))
+         DELETE FROM asked_questions WHERE asked_at < (SELECT at FROM cutoff)"
+    );
+    expire.execute(&mut **transaction).await?;
+    Ok(())
+}

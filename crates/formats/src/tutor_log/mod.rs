@@ -1,0 +1,106 @@
+//! A tutor program's log: our own list of events, or ASSISTments' list of problems.
+
+mod assistments;
+mod events;
+
+use std::collections::HashSet;
+use std::time::Duration;
+
+use rapt_engagement::problems::{Effort, OutcomeCounts, Round};
+
+pub use events::FIRST_YEAR;
+
+use crate::table::Result;
+use crate::{Header, Table, TableError};
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct TutorLog {
+    pub problems: Vec<LoggedProblem>,
+    /// Each row that was left out, and a sentence that says why, in the file's order.
+    pub refused: Vec<(u32, String)>,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct LoggedProblem {
+    /// The first row that tells of it.
+    pub row: u32,
+    pub student: String,
+    pub problem: String,
+    pub skill: Option<String>,
+    pub work: Work,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub enum Work {
+    Timed(Round),
+    /// The log has no clock times, only an order.
+    Untimed {
+        order: i64,
+        effort: Effort,
+    },
+}
+
+impl Work {
+    pub fn effort(&self) -> Effort {
+        match self {
+            Self::Timed(round) => round.effort(),
+            Self::Untimed { effort, .. } => *effort,
+        }
+    }
+}
+
+impl TutorLog {
+    /// A bad row is refused and the rest are kept. A log with no good row is an error.
+    pub fn read(bytes: &[u8]) -> Result<Self> {
+        let is_assistments = |header: &Header| header.has("order_id") && header.has("user_id");
+        let is_ours = |header: &Header| events::COLUMNS.iter().filter(|name| header.has(name)).count() >= 3;
+        let table = Table::read(bytes, |header| is_assistments(header) || is_ours(header));
+        let table = table.map_err(|error| match error {
+            TableError::NoHeader => TableError::File(format!(
+                "No row names the columns {}, nor those of an ASSISTments log.",
+                events::COLUMNS.join(", ")
+            )),
+            other => other,
+        })?;
+        let mut log = Self { problems: Vec::new(), refused: Vec::new() };
+        if is_assistments(table.header()) {
+            assistments::read(&table, &mut log)
+        } else {
+            events::read(&table, &mut log)
+        }?;
+        log.refused.sort();
+        match log.refused.first() {
+            _ if !log.problems.is_empty() => Ok(log),
+            Some((_, message)) => Err(TableError::File(format!("No row could be read. {message}"))),
+            None => Err(TableError::File("The log has a header but no rows.".into())),
+        }
+    }
+
+    pub fn students(&self) -> usize {
+        self.problems.iter().map(|problem| &problem.student).collect::<HashSet<_>>().len()
+    }
+
+    /// A problem that the log leaves open has ended with the log.
+    pub fn outcomes(&self, reading_time: Duration) -> OutcomeCounts {
+        self.problems.iter().map(|problem| problem.work.effort().outcome(reading_time)).collect()
+    }
+}
+
+fn truth(text: &str) -> Option<bool> {
+    match &*text.to_lowercase() {
+        "1" | "1.0" | "1,0" | "true" | "t" | "yes" | "y" | "right" | "correct" | "wahr" | "vrai" | "verdadero" => {
+            Some(true)
+        }
+        "0" | "0.0" | "0,0" | "false" | "f" | "no" | "n" | "wrong" | "incorrect" | "falsch" | "faux" | "falso" => {
+            Some(false)
+        }
+        _ => None,
+    }
+}
+
+/// Of skills that disagree, the same one wins in any order of rows.
+fn settle_skill(known: &mut Option<String>, found: &str) {
+    if !found.is_empty() && known.as_deref().is_none_or(|known| found < known) {
+        *known = Some(found.to_owned());
+    }
+}

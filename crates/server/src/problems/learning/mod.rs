@@ -1,0 +1,113 @@
+//! Learns from the school's own problems, and predicts how open ones will end.
+
+mod faces;
+mod fitting;
+mod predicting;
+mod sample;
+
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::sync::Arc;
+use std::time::Duration;
+
+use axum::Json;
+use axum::extract::State;
+use chrono::{DateTime, TimeDelta, Utc};
+use rapt_engagement::FaceTrace;
+use rapt_engagement::problems::{Round, Step};
+use rapt_learn::{Action, ActionKind, Problem};
+use rapt_protocol::ErrorCode;
+use rapt_protocol::problems::OutcomeEvaluation;
+use rapt_store::problems::ProblemRow;
+
+pub(super) use faces::Faces;
+pub use fitting::{FitFailure, evaluate_log, fit_outcome_models};
+pub(super) use predicting::Predictor;
+pub use sample::store_sample_problems;
+
+use super::last_event_ms;
+use crate::app::{App, Shared};
+use crate::auth::{Admin, Staff};
+use crate::error::{Failure, Result};
+use crate::jobs;
+
+const FOLLOWING: Duration = Duration::from_millis(500);
+const CONSIDERING_A_FIT: Duration = Duration::from_secs(60);
+const FEWEST_NEW_PROBLEMS: u32 = 50;
+/// So that what was erased, withdrawn or has expired leaves the models too.
+const OLDEST_FIT: TimeDelta = TimeDelta::days(1);
+
+pub(super) fn start(app: &Arc<App>) {
+    jobs::repeat(app, "following problems", FOLLOWING, |app| async move {
+        app.problems.faces.follow(&app).await?;
+        app.problems.predictor.lock().await.run(&app).await
+    });
+    jobs::repeat_on_one_node(app, "fitting outcome models", CONSIDERING_A_FIT, |app| async move {
+        let _alone = app.problems.fitting.lock().await;
+        if is_fit_due(&app).await? {
+            match fit_outcome_models(&app.store).await {
+                Err(FitFailure::Store(error)) => return Err(error),
+                Err(error) => tracing::warn!(%error, "the outcome models were not fitted"),
+                Ok(_) => {}
+            }
+        }
+        Ok(())
+    });
+}
+
+async fn is_fit_due(app: &App) -> rapt_store::Result<bool> {
+    let (since, enough) = match app.store.outcome_evaluation().await? {
+        Some(last) if Utc::now() - last.fitted_at > OLDEST_FIT => return Ok(true),
+        Some(last) => (last.fitted_at, FEWEST_NEW_PROBLEMS.max(last.outcomes.total() / 10)),
+        None => (DateTime::UNIX_EPOCH, FEWEST_NEW_PROBLEMS),
+    };
+    Ok(app.store.problems_stored_since(since, enough).await? >= enough)
+}
+
+/// The models need only to tell skills apart.
+fn skill_number(skill: &str) -> u32 {
+    let mut hasher = DefaultHasher::new();
+    skill.hash(&mut hasher);
+    hasher.finish() as u32
+}
+
+fn example(row: &ProblemRow, student: u32, reading_time: Duration, face: FaceTrace) -> Problem {
+    let action = |(after, step): (Duration, Step)| {
+        let kind = match step {
+            Step::Hint => ActionKind::Hint,
+            Step::Right => ActionKind::Right,
+            _ => ActionKind::Wrong,
+        };
+        Action { after_ms: u32::try_from(after.as_millis()).unwrap_or(u32::MAX), kind }
+    };
+    Problem {
+        student,
+        skill: row.skill.as_deref().map(skill_number),
+        started_ms: row.began_ms,
+        ended_ms: row.closed_ms.unwrap_or_else(|| last_event_ms(row)),
+        actions: Round::split(row.moments.clone()).iter().flat_map(Round::actions).map(action).collect(),
+        outcome: row.effort.outcome(reading_time) as usize,
+        face,
+    }
+}
+
+/// How well outcomes can be predicted here, by feature set and by time seen. Null before the first fit.
+#[utoipa::path(
+    get, path = "/api/outcome-models", security(("session" = [])),
+    responses((status = OK, body = Option<OutcomeEvaluation>))
+)]
+pub(super) async fn get_outcome_evaluation(State(app): Shared, _: Staff) -> Result<Json<Option<OutcomeEvaluation>>> {
+    Ok(Json(app.store.outcome_evaluation().await?))
+}
+
+/// Fits and evaluates the outcome models now, and answers when that is done.
+#[utoipa::path(
+    post, path = "/api/outcome-models", security(("session" = [])), responses((status = OK, body = OutcomeEvaluation))
+)]
+pub(super) async fn fit_outcomes_now(State(app): Shared, _: Admin) -> Result<Json<OutcomeEvaluation>> {
+    let _alone = app.problems.fitting.lock().await;
+    fit_outcome_models(&app.store).await.map(Json).map_err(|failure| match failure {
+        FitFailure::Store(error) => error.into(),
+        FitFailure::ModeChanged => Failure::new(ErrorCode::Conflict, "The school's mode changed during the fit."),
+        other => Failure::internal(other),
+    })
+}

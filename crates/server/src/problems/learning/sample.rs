@@ -1,0 +1,39 @@
+//! Stores made-up problems as a tutor and a camera would have, for benchmarks and tests.
+
+use rapt_engagement::problems::{Moment, Step};
+use rapt_learn::{ActionKind, Problem};
+use rapt_protocol::StudentId;
+use rapt_store::problems::{FaceRow, Reported};
+use rapt_store::{Result, Store};
+
+/// Each problem's `student` is a place in `students`, and its times count from `origin_ms`.
+pub async fn store_sample_problems(
+    store: &Store,
+    students: &[StudentId],
+    problems: &[Problem],
+    origin_ms: i64,
+) -> Result<()> {
+    for chunk in problems.chunks(1000) {
+        let (mut events, mut faces) = (Vec::new(), Vec::new());
+        for sample in chunk {
+            let (student, problem) = (students[sample.student as usize], format!("sample {}", sample.started_ms));
+            let (skill, began_ms) = (sample.skill.map(|skill| format!("Skill {skill}")), origin_ms + sample.started_ms);
+            let actions = sample.actions.iter().map(|action| {
+                let step = match action.kind {
+                    ActionKind::Hint => Step::Hint,
+                    ActionKind::Wrong => Step::Wrong,
+                    ActionKind::Right => Step::Right,
+                };
+                (began_ms + i64::from(action.after_ms), step)
+            });
+            for (at_ms, step) in actions.chain([(began_ms, Step::Started), (origin_ms + sample.ended_ms, Step::Ended)])
+            {
+                let (problem, skill, moment) = (problem.clone(), skill.clone(), Moment { at_ms, step });
+                events.push(Reported { student, problem, skill, moment, statement: None });
+            }
+            faces.push(FaceRow { student, problem, began_ms, trace: sample.face.clone() });
+        }
+        tokio::try_join!(store.add_problem_events(&events), store.add_faces(&faces))?;
+    }
+    Ok(())
+}

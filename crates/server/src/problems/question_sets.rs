@@ -1,0 +1,141 @@
+//! A teacher's prepared questions, and what makes a question sound.
+
+use axum::Json;
+use axum::extract::State;
+use axum::http::StatusCode;
+use rapt_engagement::problems::is_ambiguous_number;
+use rapt_protocol::problems::{Question, QuestionSet, QuestionSetDraft, QuestionSetId};
+
+use crate::app::{App, Shared};
+use crate::auth::Staff;
+use crate::error::{Failure, Result};
+use crate::input::{self, Body, Param};
+
+const MAX_QUESTIONS: usize = 100;
+const MAX_TEXT_CHARS: usize = 2000;
+const MAX_ANSWERS_OR_HINTS: usize = 10;
+const LETTERS: [&str; 6] = ["A", "B", "C", "D", "E", "F"];
+
+pub(super) fn letters(question: &Question) -> &'static [&'static str] {
+    &LETTERS[..question.choices.len().min(LETTERS.len())]
+}
+
+/// Trims it. A fault is a field within the question, and a sentence.
+fn tidy(app: &App, question: &mut Question) -> std::result::Result<(), (String, String)> {
+    let fault = |field: &str, message: &str| Err((field.to_owned(), message.to_owned()));
+    let line = |field: String, text: &mut String, limit: usize| {
+        *text = text.trim().to_owned();
+        if text.chars().count() > limit {
+            return fault(&field, &format!("This is over the limit of {limit} characters."));
+        }
+        if text.contains(char::is_control) { fault(&field, "This must not hold control characters.") } else { Ok(()) }
+    };
+    let short = app.config.limits.max_name_chars;
+    line("prompt".into(), &mut question.prompt, MAX_TEXT_CHARS)?;
+    question.skill.iter_mut().try_for_each(|skill| line("skill".into(), skill, super::tutor::MAX_LABEL_CHARS))?;
+    question.skill.take_if(|skill| skill.is_empty());
+    for (name, list, limit) in [
+        ("choices", &mut question.choices, MAX_TEXT_CHARS),
+        ("answers", &mut question.answers, short),
+        ("hints", &mut question.hints, MAX_TEXT_CHARS),
+    ] {
+        if list.len() > MAX_ANSWERS_OR_HINTS {
+            return fault(name, &format!("A question is over the limit of {MAX_ANSWERS_OR_HINTS} {name}."));
+        }
+        for (place, text) in list.iter_mut().enumerate() {
+            line(format!("{name}.{place}"), text, limit)?;
+            if text.is_empty() && name != "choices" {
+                return fault(&format!("{name}.{place}"), "This must not be empty.");
+            }
+        }
+    }
+    if question.choices.len() == 1 || question.choices.len() > LETTERS.len() {
+        return fault("choices", "A question has two to six choices, or none.");
+    }
+    if question.answers.is_empty() {
+        return fault("answers", "A question needs a right answer.");
+    }
+    let letters = letters(question);
+    for (place, answer) in question.answers.iter_mut().enumerate() {
+        let field = format!("answers.{place}");
+        if !letters.is_empty() {
+            answer.make_ascii_uppercase();
+            if !letters.contains(&answer.as_str()) {
+                return fault(&field, &format!("The right answer must be one of {}.", letters.join(", ")));
+            }
+        } else if is_ambiguous_number(answer) {
+            let (large, small) = (answer.replace(',', ""), answer.replace(',', "."));
+            return fault(&field, &format!("{answer} can be read in two ways. Write {large} or {small}."));
+        }
+    }
+    Ok(())
+}
+
+pub(super) fn checked(app: &App, mut questions: Vec<Question>) -> Result<Vec<Question>> {
+    if !(1..=MAX_QUESTIONS).contains(&questions.len()) {
+        return Err(Failure::invalid("questions", format!("There must be from 1 to {MAX_QUESTIONS} questions.")));
+    }
+    for (place, question) in questions.iter_mut().enumerate() {
+        tidy(app, question)
+            .map_err(|(field, message)| Failure::invalid(&format!("questions.{place}.{field}"), message))?;
+    }
+    Ok(questions)
+}
+
+fn checked_set(app: &App, draft: QuestionSetDraft) -> Result<QuestionSetDraft> {
+    Ok(QuestionSetDraft { title: input::name(app, "title", &draft.title)?, questions: checked(app, draft.questions)? })
+}
+
+/// The caller's own question sets, by title.
+#[utoipa::path(
+    get, path = "/api/question-sets", security(("session" = [])), responses((status = OK, body = Vec<QuestionSet>))
+)]
+pub(super) async fn list_question_sets(State(app): Shared, teacher: Staff) -> Result<Json<Vec<QuestionSet>>> {
+    Ok(Json(app.store.question_sets(teacher.account.id).await?))
+}
+
+/// Saves a set, for use in any of the caller's lessons.
+#[utoipa::path(
+    post, path = "/api/question-sets", security(("session" = [])), request_body = QuestionSetDraft,
+    responses((status = CREATED, body = QuestionSet))
+)]
+pub(super) async fn add_question_set(
+    State(app): Shared,
+    teacher: Staff,
+    Body(draft): Body<QuestionSetDraft>,
+) -> Result<(StatusCode, Json<QuestionSet>)> {
+    let set = checked_set(&app, draft)?;
+    let id = app.store.add_question_set(teacher.account.id, &set).await?;
+    Ok((StatusCode::CREATED, Json(QuestionSet { id, title: set.title, questions: set.questions })))
+}
+
+/// Replaces a set. Lessons keep the questions that they were sent.
+#[utoipa::path(
+    put, path = "/api/question-sets/{id}", params(("id" = QuestionSetId, Path)), security(("session" = [])),
+    request_body = QuestionSetDraft, responses((status = OK, body = QuestionSet))
+)]
+pub(super) async fn replace_question_set(
+    State(app): Shared,
+    teacher: Staff,
+    Param(id): Param<QuestionSetId>,
+    Body(draft): Body<QuestionSetDraft>,
+) -> Result<Json<QuestionSet>> {
+    let set = checked_set(&app, draft)?;
+    let is_saved = app.store.replace_question_set(teacher.account.id, id, &set).await?;
+    let set = QuestionSet { id, title: set.title, questions: set.questions };
+    is_saved.then_some(Json(set)).ok_or_else(|| Failure::not_found("question set"))
+}
+
+/// Deletes a set.
+#[utoipa::path(
+    delete, path = "/api/question-sets/{id}", params(("id" = QuestionSetId, Path)), security(("session" = [])),
+    responses((status = NO_CONTENT))
+)]
+pub(super) async fn delete_question_set(
+    State(app): Shared,
+    teacher: Staff,
+    Param(id): Param<QuestionSetId>,
+) -> Result<StatusCode> {
+    let is_deleted = app.store.delete_question_set(teacher.account.id, id).await?;
+    is_deleted.then_some(StatusCode::NO_CONTENT).ok_or_else(|| Failure::not_found("question set"))
+}

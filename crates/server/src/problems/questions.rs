@@ -1,0 +1,146 @@
+//! Sending quick questions, and answering them. Answers are judged here, so the right one never leaves the server.
+
+use axum::Json;
+use axum::extract::State;
+use axum::http::StatusCode;
+use rapt_engagement::problems::{Step, answers_match};
+use rapt_live::Event;
+use rapt_protocol::classroom::Topic;
+use rapt_protocol::problems::{
+    AskQuestions, OwnQuestions, Question, QuestionAction, QuestionId, QuestionState, ShownQuestion,
+};
+use rapt_protocol::{ErrorCode, LessonId};
+use rapt_store::problems::OwnQuestionRow;
+
+use super::question_sets::{checked, letters};
+use super::tell_dashboard;
+use crate::app::{App, Shared};
+use crate::auth::{OwnLesson, Student};
+use crate::error::{Failure, Result};
+use crate::input::{self, Body, Param};
+
+const MAX_TRIES: usize = 50;
+
+pub(super) fn is_right(question: &Question, answer: &str) -> bool {
+    question.answers.iter().any(|key| answers_match(key, answer))
+}
+
+async fn replace_open(app: &App, lesson: LessonId, questions: &[Question]) -> Result<StatusCode> {
+    if !app.store.ask_questions(lesson, questions).await? {
+        return Err(Failure::new(ErrorCode::Conflict, "The lesson has ended."));
+    }
+    app.live.publish(Event::Changed { lesson, topic: Topic::Questions });
+    tell_dashboard(app, lesson);
+    Ok(StatusCode::NO_CONTENT)
+}
+
+/// Sends questions to the students' pages, in place of any that are open.
+#[utoipa::path(
+    post, path = "/api/lessons/{id}/questions", params(("id" = LessonId, Path)), security(("session" = [])),
+    request_body = AskQuestions, responses((status = NO_CONTENT))
+)]
+pub(super) async fn ask_questions(
+    State(app): Shared,
+    OwnLesson { lesson, .. }: OwnLesson,
+    Body(body): Body<AskQuestions>,
+) -> Result<StatusCode> {
+    replace_open(&app, lesson.id, &checked(&app, body.questions)?).await
+}
+
+/// Takes the open questions off the students' pages. For whoever is on one, it ends there.
+#[utoipa::path(
+    delete, path = "/api/lessons/{id}/questions", params(("id" = LessonId, Path)), security(("session" = [])),
+    responses((status = NO_CONTENT))
+)]
+pub(super) async fn close_questions(State(app): Shared, OwnLesson { lesson, .. }: OwnLesson) -> Result<StatusCode> {
+    replace_open(&app, lesson.id, &[]).await
+}
+
+fn for_student(open: &[OwnQuestionRow]) -> OwnQuestions {
+    let show = |place: usize| {
+        let OwnQuestionRow { id, question, tried, hints, solved, done, .. } = &open[place];
+        let (given, held) = question.hints.split_at(question.hints.len().min(*hints as usize));
+        ShownQuestion {
+            id: *id,
+            number: place as u32 + 1,
+            prompt: question.prompt.clone(),
+            choices: question.choices.clone(),
+            hints: given.to_vec(),
+            hints_left: held.len() as u32,
+            tried: tried.clone(),
+            state: match (solved, done) {
+                (true, _) => QuestionState::Solved,
+                (_, true) => QuestionState::Skipped,
+                _ => QuestionState::Working,
+            },
+        }
+    };
+    OwnQuestions {
+        open: open.len() as u32,
+        done: open.iter().filter(|row| row.done).count() as u32,
+        next: open.iter().find(|row| !row.done).map(|row| row.id),
+        shown: open.iter().rposition(|row| row.last_ms.is_some()).map(show),
+    }
+}
+
+/// Where the calling student stands with the open questions.
+#[utoipa::path(
+    get, path = "/api/me/questions", security(("student" = [])), responses((status = OK, body = OwnQuestions))
+)]
+pub(super) async fn get_own_questions(State(app): Shared, Student(student): Student) -> Result<Json<OwnQuestions>> {
+    Ok(Json(for_student(&app.store.own_questions(student.id).await?)))
+}
+
+/// None for what has been done already, as when a request is sent again.
+fn judge(row: &OwnQuestionRow, action: QuestionAction) -> Result<Option<(Step, Option<String>)>> {
+    let step = match action {
+        QuestionAction::See if row.last_ms.is_none() => Step::Started,
+        _ if row.last_ms.is_none() => return Err(Failure::new(ErrorCode::Conflict, "The question has not been seen.")),
+        QuestionAction::Skip => Step::Ended,
+        QuestionAction::Hint { number }
+            if number == row.hints as u32 + 1 && number as usize <= row.question.hints.len() =>
+        {
+            Step::Hint
+        }
+        QuestionAction::Answer { answer } if !row.tried.contains(&answer) => {
+            let letters = letters(&row.question);
+            if !letters.is_empty() && !letters.contains(&answer.as_str()) {
+                return Err(Failure::invalid("answer", format!("The answer must be one of {}.", letters.join(", "))));
+            }
+            if row.tried.len() >= MAX_TRIES {
+                let message = format!("That is the limit of {MAX_TRIES} tries. Skip it, or ask your teacher.");
+                return Err(Failure::invalid("answer", message));
+            }
+            return Ok(Some((if is_right(&row.question, &answer) { Step::Right } else { Step::Wrong }, Some(answer))));
+        }
+        _ => return Ok(None),
+    };
+    Ok(Some((step, None)))
+}
+
+/// Sees, answers or skips the student's next question, or takes a hint. On any other question it changes nothing.
+#[utoipa::path(
+    post, path = "/api/me/questions/{id}", params(("id" = QuestionId, Path)), security(("student" = [])),
+    request_body = QuestionAction, responses((status = OK, body = OwnQuestions))
+)]
+pub(super) async fn act_on_question(
+    State(app): Shared,
+    Student(student): Student,
+    Param(id): Param<QuestionId>,
+    Body(mut action): Body<QuestionAction>,
+) -> Result<Json<OwnQuestions>> {
+    if let QuestionAction::Answer { answer } = &mut action {
+        *answer = input::name(&app, "answer", answer)?;
+    }
+    let mut changed = Ok(None);
+    let acting = app.store.act_on_question(student.id, id, |row| {
+        let verdict = judge(row, action).map_err(|refusal| changed = Err(refusal)).ok()??;
+        changed = Ok(Some(row.lesson));
+        Some(verdict)
+    });
+    let open = acting.await?;
+    if let Some(lesson) = changed? {
+        tell_dashboard(&app, lesson);
+    }
+    Ok(Json(for_student(&open)))
+}

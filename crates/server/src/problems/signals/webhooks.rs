@@ -1,0 +1,52 @@
+//! An admin's list of the addresses that the server may call.
+
+use axum::Json;
+use axum::extract::State;
+use axum::http::StatusCode;
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD as BASE64;
+use rapt_protocol::ErrorCode;
+use rapt_protocol::problems::{AddedWebhook, NewWebhook, Webhook, WebhookId};
+
+use crate::app::Shared;
+use crate::auth::Admin;
+use crate::error::{Failure, Result};
+use crate::input::{Body, Param};
+use crate::{outbound, secrets};
+
+const MOST: i64 = 20;
+
+/// The school's webhooks, and how the last delivery to each went.
+#[utoipa::path(get, path = "/api/webhooks", security(("session" = [])), responses((status = OK, body = Vec<Webhook>)))]
+pub(in crate::problems) async fn list_webhooks(State(app): Shared, _: Admin) -> Result<Json<Vec<Webhook>>> {
+    Ok(Json(app.store.webhooks().await?))
+}
+
+/// Has the signals of every class sent to an address.
+#[utoipa::path(
+    post, path = "/api/webhooks", security(("session" = [])), request_body = NewWebhook,
+    responses((status = CREATED, body = AddedWebhook))
+)]
+pub(in crate::problems) async fn add_webhook(
+    State(app): Shared,
+    _: Admin,
+    Body(body): Body<NewWebhook>,
+) -> Result<(StatusCode, Json<AddedWebhook>)> {
+    let (url, secret) = (outbound::address("url", &body.url)?, secrets::random::<32>());
+    let full = || Failure::new(ErrorCode::Conflict, format!("The school has reached its limit of {MOST} webhooks."));
+    let id = app.store.add_webhook(url.as_str(), &secret, MOST).await?.ok_or_else(full)?;
+    Ok((StatusCode::CREATED, Json(AddedWebhook { id, secret: format!("whsec_{}", BASE64.encode(secret)) })))
+}
+
+/// Removes a webhook.
+#[utoipa::path(
+    delete, path = "/api/webhooks/{id}", params(("id" = WebhookId, Path)), security(("session" = [])),
+    responses((status = NO_CONTENT))
+)]
+pub(in crate::problems) async fn delete_webhook(
+    State(app): Shared,
+    _: Admin,
+    Param(id): Param<WebhookId>,
+) -> Result<StatusCode> {
+    app.store.delete_webhook(id).await?.then_some(StatusCode::NO_CONTENT).ok_or_else(|| Failure::not_found("webhook"))
+}

@@ -1,0 +1,125 @@
+//! A teacher's upload of a tutor's log.
+
+use std::collections::{BTreeSet, HashSet};
+
+use axum::Json;
+use axum::body::Body;
+use axum::extract::rejection::QueryRejection;
+use axum::extract::{Query, State};
+use rapt_formats::tutor_log::{LoggedProblem, TutorLog, Work};
+use rapt_protocol::admin::RosterEntry;
+use rapt_protocol::problems::{LogImport, RefusedEvent};
+use rapt_protocol::{ClassId, ErrorCode, StudentId};
+use rapt_store::Scope;
+use rapt_store::admin::Missing;
+use rapt_store::problems::{Reported, UntimedProblem};
+use serde::Deserialize;
+
+use super::directory::Directory;
+use super::{Judged, check_time, labels, refusal};
+use crate::app::{App, Shared};
+use crate::auth::OwnClass;
+use crate::error::{Failure, Result};
+use crate::input;
+use crate::problems::insights::reading_time;
+
+const REFUSALS_LISTED: usize = 100;
+/// Problems in one transaction, which holds up their students' live events while it lasts.
+const BATCH: usize = 2000;
+
+#[derive(Deserialize)]
+pub(in crate::problems) struct Options {
+    #[serde(default)]
+    add_students: bool,
+}
+
+/// Returns how many.
+async fn add_unknown(app: &App, class: ClassId, log: &TutorLog) -> Result<u32> {
+    let directory = Directory::with_names(&app.store.pupils_of_class(class).await?);
+    let unknown: BTreeSet<_> = log.problems.iter().map(|it| &it.student).filter(|key| !directory.knows(key)).collect();
+    let entry = |key: &String| {
+        let name = input::name(app, "student", key).ok()?;
+        Some(RosterEntry { external_id: Some(name.clone()), name, email: None })
+    };
+    let entries: Vec<_> = unknown.into_iter().filter_map(entry).collect();
+    Ok(app.store.apply_roster(class, &entries, Missing::Keep, false).await?.0.added.len() as u32)
+}
+
+fn check(directory: &Directory, logged: &mut LoggedProblem) -> Judged<StudentId> {
+    (logged.problem, logged.skill) = labels(&logged.problem, logged.skill.as_deref())?;
+    if let Work::Timed(round) = &logged.work {
+        round.moments().iter().try_for_each(|moment| check_time(moment.at_ms))?;
+    }
+    Ok(directory.find(&logged.student)?.0)
+}
+
+/// Returns the rows that the database turned away, and why.
+async fn save(app: &App, problems: &[(StudentId, LoggedProblem)]) -> Result<Vec<(u32, String)>> {
+    let (mut rows, mut events, mut untimed) = (Vec::new(), Vec::new(), Vec::new());
+    for &(student, LoggedProblem { row, ref problem, ref skill, ref work, .. }) in problems {
+        let (problem, skill) = (|| problem.clone(), || skill.clone());
+        match *work {
+            Work::Timed(ref round) => {
+                for &moment in round.moments() {
+                    rows.push(row);
+                    events.push(Reported { student, problem: problem(), skill: skill(), moment, statement: None });
+                }
+            }
+            Work::Untimed { order, effort } => {
+                untimed.push(UntimedProblem { student, problem: problem(), skill: skill(), order, effort });
+            }
+        }
+    }
+    app.store.add_untimed_problems(&untimed).await?;
+    let fates = app.store.add_problem_events(&events).await?;
+    Ok(rows.into_iter().zip(fates).filter_map(|(row, fate)| Some((row, refusal(fate)?))).collect())
+}
+
+/// Imports a tutor's log, ours or ASSISTments', as CSV or XLSX. Importing it again changes nothing.
+#[utoipa::path(
+    post, path = "/api/classes/{id}/problems", security(("session" = [])),
+    params(("id" = ClassId, Path), ("add_students" = Option<bool>, Query)),
+    request_body(content = String, content_type = "text/csv"), responses((status = OK, body = LogImport))
+)]
+pub(in crate::problems) async fn import_log(
+    State(app): Shared,
+    OwnClass(class): OwnClass,
+    options: std::result::Result<Query<Options>, QueryRejection>,
+    body: Body,
+) -> Result<Json<LogImport>> {
+    let options = options.map_err(|_| Failure::invalid("add_students", "add_students must be true or false."))?;
+    let limit = app.config.limits.max_log_bytes;
+    let too_large = format!("The log is over the limit of {limit} bytes, or did not arrive whole.");
+    let bytes = axum::body::to_bytes(body, limit).await.map_err(|_| Failure::new(ErrorCode::TooLarge, too_large))?;
+    let log = tokio::task::spawn_blocking(move || TutorLog::read(&bytes)).await.map_err(Failure::internal)?;
+    let log = log.map_err(|error| Failure::invalid("file", error.to_string()))?;
+
+    let students_added = if options.add_students { add_unknown(&app, class.id, &log).await? } else { 0 };
+    let directory = Directory::with_names(&app.store.pupils_of_class(class.id).await?);
+    let (mut kept, mut faults) = (Vec::new(), Vec::new());
+    for mut logged in log.problems {
+        match check(&directory, &mut logged) {
+            Ok(student) => kept.push((student, logged)),
+            Err(cause) => faults.push((logged.row, cause)),
+        }
+    }
+    for batch in kept.chunks(BATCH) {
+        faults.extend(save(&app, batch).await?);
+    }
+
+    let faults = faults.into_iter().map(|(row, cause)| (row, format!("Row {row}: {cause}.")));
+    let refused: BTreeSet<_> = log.refused.into_iter().chain(faults).collect();
+    let reading_time = reading_time(&app.store, Scope::Class(class.id)).await?;
+    Ok(Json(LogImport {
+        problems: kept.len() as u32,
+        students: kept.iter().map(|(student, _)| student).collect::<HashSet<_>>().len() as u32,
+        outcomes: kept.iter().map(|(_, logged)| logged.work.effort().outcome(reading_time)).collect(),
+        students_added,
+        refusals: refused.len() as u32,
+        refused: refused
+            .into_iter()
+            .take(REFUSALS_LISTED)
+            .map(|(position, message)| RefusedEvent { position, message })
+            .collect(),
+    }))
+}

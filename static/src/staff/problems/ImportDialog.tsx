@@ -1,0 +1,65 @@
+import { useState } from "preact/hooks";
+import { api } from "../../net/api";
+import type { LogImport } from "../../protocol";
+import { common } from "../../text/common";
+import { text } from "../../text/problems";
+import { Button } from "../../ui/Button";
+import { Dialog } from "../../ui/Dialog";
+import { Field } from "../../ui/Field";
+import { Form } from "../../ui/Form";
+import { Notice } from "../../ui/Notice";
+import { Submit } from "../../ui/Submit";
+
+interface Props {
+  path: string;
+  onImported: () => void;
+  onClose: () => void;
+}
+
+export function ImportDialog({ path, onImported, onClose }: Props) {
+  const words = text.log;
+  const [file, setFile] = useState<File>();
+  const [result, setResult] = useState<LogImport>();
+
+  async function upload(value: (name: string) => string) {
+    setResult(await api<LogImport>("POST", `${path}?add_students=${String(Boolean(value("add")))}`, file));
+    onImported();
+  }
+
+  return (
+    <Dialog title={words.button} onClose={onClose}>
+      <Form onSubmit={upload}>
+        <Field
+          name="file"
+          type="file"
+          label={words.file}
+          help={words.help}
+          onChange={(event) => setFile(event.currentTarget.files?.[0])}
+        />
+        <label class="check">
+          <input type="checkbox" name="add" />
+          {words.addStudents}
+        </label>
+        {result && result.problems > 0 && (
+          <Notice tone="good">
+            {words.done(result.problems, result.students)}{" "}
+            {result.students_added > 0 && words.added(result.students_added)}
+          </Notice>
+        )}
+        {result && result.refusals > 0 && (
+          <Notice tone="amber" title={words.refused(result.refusals)}>
+            <ul class="small" data-capped tabIndex={0}>
+              {result.refused.map(({ position, message }) => (
+                <li key={position}>{message}</li>
+              ))}
+            </ul>
+          </Notice>
+        )}
+        <div class="row end">
+          <Button onClick={onClose}>{common.close}</Button>
+          <Submit>{words.action}</Submit>
+        </div>
+      </Form>
+    </Dialog>
+  );
+}

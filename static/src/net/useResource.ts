@@ -7,8 +7,8 @@ export interface Resource<T> {
   reload: () => void;
 }
 
-/** A reload keeps showing the last answer, unless the thing turns out to be gone. */
-export function useResource<T>(path: string, secret?: string): Resource<T> {
+/** A reload keeps showing the last answer, unless the thing turns out to be gone. A new `version` reloads. */
+export function useResource<T>(path: string, secret?: string, version?: number): Resource<T> {
   const [state, setState] = useState<{ path: string; data?: T; error?: Refusal }>({ path });
   const [attempt, setAttempt] = useState(0);
   useEffect(() => {
@@ -24,7 +24,7 @@ export function useResource<T>(path: string, secret?: string): Resource<T> {
     return () => {
       current = false;
     };
-  }, [path, secret, attempt]);
+  }, [path, secret, version, attempt]);
   const reload = useCallback(() => setAttempt((last) => last + 1), []);
   return state.path === path ? { data: state.data, error: state.error, reload } : { reload };
 }

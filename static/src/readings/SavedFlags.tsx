@@ -1,9 +1,15 @@
+import type { ComponentChildren } from "preact";
 import type { SavedFlag } from "../protocol";
 import { common } from "../text/common";
 import { clock, duration } from "../text/format";
 import { describeFlag } from "./describe";
 
-export function SavedFlags({ flags }: { flags: SavedFlag[] }) {
+interface Props {
+  flags: SavedFlag[];
+  action?: (flag: SavedFlag) => ComponentChildren;
+}
+
+export function SavedFlags({ flags, action }: Props) {
   return (
     <ul class="saved-flags small">
       {flags.map((flag, index) => {
@@ -11,7 +17,8 @@ export function SavedFlags({ flags }: { flags: SavedFlag[] }) {
         const lasted = flag.cleared_ms === null ? undefined : duration(flag.cleared_ms - flag.raised_ms);
         return (
           <li key={index} data-tone={tone}>
-            <Icon /> {common.flagAt(label, clock(flag.raised_ms), lasted)} {flag.interrupted && common.interrupted}
+            <Icon /> {common.flagAt(label, clock(flag.raised_ms), lasted)} {flag.interrupted && common.interrupted}{" "}
+            {flag.wrong && common.markedWrong} {action?.(flag)}
           </li>
         );
       })}

@@ -1,4 +1,5 @@
 import {
+  Annoyed,
   CircleQuestionMark,
   EyeClosed,
   Flag,
@@ -7,11 +8,13 @@ import {
   Monitor,
   MoveHorizontal,
   PenLine,
+  Smile,
   UserRoundSearch,
   Unplug,
+  Video,
   VideoOff,
 } from "lucide-preact";
-import type { Attention, FlagKind, Mode, RaisedFlag, ResolvedSettings, Status } from "../protocol";
+import type { Attention, Feeling, FlagKind, Mode, RaisedFlag, ResolvedSettings, Status } from "../protocol";
 import { common } from "../text/common";
 import { decimal, percent } from "../text/format";
 import type { Tone } from "../ui/tone";
@@ -43,6 +46,21 @@ export function describeStatus({ presence, attention, lost, unusable }: Status):
     tone: attention === "screen" || attention === "paper" ? "good" : "plain",
   };
 }
+
+/** In totals-only mode, all that is shown of a student. */
+export function describePresence(status: Status): Description {
+  return status.presence === "camera_on"
+    ? { label: common.cameraOn, icon: Video, tone: "good" }
+    : describeStatus(status);
+}
+
+export const FEELING_ICONS: Record<Feeling, LucideIcon> = {
+  satisfied: Smile,
+  confused: CircleQuestionMark,
+  bored: Annoyed,
+};
+
+export const FEELINGS = Object.keys(FEELING_ICONS) as Feeling[];
 
 const FLAG_LOOKS: Record<FlagKind, { icon: LucideIcon; tone: Tone; rank: number }> = {
   low_engagement: { icon: Flag, tone: "red", rank: 0 },

@@ -5,6 +5,8 @@ import "../styles/staff.css";
 import "../styles/admin.css";
 import "../styles/dashboard.css";
 import "../styles/tiles.css";
+import "../styles/lesson-tools.css";
+import "../styles/report.css";
 import { StaffApp } from "./StaffApp";
 
 render(

@@ -20,14 +20,17 @@ export function togglePresenting() {
   kept.write(presenting.value);
 }
 
-export function listenForPresentKey() {
+const TAKES_LETTERS = "input:not([type=checkbox], [type=radio], [type=range]), select, textarea";
+
+/** In this window, or in the one that floats above the call. */
+export function listenForPresentKey(view: Window = window) {
   const onKey = (event: KeyboardEvent) => {
-    const typing = event.target instanceof Element && event.target.matches("input, select");
+    const typing = (event.target as Partial<Element>).matches?.(TAKES_LETTERS);
     const plain = !event.ctrlKey && !event.metaKey && !event.altKey && !event.repeat;
     // On a keyboard without Latin letters, the key in the same place serves.
     const letter = /^[a-z]$/i.test(event.key) ? event.key.toUpperCase() : event.code.replace("Key", "");
     if (letter === text.presenting.key && plain && !typing && !presentKeyOff.read()) togglePresenting();
   };
-  addEventListener("keydown", onKey);
-  return () => removeEventListener("keydown", onKey);
+  view.addEventListener("keydown", onKey);
+  return () => view.removeEventListener("keydown", onKey);
 }

@@ -22,17 +22,17 @@ interface Props {
 }
 
 export function Attending({ invitation, identity, memory, firstChoice, onErased, onForget }: Props) {
-  const [attendance] = useState(() => new Attendance(identity, memory, invitation.mode, onErased));
+  const [attendance] = useState(() => new Attendance(identity, memory, invitation, onErased));
   useLayoutEffect(() => {
     attendance.join(firstChoice);
     return () => attendance.dispose();
   }, [attendance]);
 
   const stage = attendance.stage.value;
-  const mode = attendance.mode.value;
+  const terms = attendance.terms.value;
   const undecided = attendance.wantsCamera.value === undefined && !attendance.consented.value;
   return (
-    <Sheet below={<IdentityBar identity={identity} mode={mode} onErased={onErased} onForget={onForget} />}>
+    <Sheet below={<IdentityBar identity={identity} mode={terms.mode} onErased={onErased} onForget={onForget} />}>
       {stage !== "lesson" ? (
         <AwayCard stage={stage} classTitle={invitation.class_name} onRejoin={() => attendance.join()} />
       ) : undecided ? (
@@ -41,12 +41,12 @@ export function Attending({ invitation, identity, memory, firstChoice, onErased,
             <p role="alert">{text.join.started}</p>
           </Heading>
           <Form onSubmit={(value) => attendance.choose(cameraAnswer(value))}>
-            <Consent mode={mode} retentionDays={invitation.retention_days} />
+            <Consent terms={terms} retentionDays={invitation.retention_days} />
             <CameraQuestion />
           </Form>
         </>
       ) : (
-        <LessonCard attendance={attendance} mode={mode} title={invitation.class_name} />
+        <LessonCard attendance={attendance} title={invitation.class_name} />
       )}
     </Sheet>
   );

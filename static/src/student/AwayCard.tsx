@@ -1,4 +1,4 @@
-import { AppWindow, Check, CircleAlert, Hourglass, LogOut, type LucideIcon, Users, Wifi } from "lucide-preact";
+import { AppWindow, Check, CircleAlert, Hourglass, Lock, LogOut, type LucideIcon, Users, Wifi } from "lucide-preact";
 import { text } from "../text/student";
 import { Button } from "../ui/Button";
 import { Heading } from "../ui/Heading";
@@ -13,6 +13,7 @@ const ICONS: Record<Away, LucideIcon> = {
   left: LogOut,
   replaced: AppWindow,
   full: Users,
+  locked: Lock,
   broken: CircleAlert,
 };
 

@@ -1,4 +1,5 @@
 import { Crosshair, MonitorSmartphone } from "lucide-preact";
+import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
 import { text } from "../text/student";
 import { Button } from "../ui/Button";
@@ -11,9 +12,10 @@ interface Props {
   camera: Camera;
   track: MediaStreamTrack;
   calibrator: Calibrator;
+  children: ComponentChildren;
 }
 
-export function CameraOptions({ camera, track, calibrator }: Props) {
+export function CameraOptions({ camera, track, calibrator, children }: Props) {
   const [open, setOpen] = useState(false);
   return (
     <details class="options" onToggle={(event) => setOpen(event.currentTarget.open)}>
@@ -28,6 +30,7 @@ export function CameraOptions({ camera, track, calibrator }: Props) {
           <Button icon={MonitorSmartphone} onClick={() => calibrator.open("second_screen")}>
             {text.lesson.addScreen}
           </Button>
+          {children}
         </div>
       </div>
     </details>

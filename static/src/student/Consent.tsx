@@ -1,13 +1,15 @@
-import { Archive, Hand, ShieldCheck, UserRound } from "lucide-preact";
-import type { Mode } from "../protocol";
+import { Archive, Bell, Hand, ShieldCheck, UserRound } from "lucide-preact";
 import { text } from "../text/student";
+import type { Terms } from "./terms";
 
-export function Consent({ mode, retentionDays }: { mode: Mode; retentionDays: number }) {
-  const { video, sees, kept, choice } = text.consent;
+export function Consent({ terms: { mode, totals_only }, retentionDays }: { terms: Terms; retentionDays: number }) {
+  const { video, sees, nudges, kept, choice } = text.consent;
+  const totals = `${sees.totals_only} ${mode === "full" ? sees.totalsWithExpression : ""}`;
   const points = [
     { Icon: ShieldCheck, ...video },
-    { Icon: UserRound, title: sees.title, body: sees[mode] },
-    { Icon: Archive, title: kept.title, body: kept.body(retentionDays) },
+    { Icon: UserRound, title: sees.title, body: totals_only ? totals : sees[mode] },
+    ...(totals_only ? [] : [{ Icon: Bell, ...nudges }]),
+    { Icon: Archive, title: kept.title, body: (totals_only ? kept.totals : kept.body)(retentionDays) },
     { Icon: Hand, ...choice },
   ];
   return (

@@ -24,7 +24,7 @@ export function JoinPage({ invitation, notice, onJoin }: Props) {
       {notice && <Notice tone="good">{notice}</Notice>}
       <Form onSubmit={(value) => onJoin(value("name"), cameraAnswer(value))}>
         <Field name="name" label={text.join.name} help={text.join.nameHelp} autocomplete="name" enterkeyhint="next" />
-        <Consent mode={invitation.mode} retentionDays={invitation.retention_days} />
+        <Consent terms={invitation} retentionDays={invitation.retention_days} />
         {invitation.lesson_running ? (
           <CameraQuestion />
         ) : (

@@ -1,5 +1,6 @@
-import { Trash2 } from "lucide-preact";
+import { Download, Trash2 } from "lucide-preact";
 import { api } from "../net/api";
+import { useAction } from "../net/useAction";
 import { useResource } from "../net/useResource";
 import type { Mode, OwnData } from "../protocol";
 import { common } from "../text/common";
@@ -9,6 +10,7 @@ import { Dialog } from "../ui/Dialog";
 import { DialogButton } from "../ui/DialogButton";
 import { FormDialog } from "../ui/FormDialog";
 import { Loaded } from "../ui/Loaded";
+import { Notice } from "../ui/Notice";
 import { OwnLessonItem } from "./OwnLessonItem";
 
 interface Props {
@@ -21,6 +23,15 @@ interface Props {
 export function OwnDataDialog({ secret, mode, onErased, onClose }: Props) {
   const words = text.data;
   const data = useResource<OwnData>("/me", secret);
+
+  const { run, refusal } = useAction();
+
+  async function download() {
+    const json = JSON.stringify(await api<unknown>("GET", "/me/export", undefined, secret), null, 2);
+    const href = URL.createObjectURL(new Blob([json], { type: "application/json" }));
+    Object.assign(document.createElement("a"), { href, download: "my-data.json" }).click();
+    URL.revokeObjectURL(href);
+  }
 
   async function erase() {
     await api("DELETE", "/me", undefined, secret);
@@ -42,7 +53,11 @@ export function OwnDataDialog({ secret, mode, onErased, onClose }: Props) {
           </>
         )}
       </Loaded>
+      {refusal && <Notice tone="red">{refusal}</Notice>}
       <div class="row spread">
+        <Button icon={Download} onClick={() => run(download())}>
+          {words.download}
+        </Button>
         <DialogButton icon={Trash2} label={words.erase}>
           {(close) => (
             <FormDialog title={words.eraseTitle} action={words.erase} danger onSubmit={erase} onClose={close}>

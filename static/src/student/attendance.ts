@@ -1,23 +1,32 @@
 import { batch, computed, effect, type Signal, signal, untracked } from "@preact/signals";
+import { newChanges, noteChanges } from "../net/changes";
 import { Link } from "../net/link";
-import type { CloseReason, FromStudent, Identity, LessonId, Mode, Status, ToStudent } from "../protocol";
+import type { CloseReason, FromStudent, Identity, LessonId, ResolvedSettings, Status, ToStudent } from "../protocol";
+import { text } from "../text/student";
+import { catchAttention } from "./attention";
 import { Calibrator } from "./calibrator";
 import { Camera } from "./camera/camera";
 import { type Pace, Uploader } from "./camera/uploader";
+import { Exchange } from "./exchange";
 import type { Choice, Memory } from "./memory";
+import { covers, type Terms } from "./terms";
 
 /** The lesson may end while the link is down, so the camera does not stay on for long without one. */
 const OFFLINE_CAMERA_MS = 20_000;
-const FULL_RETRY_MS = 15_000;
+const REFUSED_RETRY_MS = 15_000;
 
-export type Stage = "connecting" | "waiting" | "lesson" | "ended" | "left" | "replaced" | "full" | "broken";
+export type Stage = "connecting" | "waiting" | "lesson" | "ended" | "left" | "replaced" | "full" | "locked" | "broken";
 
 /** A student's place in a class: the socket, and the rule for when the camera is on. */
 export class Attendance {
   readonly stage = signal<Stage>("connecting");
   readonly online = signal(false);
   readonly consented = signal(false);
-  readonly mode: Signal<Mode>;
+  readonly terms: Signal<Terms>;
+  readonly onBreak = signal(false);
+  readonly changes = newChanges();
+  readonly exchange = new Exchange((message) => this.#send(message));
+  readonly cameraAllowed = computed(() => this.exchange.standing.value?.camera_allowed);
   readonly status = signal<Status>();
   readonly refusal = signal<string>();
   readonly camera = new Camera();
@@ -31,8 +40,7 @@ export class Attendance {
   readonly wantsCamera = computed(() => {
     const choice = this.#choice.value;
     if (!choice || choice.lesson !== this.#lesson.value) return undefined;
-    // Agreeing to attention alone is not agreeing to expression, so a switch to that asks again.
-    return choice.mode === this.mode.value || choice.mode === "full" ? choice.camera : undefined;
+    return covers(choice, this.terms.value) ? choice.camera : undefined;
   });
 
   #link?: Link<ToStudent>;
@@ -45,16 +53,17 @@ export class Attendance {
   readonly #effects: (() => void)[];
 
   constructor(
-    private readonly identity: Identity,
+    readonly identity: Identity,
     private readonly memory: Memory,
-    mode: Mode,
+    { mode, totals_only }: Terms,
     private readonly onUnknown: () => void,
   ) {
-    this.mode = signal(mode);
+    this.terms = signal({ mode, totals_only });
     this.#choice.value = memory.choice.read();
     this.#effects = [
       effect(() => {
-        const wanted = this.stage.value === "lesson" && this.wantsCamera.value && !this.#longOffline.value;
+        const allowed = this.stage.value === "lesson" && this.cameraAllowed.value && !this.#longOffline.value;
+        const wanted = allowed && this.wantsCamera.value;
         untracked(() => (wanted ? this.camera.start() : this.camera.stop()));
       }),
       effect(() => {
@@ -79,7 +88,11 @@ export class Attendance {
   /** `true` is also the student's consent. `undefined` asks the question again. */
   choose(camera: boolean | undefined) {
     const lesson = this.#lesson.peek();
-    const choice = lesson === undefined || camera === undefined ? undefined : { lesson, camera, mode: this.mode.peek() };
+    const possible = !this.onBreak.peek() && this.cameraAllowed.peek() !== false;
+    const choice =
+      lesson === undefined || camera === undefined
+        ? undefined
+        : { lesson, camera: camera && possible, ...this.terms.peek() };
     this.memory.choice.write(choice);
     this.#choice.value = choice;
   }
@@ -129,11 +142,26 @@ export class Attendance {
         break;
       case "calibrated":
         this.#calibrated = true;
+        this.exchange.baselineInDoubt.value = false;
         this.calibrator.measured();
         break;
       case "settings":
-        this.mode.value = message.settings.mode;
-        if (this.wantsCamera.peek() === undefined) this.consented.value = false;
+        if (this.onBreak.peek() && message.settings.activity !== "break") catchAttention(text.notice.breakOver);
+        if (!covers(this.terms.peek(), message.settings)) this.consented.value = false;
+        this.#follow(message.settings);
+        break;
+      case "standing":
+        // Like a break, this takes a new click to undo.
+        if (!message.camera_allowed) this.choose(false);
+        this.exchange.receive(message);
+        break;
+      case "nudge":
+      case "check_in_asked":
+      case "check_baseline":
+        this.exchange.receive(message);
+        break;
+      case "changed":
+        noteChanges(this.changes, [message.topic]);
         break;
       case "closed":
         this.#closed(message.reason);
@@ -148,9 +176,12 @@ export class Attendance {
     this.#lesson.value = lesson;
     this.consented.value = consented;
     this.#calibrated = calibrated;
+    this.onBreak.value = false;
     if (this.#firstChoice !== undefined) this.choose(this.#firstChoice);
     this.#firstChoice = undefined;
-    this.mode.value = settings.mode;
+    this.#follow(settings);
+    noteChanges(this.changes);
+    if (this.stage.peek() === "waiting" || this.stage.peek() === "ended") catchAttention(text.notice.started);
     // Before any frame can go out, in case this is not the lesson that the camera was on for.
     if (!this.wantsCamera.peek()) this.camera.stop();
     this.#longOffline.value = false;
@@ -158,9 +189,17 @@ export class Attendance {
     this.stage.value = "lesson";
   }
 
+  #follow({ mode, totals_only, activity }: ResolvedSettings) {
+    this.terms.value = { mode, totals_only };
+    this.onBreak.value = activity === "break";
+    // Whoever is in the room when a break ends may not be the student, so the camera waits for their click.
+    if (activity === "break" && this.wantsCamera.peek()) this.choose(false);
+  }
+
   #upload(track: MediaStreamTrack) {
     if (!this.#link) return undefined;
-    if (!this.consented.peek()) this.#send({ type: "consent" });
+    // Each time, since the terms may have narrowed and widened again under an earlier consent.
+    this.#send({ type: "consent" });
     this.consented.value = true;
     this.#send({ type: "camera", on: true });
     const { deviceId } = track.getSettings();
@@ -187,8 +226,9 @@ export class Attendance {
         this.#link?.reconnect();
         break;
       case "full":
-        this.#leaveLesson("full");
-        this.#link?.reconnect(FULL_RETRY_MS);
+      case "locked":
+        this.#leaveLesson(reason);
+        this.#link?.reconnect(REFUSED_RETRY_MS);
         break;
       case "try_again":
         this.#goOffline();
@@ -218,6 +258,7 @@ export class Attendance {
   #leaveLesson(stage: Stage) {
     this.#goOffline();
     this.choose(undefined);
+    this.exchange.clear();
     this.stage.value = stage;
   }
 

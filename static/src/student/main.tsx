@@ -1,6 +1,7 @@
 import { render } from "preact";
 import "../styles/base.css";
 import "../styles/student.css";
+import "../styles/nudges.css";
 import { CodePage } from "./CodePage";
 import { StudentApp } from "./StudentApp";
 

@@ -1,12 +1,11 @@
 import { stored } from "../net/stored";
-import type { Identity, LessonId, Mode } from "../protocol";
+import type { Identity, LessonId } from "../protocol";
+import type { Terms } from "./terms";
 
 /** What the student decided about the camera. It holds for that one lesson. */
-export interface Choice {
+export interface Choice extends Terms {
   lesson: LessonId;
   camera: boolean;
-  /** What the consent text described at the time. */
-  mode: Mode;
 }
 
 /** What the browser keeps for one class. */

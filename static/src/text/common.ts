@@ -8,6 +8,7 @@ export const common = {
   unreachable: "The server cannot be reached. Check your connection and try again.",
   none: "–",
 
+  cameraOn: "Camera on",
   presence: { camera_off: "Camera off", disconnected: "Not connected" },
   attention: {
     screen: "Facing the screen",
@@ -34,6 +35,8 @@ export const common = {
   flagged: "Flagged:",
   flagAt: (flag: string, at: string, lasted?: string) => `${flag} at ${at}${lasted ? `, for ${lasted}` : ""}`,
   interrupted: "(cut short by a restart)",
+  markedWrong: "(marked as wrong)",
+  feelings: { satisfied: "Satisfied", confused: "Confused", bored: "Bored" },
 
   mes: "MES",
   mesInFull: "Mean Engagement Score",

@@ -5,7 +5,11 @@ const percentage = new Intl.NumberFormat(locale, { style: "percent" });
 const plurals = new Intl.PluralRules(locale);
 // Dates follow the reader's own region, whatever the page's language.
 const dayAndTime = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
+const shortDay = new Intl.DateTimeFormat(undefined, { day: "numeric", month: "short" });
+const withSign = new Intl.NumberFormat(locale, { maximumFractionDigits: 0, signDisplay: "exceptZero" });
 
+export const dayAndMonth = (time: string) => shortDay.format(new Date(time));
+export const signed = (value: number) => withSign.format(value);
 export const decimal = (value: number) => oneDecimal.format(value);
 export const percent = (share: number) => percentage.format(share);
 export const dateTime = (time: string) => dayAndTime.format(new Date(time));

@@ -21,7 +21,7 @@ export const text = {
     earlyHelp: "Your camera stays off. You choose whether to use it when the lesson starts.",
     started: "The lesson has started. You choose whether to use your camera.",
     oneProgram:
-      "On Windows, often only one program can use the camera at a time. If your video call needs it, open the call in this browser too, or join without a camera.",
+      "On Windows, often only one program can use the camera at a time. If your video call needs it, open the call in this browser too, use your phone as the camera once you have joined, or join without a camera.",
   },
 
   consent: {
@@ -34,11 +34,20 @@ export const text = {
       full: "Your name, whether you face the screen, look down, look away or have your eyes closed, and a score from that and your facial expression. A low score that lasts raises a flag. It is a cue to help you, not a grade.",
       attention_only:
         "Your name, whether you face the screen, look down, look away or have your eyes closed, and your share of time on task. Looking away for long raises a flag. It is a cue to help you, not a grade.",
+      totals_only:
+        "Your name, and whether your camera is on. Where you look goes only into totals for the whole class, and nobody is flagged.",
+      totalsWithExpression: "So does a score from your facial expression.",
+    },
+    nudges: {
+      title: "Nudges",
+      body: "Your teacher can send you a private nudge. If they turn on automatic ones, looking away for long brings one of three, or none, picked at random to learn which help.",
     },
     kept: {
       title: "What is kept",
       body: (days: number) =>
-        `Your name, and those readings and flags for ${count(days, "day", "days")}. Never a picture. You can see and erase all of it.`,
+        `Your name, your check-ins and answers, and those readings and flags for ${count(days, "day", "days")}. Never a picture. You can see and erase all of it.`,
+      totals: (days: number) =>
+        `Your name, your check-ins and answers for ${count(days, "day", "days")}. Never a picture, and no readings of you alone.`,
     },
     choice: {
       title: "It is your choice",
@@ -56,12 +65,16 @@ export const text = {
     left: { title: "You have left", body: "Your camera is off, and nothing is being sent.", action: "Join again" },
     replaced: {
       title: "Open in another tab",
-      body: "You joined from another tab or window, so this one has stopped and turned its camera off.",
+      body: "You joined from another tab or from your phone, so this one has stopped and turned its camera off.",
       action: "Use this tab instead",
     },
     full: {
       title: "The server is full",
       body: "It cannot take anyone new just now. Your camera is off, and this page keeps trying by itself.",
+    },
+    locked: {
+      title: "The lesson is locked",
+      body: "Ask your teacher to let you in. Your camera is off, and this page keeps trying by itself.",
     },
     broken: {
       title: "This page has stopped",
@@ -88,6 +101,51 @@ export const text = {
     preview: "Your camera’s picture, which only you see",
     redo: "I moved my screen or camera",
     addScreen: "Add a second screen",
+    breakTitle: "Time for a break",
+    breakBody: "Your camera is off. It stays off until the break is over and you turn it on.",
+    guardian:
+      "Your school needs a parent’s or guardian’s consent before you use your camera. You can take part without it.",
+    totalsOnly: "The rest goes only into the class’s totals.",
+    wrongFlag:
+      "Your teacher saw that a flag about you was wrong, and put it right. If you moved, or use another screen, show us under “Camera and screens”.",
+  },
+
+  help: {
+    button: "I need help",
+    told: "Your teacher has been told, and nobody else. Press again if you no longer need it.",
+  },
+
+  checkIn: {
+    title: "How is it going?",
+    asked: "Your teacher asks: how is it going?",
+    totals: "Your teacher sees only the class’s totals.",
+  },
+
+  nudge: {
+    circle: "Follow the circle back to the lesson.",
+    character: "Hello there! Shall we carry on?",
+    message: "Everybody drifts now and then. Come back when you are ready.",
+    private: "Your classmates do not see this.",
+    fromTeacher: "From your teacher. Your classmates do not see this.",
+    done: "I’m back",
+  },
+
+  notice: {
+    nudge: "Something for you in the lesson",
+    checkIn: "How is it going?",
+    started: "The lesson has started",
+    breakOver: "The break is over",
+    options: "When this page is in the background",
+    sound: "Play a soft sound when there is something for me",
+    allow: "Show notifications too",
+    allowed: "Notifications are on.",
+  },
+
+  phone: {
+    button: "Use my phone as the camera",
+    body: "Scan this with your phone, and stand it where it can see your face. The lesson then goes on there, under the same name, and this page stops.",
+    private: "This code is yours alone. Do not show it while you share your screen.",
+    qr: "QR code that joins your phone",
   },
 
   hints: {
@@ -134,7 +192,7 @@ export const text = {
     missing: { title: "No camera was found", body: "Plug one in or switch it on, and this page will pick it up." },
     busy: {
       title: "Another program is using the camera",
-      body: "Turn off the video in your call, open the call in this browser, or choose another camera. This page starts the camera when it is free.",
+      body: "Turn off the video in your call, open the call in this browser, choose another camera, or use your phone. This page starts the camera when it is free.",
     },
     failed: { title: "The camera did not start", body: "Try again, choose another camera, or use a newer browser." },
     ownTab: "Open in its own tab",
@@ -147,6 +205,7 @@ export const text = {
     lead: (name: string) => `Your name, ${name}, and the readings below. No picture is ever kept.`,
     empty: "No readings are kept.",
     noCamera: "No readings.",
+    download: "Download",
     erase: "Erase my data",
     eraseTitle: "Erase your data?",
     eraseBody: "Your name and all your readings in this class are deleted for good, and you leave the lesson.",

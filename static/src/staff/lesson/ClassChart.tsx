@@ -1,37 +1,53 @@
 import { useEffect, useMemo, useRef, useState } from "preact/hooks";
 import type uPlot from "uplot";
-import type { ClassPoint, ResolvedSettings } from "../../protocol";
+import type { ClassPoint, LowPoint, Marker, ResolvedSettings } from "../../protocol";
 import { MEASURES } from "../../readings/describe";
 import { clock } from "../../text/format";
 import { lessonText } from "../../text/lesson";
 import { text } from "../../text/staff";
 import { FEWEST_PRESENTED, mayShow, presenting } from "../presenting";
+import { markerLabel } from "./markers";
 import { columns, createPlot } from "./plot";
+
+const NONE: never[] = [];
 
 interface Props {
   line: ClassPoint[];
   settings: ResolvedSettings;
+  markers?: Marker[];
+  lowPoints?: LowPoint[];
+  /** For a lesson whose threshold changed along the way. */
+  settingsAt?: (ms: number) => ResolvedSettings;
   note?: string;
 }
 
-export function ClassChart({ line, settings, note }: Props) {
+export function ClassChart({ line, settings, markers = NONE, lowPoints = NONE, settingsAt, note }: Props) {
   const words = lessonText.chart;
   const measure = MEASURES[settings.mode];
   const threshold = measure.threshold(settings);
   const shown = useMemo(() => line.filter((point) => mayShow(point.covered)), [line, presenting.value]);
   const host = useRef<HTMLDivElement>(null);
   const plot = useRef<uPlot>(null);
+  const overlay = useRef({ markers, lowPoints });
   const [pointedAt, setPointedAt] = useState<number>();
 
   useEffect(() => {
     const stop = new AbortController();
-    if (host.current) plot.current = createPlot(host.current, measure, setPointedAt, stop.signal);
+    if (host.current) plot.current = createPlot(host.current, measure, overlay, setPointedAt, stop.signal);
     return () => stop.abort();
   }, [measure]);
-  useEffect(() => plot.current?.setData(columns(shown, measure, threshold)), [shown, measure, threshold]);
+  useEffect(() => {
+    overlay.current = { markers, lowPoints };
+    plot.current?.setData(columns(shown, markers, measure, (ms) => measure.threshold(settingsAt?.(ms) ?? settings)));
+  }, [shown, markers, lowPoints, measure, threshold]);
 
   const values = shown.flatMap((point) => measure.of(point) ?? []);
-  const empty = line.length > shown.length ? text.presenting.tooFew(FEWEST_PRESENTED) : words.empty;
+  const empty =
+    line.length > shown.length
+      ? text.presenting.tooFew(FEWEST_PRESENTED)
+      : settings.totals_only
+        ? words.emptyTotals
+        : words.empty;
   const summary =
     values.length > 0
       ? words.summary(measure.fullName, measure.format(Math.min(...values)), measure.format(Math.max(...values)))
@@ -45,11 +61,16 @@ export function ClassChart({ line, settings, note }: Props) {
             <span class="key line" /> {words.title}
           </li>
           <li>
-            <span class="key dashed" /> {words.threshold(measure.format(threshold))}
+            <span class="key dashed" /> {words.threshold(settingsAt ? "" : measure.format(threshold))}
           </li>
           <li>
             <span class="swatch band" /> {words.covered}
           </li>
+          {lowPoints.length > 0 && (
+            <li>
+              <span class="swatch low" /> {words.lowPoint}
+            </li>
+          )}
         </ul>
         <p class="small muted readout">
           {point && words.point(clock(point.at_ms), measure.format(measure.of(point)), point.covered)}
@@ -63,6 +84,13 @@ export function ClassChart({ line, settings, note }: Props) {
           </p>
         )}
       </div>
+      <ul class="visually-hidden">
+        {markers.map((marker, index) => (
+          <li key={index}>
+            {clock(marker.at_ms)} {markerLabel(marker)}
+          </li>
+        ))}
+      </ul>
       {note && <p class="small muted">{note}</p>}
     </figure>
   );

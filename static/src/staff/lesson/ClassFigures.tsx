@@ -1,20 +1,35 @@
-import type { Mode, Presence } from "../../protocol";
+import type { Presence, ResolvedSettings, Status } from "../../protocol";
 import { MEASURES } from "../../readings/describe";
 import { lessonText } from "../../text/lesson";
 import { mayShow, presenting } from "../presenting";
 import type { Board } from "./board";
 
-export function ClassFigures({ board, mode }: { board: Board; mode: Mode }) {
-  const measure = MEASURES[mode];
-  const statuses = board.seats.value.map((seat) => seat.tile.value.status);
+/** A point of the line older than this no longer says how the class is now. */
+const FRESH_MS = 15_000;
+
+/** The mean of the tiles' figures. Totals-only mode has none, so there it is the line's last point. */
+function classFigure(board: Board, settings: ResolvedSettings, statuses: Status[]) {
+  const measure = MEASURES[settings.mode];
+  if (settings.totals_only) {
+    const point = board.line.value.at(-1);
+    const fresh = point && board.nowMs.value < point.at_ms + FRESH_MS;
+    return fresh ? { mean: measure.of(point), covered: point.covered } : { mean: null, covered: 0 };
+  }
   const values = statuses.flatMap((status) => (status.presence === "camera_on" ? (measure.of(status) ?? []) : []));
   const mean = values.length > 0 ? values.reduce((sum, value) => sum + value) / values.length : null;
+  return { mean, covered: values.length };
+}
+
+export function ClassFigures({ board, settings }: { board: Board; settings: ResolvedSettings }) {
+  const measure = MEASURES[settings.mode];
+  const statuses = board.seats.value.map((seat) => seat.tile.value.status);
+  const { mean, covered } = classFigure(board, settings, statuses);
   return (
     <div class="class-figures">
       <div>
         <h2 class="small muted">{measure.fullName}</h2>
-        <p class="figure">{measure.format(mayShow(values.length) ? mean : null)}</p>
-        <p class="small muted">{lessonText.live.covers(values.length, statuses.length)}</p>
+        <p class="figure">{measure.format(mayShow(covered) ? mean : null)}</p>
+        <p class="small muted">{lessonText.live.covers(covered, statuses.length)}</p>
       </div>
       {!presenting.value && (
         <dl class="small">

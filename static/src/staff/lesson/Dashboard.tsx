@@ -1,5 +1,6 @@
 import { useComputed } from "@preact/signals";
 import { CircleStop, Radio, UserPlus, WifiOff } from "lucide-preact";
+import { useLocation } from "preact-iso/router";
 import { api } from "../../net/api";
 import { useResource } from "../../net/useResource";
 import type { Class, Lesson } from "../../protocol";
@@ -8,22 +9,28 @@ import { duration } from "../../text/format";
 import { lessonText } from "../../text/lesson";
 import { text } from "../../text/staff";
 import { Badge } from "../../ui/Badge";
-import { Button } from "../../ui/Button";
-import { Dialog } from "../../ui/Dialog";
 import { DialogButton } from "../../ui/DialogButton";
 import { FormDialog } from "../../ui/FormDialog";
+import { Heading } from "../../ui/Heading";
+import { InfoDialog } from "../../ui/InfoDialog";
 import { Loaded } from "../../ui/Loaded";
 import { Invite } from "../classes/Invite";
 import { PageHeader } from "../PageHeader";
 import { PresentButton } from "../PresentButton";
 import { SettingsButton } from "../settings/SettingsButton";
+import { FirstLesson } from "./FirstLesson";
 import { HealthNotices } from "./HealthNotices";
 import { LiveBoard } from "./LiveBoard";
+import { SmallView } from "./SmallView";
+import { SmallViewButton } from "./SmallViewButton";
+import { Toolbar } from "./Toolbar";
 import { useBoard } from "./useBoard";
 
 export function Dashboard({ lesson, onChange }: { lesson: Lesson; onChange: () => void }) {
   const words = lessonText.live;
-  const { board, stale } = useBoard(lesson.id, onChange);
+  const board = useBoard(lesson.id, onChange);
+  const stale = board.stale.value;
+  const small = useLocation().query.view === "small";
   const group = useResource<Class>(`/classes/${lesson.class_id}`);
   const running = useComputed(() => words.running(duration(board.nowMs.value)));
   const settings = board.settings.value;
@@ -42,6 +49,17 @@ export function Dashboard({ lesson, onChange }: { lesson: Lesson; onChange: () =
       {lesson.title}
     </span>
   );
+  if (small) {
+    return (
+      <div class="page narrow stack small-page">
+        <Heading title={lesson.class_name}>{lead}</Heading>
+        <SmallView board={board}>
+          {settings && <Toolbar board={board} settings={settings} />}
+          <a href={`/lessons/${lesson.id}`}>{lessonText.small.full}</a>
+        </SmallView>
+      </div>
+    );
+  }
   return (
     <div class="page wide stack" data-stale={stale}>
       <PageHeader
@@ -51,17 +69,13 @@ export function Dashboard({ lesson, onChange }: { lesson: Lesson; onChange: () =
       >
         <DialogButton icon={UserPlus} label={text.invite.button}>
           {(close) => (
-            <Dialog title={text.invite.title} onClose={close}>
+            <InfoDialog title={text.invite.title} onClose={close}>
               {invite}
-              <div class="row end">
-                <Button look="primary" onClick={close}>
-                  {common.close}
-                </Button>
-              </div>
-            </Dialog>
+            </InfoDialog>
           )}
         </DialogButton>
         <SettingsButton scope="lesson" path={`/lessons/${lesson.id}/settings`} />
+        <SmallViewButton board={board} />
         <PresentButton />
         <DialogButton icon={CircleStop} label={words.end}>
           {(close) => (
@@ -73,7 +87,11 @@ export function Dashboard({ lesson, onChange }: { lesson: Lesson; onChange: () =
       </PageHeader>
       <HealthNotices health={board.health} stale={stale} />
       {settings ? (
-        <LiveBoard board={board} settings={settings} invite={invite} />
+        <>
+          <FirstLesson />
+          <Toolbar board={board} settings={settings} />
+          <LiveBoard board={board} classId={lesson.class_id} settings={settings} invite={invite} />
+        </>
       ) : (
         <p class="loading">{common.loading}</p>
       )}

@@ -14,6 +14,13 @@ export function HealthNotices({ health, stale }: { health: ReadonlySignal<Health
       </Notice>
     );
   }
+  if (health.value?.stale) {
+    return (
+      <Notice tone="amber" icon={WifiOff} title={words.othersUnheard.title}>
+        {words.othersUnheard.body}
+      </Notice>
+    );
+  }
   if (saving === "ok") return null;
   return (
     <Notice tone={saving === "losing" ? "red" : "amber"} title={words.saving[saving].title}>

@@ -3,8 +3,8 @@ import { useResource } from "../../net/useResource";
 import type { Lesson } from "../../protocol";
 import { Loaded } from "../../ui/Loaded";
 import { NotFoundPage } from "../NotFoundPage";
+import { ReportPage } from "../report/ReportPage";
 import { Dashboard } from "./Dashboard";
-import { ReportPage } from "./ReportPage";
 
 export function LessonPage({ id }: { id: string }) {
   const resource = useResource<Lesson>(`/lessons/${encodeURIComponent(id)}`);

@@ -1,6 +1,6 @@
 import { Users } from "lucide-preact";
 import type { ComponentChildren } from "preact";
-import type { ResolvedSettings } from "../../protocol";
+import type { ClassId, ResolvedSettings } from "../../protocol";
 import { lessonText } from "../../text/lesson";
 import { Empty } from "../../ui/Empty";
 import { presenting } from "../presenting";
@@ -8,30 +8,39 @@ import { Private } from "../Private";
 import type { Board } from "./board";
 import { ClassNow } from "./ClassNow";
 import { NeedsMe } from "./NeedsMe";
+import { NotHere } from "./NotHere";
 import { Tiles } from "./Tiles";
+import { useStudentDialog } from "./useStudentDialog";
 
 interface Props {
   board: Board;
+  classId: ClassId;
   settings: ResolvedSettings;
   invite: ComponentChildren;
 }
 
-export function LiveBoard({ board, settings, invite }: Props) {
+export function LiveBoard({ board, classId, settings, invite }: Props) {
+  const { open, dialog } = useStudentDialog(board);
+  const notHere = <NotHere board={board} classId={classId} />;
   if (board.seats.value.length === 0) {
     return (
       <Empty icon={Users} title={lessonText.live.emptyTitle} body={lessonText.live.emptyBody}>
         {invite}
+        {!presenting.value && notHere}
       </Empty>
     );
   }
   return (
     <div class="board" data-presenting={presenting.value}>
-      {!presenting.value && <NeedsMe board={board} />}
+      {!presenting.value && <NeedsMe board={board} onOpen={open} />}
       <ClassNow board={board} settings={settings} />
       {presenting.value && <div class="card">{invite}</div>}
       <Private>
-        <Tiles board={board} settings={settings} />
+        <Tiles board={board} settings={settings} onOpen={open}>
+          {notHere}
+        </Tiles>
       </Private>
+      {dialog}
     </div>
   );
 }

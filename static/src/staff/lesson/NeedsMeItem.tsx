@@ -1,28 +1,40 @@
 import { useComputed } from "@preact/signals";
-import type { RaisedFlag } from "../../protocol";
-import { describeFlag } from "../../readings/describe";
+import { Check } from "lucide-preact";
 import { duration } from "../../text/format";
-import type { Board, Seat } from "./board";
-import { tileId } from "./StudentTile";
+import { lessonText } from "../../text/lesson";
+import type { Board } from "./board";
+import { type Need, needOf } from "./needs";
 
-export function NeedsMeItem({ seat, flag, board }: { seat: Seat; flag: RaisedFlag; board: Board }) {
-  const { label, icon: Icon, tone } = describeFlag(flag);
-  const name = useComputed(() => seat.tile.value.name);
-  const lasted = useComputed(() => duration(board.nowMs.value - (seat.flag.value?.raised_ms ?? 0)));
+interface Props {
+  need: Need;
+  board: Board;
+  onOpen: () => void;
+  onSeen: () => void;
+}
+
+export function NeedsMeItem({ need: { seat, label, icon: Icon, tone, seen }, board, onOpen, onSeen }: Props) {
+  const words = lessonText.needs;
+  const name = useComputed(() => seat.tile.value.name).value;
+  const lasted = useComputed(() => duration(board.nowMs.value - (needOf(seat)?.sinceMs ?? 0)));
   return (
-    <li>
-      <button
-        type="button"
-        class="need"
-        data-tone={tone}
-        onClick={() => document.getElementById(tileId(seat))?.focus()}
-      >
+    <li class="need-row" data-tone={seen ? "plain" : tone}>
+      <button type="button" class="need" aria-haspopup="dialog" onClick={onOpen}>
         <span class="emblem">
           <Icon />
         </span>
         <bdi class="truncate">{name}</bdi>
-        <span class="small reason">{label}</span>
-        <span class="small muted lasted">{lasted}</span>
+        <span class="small reason">
+          {label} <span class="muted lasted">· {lasted}</span>
+        </span>
+      </button>
+      <button
+        type="button"
+        class="seen-button small"
+        aria-label={words.acknowledge(name)}
+        aria-disabled={seen}
+        onClick={onSeen}
+      >
+        {seen ? words.seen : <Check />}
       </button>
     </li>
   );

@@ -1,34 +1,30 @@
-import type { ReadonlySignal } from "@preact/signals";
+import type { Measure } from "../../readings/describe";
 import { lessonText } from "../../text/lesson";
-import { TREND_LENGTH } from "./board";
 
-const STEP = 4;
-const WIDTH = STEP * (TREND_LENGTH - 1);
+const WIDTH = 92;
 const HEIGHT = 26;
-/** Over how many values, and by what share of the scale, a figure must move to be called rising or falling. */
-const LOOK_BACK = 6;
-const NOTICEABLE = 0.08;
 
 interface Props {
-  trend: ReadonlySignal<(number | null)[]>;
-  max: number;
+  /** Oldest first. A signal redraws this alone. */
+  values: { readonly value: (number | null)[] };
+  /** How many values fill the width. */
+  slots: number;
+  measure: Measure;
   threshold: number;
 }
 
-export function Sparkline({ trend, max, threshold }: Props) {
-  const values = trend.value;
-  const recent = values.filter((value) => value !== null).slice(-LOOK_BACK);
-  if (recent.length < 2) return null;
-  const change = ((recent.at(-1) ?? 0) - (recent[0] ?? 0)) / max;
-  const direction = Math.abs(change) < NOTICEABLE ? "steady" : change > 0 ? "rising" : "falling";
-  const y = (value: number) => (HEIGHT * (1 - value / max)).toFixed(1);
+export function Sparkline({ values: { value: values }, slots, measure, threshold }: Props) {
+  const known = values.filter((value) => value !== null);
+  if (known.length < 2) return null;
+  const y = (value: number) => (HEIGHT * (1 - value / measure.max)).toFixed(1);
   const path = values.map((value, index) => {
     if (value === null) return "";
-    const continues = typeof values[index - 1] === "number";
-    return `${continues ? "L" : "M"}${WIDTH - STEP * (values.length - 1 - index)} ${y(value)}`;
+    const place = `${(WIDTH * (1 - (values.length - 1 - index) / (slots - 1))).toFixed(1)} ${y(value)}`;
+    return typeof values[index - 1] === "number" ? `L${place}` : `M${place}h0`;
   });
+  const label = lessonText.live.trend(measure.format(known[0] ?? null), measure.format(known.at(-1) ?? null));
   return (
-    <svg class="sparkline" viewBox={`0 0 ${WIDTH} ${HEIGHT}`} role="img" aria-label={lessonText.live.trend[direction]}>
+    <svg class="sparkline" viewBox={`0 0 ${WIDTH} ${HEIGHT}`} role="img" aria-label={label}>
       <path class="threshold" d={`M0 ${y(threshold)}H${WIDTH}`} />
       <path d={path.join("")} />
     </svg>

@@ -1,30 +1,33 @@
 import { useComputed } from "@preact/signals";
-import { Bot } from "lucide-preact";
+import { BellOff, Bot } from "lucide-preact";
 import type { ResolvedSettings } from "../../protocol";
-import { describeFlag, describeStatus, MEASURES } from "../../readings/describe";
-import { FlagBadge } from "../../readings/FlagBadge";
+import { describePresence, describeStatus, MEASURES } from "../../readings/describe";
 import { common } from "../../text/common";
 import { duration } from "../../text/format";
+import { lessonText } from "../../text/lesson";
 import { text } from "../../text/staff";
-import type { Board, Seat } from "./board";
+import { Badge } from "../../ui/Badge";
+import { type Board, type Seat, TREND_LENGTH } from "./board";
+import { isPartOfDip, needOf } from "./needs";
 import { Sparkline } from "./Sparkline";
 
 /** Shorter spells are not worth a figure, and would have every tile counting seconds. */
 const WORTH_TELLING_MS = 60_000;
-
-export const tileId = (seat: Seat) => `student-${seat.id}`;
 
 interface Props {
   seat: Seat;
   board: Board;
   settings: ResolvedSettings;
   compact: boolean;
+  onOpen: (seat: Seat) => void;
 }
 
-export function StudentTile({ seat, board, settings, compact }: Props) {
+export function StudentTile({ seat, board, settings, compact, onOpen }: Props) {
   const { name, simulated, status } = seat.tile.value;
-  const flag = seat.flag.value;
-  const { label, icon: Icon, tone } = describeStatus(status);
+  const own = needOf(seat);
+  const need = own && isPartOfDip(own) && board.dipping.value ? undefined : own;
+  const named = !settings.totals_only;
+  const { label, icon: Icon, tone } = (named ? describeStatus : describePresence)(status);
   const measure = MEASURES[settings.mode];
   const lasted = useComputed(() => {
     const { attention, since_ms } = seat.tile.value.status;
@@ -32,19 +35,19 @@ export function StudentTile({ seat, board, settings, compact }: Props) {
     return attention !== "screen" && ms >= WORTH_TELLING_MS ? duration(ms) : undefined;
   }).value;
   return (
-    <li
-      id={tileId(seat)}
-      class="tile"
-      tabIndex={-1}
-      data-flag={flag && describeFlag(flag).tone}
-      data-presence={status.presence}
-    >
+    <li class="tile" data-flag={need?.tone} data-presence={status.presence}>
       <div class="who">
-        <bdi class="truncate" title={name}>
-          {name}
-        </bdi>
+        <button type="button" class="open truncate" title={name} aria-haspopup="dialog" onClick={() => onOpen(seat)}>
+          <bdi>{name}</bdi>
+        </button>
+        {seat.care.value.snoozed_until_ms !== null && (
+          <span class="mark" title={lessonText.student.snoozedShort}>
+            <BellOff />
+            <span class="visually-hidden">{lessonText.student.snoozedShort}</span>
+          </span>
+        )}
         {simulated && (
-          <span class="simulated" title={text.simulated}>
+          <span class="mark simulated" title={text.simulated}>
             <Bot />
             <span class="visually-hidden">{text.simulated}</span>
           </span>
@@ -55,14 +58,21 @@ export function StudentTile({ seat, board, settings, compact }: Props) {
         <span class="truncate" title={label}>
           {label}
         </span>
-        {lasted && <span class="lasted">{common.lasting(lasted)}</span>}
+        {named && lasted && <span class="lasted">{common.lasting(lasted)}</span>}
       </p>
-      <p class="score">
+      <p class="score" hidden={!named}>
         <strong>{measure.format(measure.of(status))}</strong>{" "}
         <span class={compact ? "visually-hidden" : "muted"}>{measure.name}</span>
       </p>
-      {!compact && <Sparkline trend={seat.trend} max={measure.max} threshold={measure.threshold(settings)} />}
-      {flag && <FlagBadge flag={flag} />}
+      {!compact && (
+        <Sparkline values={seat.trend} slots={TREND_LENGTH} measure={measure} threshold={measure.threshold(settings)} />
+      )}
+      {need && (
+        <Badge tone={need.tone} icon={need.icon}>
+          {need.flag && <span class="visually-hidden">{common.flagged} </span>}
+          {need.label}
+        </Badge>
+      )}
     </li>
   );
 }

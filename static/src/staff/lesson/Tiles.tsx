@@ -1,11 +1,12 @@
 import { Bot, Grid3x3 } from "lucide-preact";
+import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
 import type { ResolvedSettings } from "../../protocol";
 import { lessonText } from "../../text/lesson";
 import { text } from "../../text/staff";
 import { Badge } from "../../ui/Badge";
 import { Button } from "../../ui/Button";
-import type { Board } from "./board";
+import type { Board, Seat } from "./board";
 import { StudentTile } from "./StudentTile";
 
 /** A lesson that is already larger than this opens with compact tiles. */
@@ -13,7 +14,14 @@ const ROOMY_UP_TO = 60;
 
 const folded = (name: string) => name.normalize("NFD").replace(/\p{M}/gu, "").toLocaleLowerCase();
 
-export function Tiles({ board, settings }: { board: Board; settings: ResolvedSettings }) {
+interface Props {
+  board: Board;
+  settings: ResolvedSettings;
+  onOpen: (seat: Seat) => void;
+  children: ComponentChildren;
+}
+
+export function Tiles({ board, settings, onOpen, children }: Props) {
   const words = lessonText.live;
   const seats = board.seats.value;
   const [search, setSearch] = useState("");
@@ -46,11 +54,19 @@ export function Tiles({ board, settings }: { board: Board; settings: ResolvedSet
           {words.noMatch}
         </p>
       )}
-      <ul class={compact ? "tiles compact" : "tiles"}>
+      <ul class={compact || settings.totals_only ? "tiles compact" : "tiles"}>
         {found.map((seat) => (
-          <StudentTile key={seat.id} seat={seat} board={board} settings={settings} compact={compact} />
+          <StudentTile
+            key={seat.id}
+            seat={seat}
+            board={board}
+            settings={settings}
+            compact={compact || settings.totals_only}
+            onOpen={onOpen}
+          />
         ))}
       </ul>
+      {children}
     </section>
   );
 }

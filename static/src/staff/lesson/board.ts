@@ -1,15 +1,20 @@
 import { batch, computed, type Signal, signal } from "@preact/signals";
+import { newChanges, noteChanges } from "../../net/changes";
 import type {
+  Care,
   ClassPoint,
   Delta,
   Health,
+  LessonId,
+  Pulse,
   RaisedFlag,
   ResolvedSettings,
   Snapshot,
   StudentId,
   Tile,
 } from "../../protocol";
-import { byUrgency, mostUrgent } from "../../readings/describe";
+import { mostUrgent } from "../../readings/describe";
+import { needsOf } from "./needs";
 
 export const TREND_LENGTH = 24;
 
@@ -18,6 +23,7 @@ export interface Seat {
   id: StudentId;
   tile: Signal<Tile>;
   flag: Signal<RaisedFlag | undefined>;
+  care: Signal<Care>;
   trend: Signal<(number | null)[]>;
 }
 
@@ -34,30 +40,38 @@ export class Board {
   readonly health = signal<Health>();
   /** The lesson's time, in whole seconds' steps. */
   readonly nowMs = signal(0);
-  readonly flagged = computed(() =>
-    this.seats.value
-      .flatMap((seat) => (seat.flag.value ? [{ seat, flag: seat.flag.value }] : []))
-      .sort((one, other) => byUrgency(one.flag, other.flag)),
-  );
+  /** The socket is down. */
+  readonly stale = signal(false);
+  readonly locked = signal(false);
+  readonly pulse = signal<Pulse>();
+  readonly dipping = computed(() => Boolean(this.pulse.value?.dip));
+  readonly needs = computed(() => needsOf(this.seats.value));
+  readonly changes = newChanges();
 
   readonly #byId = new Map<StudentId, Seat>();
   #startedAt = 0;
+
+  constructor(readonly lesson: LessonId) {}
 
   replace(snapshot: Snapshot) {
     const present = new Set(snapshot.tiles.map((tile) => tile.id));
     batch(() => {
       update(this.settings, snapshot.settings);
+      this.locked.value = snapshot.locked;
+      noteChanges(this.changes);
       this.line.value = [];
       for (const seat of this.#byId.values()) seat.trend.value = [];
       this.apply({ ...snapshot, changed: [], removed: [...this.#byId.keys()].filter((id) => !present.has(id)) });
     });
   }
 
-  apply({ now_ms, health, tiles, removed, trends, line }: Delta) {
+  apply({ now_ms, health, pulse, changed, tiles, removed, trends, line }: Delta) {
     batch(() => {
       this.#startedAt = performance.now() - now_ms;
       this.tick();
       update(this.health, health);
+      update(this.pulse, pulse);
+      noteChanges(this.changes, changed);
       const before = this.#byId.size;
       for (const tile of tiles) this.#seat(tile);
       for (const id of removed) this.#byId.delete(id);
@@ -79,12 +93,21 @@ export class Board {
 
   #seat(tile: Tile) {
     const flag = mostUrgent(tile.status.flags);
+    // A student who has gone is not waiting for help.
+    const care = tile.status.presence === "disconnected" ? { ...tile.care, help_since_ms: null } : tile.care;
     const seat = this.#byId.get(tile.id);
     if (seat) {
       update(seat.tile, tile);
       update(seat.flag, flag);
+      update(seat.care, care);
     } else {
-      this.#byId.set(tile.id, { id: tile.id, tile: signal(tile), flag: signal(flag), trend: signal([]) });
+      this.#byId.set(tile.id, {
+        id: tile.id,
+        tile: signal(tile),
+        flag: signal(flag),
+        care: signal(care),
+        trend: signal([]),
+      });
     }
   }
 }

@@ -1,25 +1,34 @@
 import uPlot from "uplot";
 import "uplot/dist/uPlot.min.css";
-import type { ClassPoint } from "../../protocol";
+import type { ClassPoint, Marker } from "../../protocol";
 import type { Measure } from "../../readings/describe";
 import { clock } from "../../text/format";
+import { drawOverlay, type Overlay } from "./markers";
 
 const PERIOD_MS = 5000;
 const SHORTEST_SPAN_MS = 60_000;
 const TICK_SECONDS = [15, 30, 60, 120, 300, 600, 900, 1800, 3600, 7200];
 
 /** Time, students covered, the class's figure and the threshold. A period without a point is a gap in the line. */
-export function columns(line: ClassPoint[], measure: Measure, threshold: number): uPlot.AlignedData {
+export function columns(
+  line: ClassPoint[],
+  markers: Marker[],
+  measure: Measure,
+  thresholdAt: (ms: number) => number,
+): uPlot.AlignedData {
   const byTime = new Map(line.map((point) => [point.at_ms, point]));
-  const first = line[0]?.at_ms ?? 0;
-  const span = Math.max((line.at(-1)?.at_ms ?? 0) - first, SHORTEST_SPAN_MS);
+  const ends = [line[0], line.at(-1), markers[0], markers.at(-1)].flatMap((item) =>
+    item ? [item.at_ms / PERIOD_MS] : [],
+  );
+  const first = ends.length > 0 ? Math.floor(Math.min(...ends)) * PERIOD_MS : 0;
+  const span = Math.max(Math.ceil(Math.max(...ends)) * PERIOD_MS - first, SHORTEST_SPAN_MS);
   const times = Array.from({ length: span / PERIOD_MS + 1 }, (_, index) => first + index * PERIOD_MS);
   const points = times.map((time) => byTime.get(time));
   return [
     times,
     points.map((point) => point?.covered ?? null),
     points.map((point) => (point ? measure.of(point) : null)),
-    times.map(() => threshold),
+    times.map(thresholdAt),
   ];
 }
 
@@ -27,6 +36,7 @@ export function columns(line: ClassPoint[], measure: Measure, threshold: number)
 export function createPlot(
   host: HTMLElement,
   measure: Measure,
+  overlay: { current: Overlay },
   onPoint: (atMs?: number) => void,
   stopped: AbortSignal,
 ) {
@@ -37,7 +47,7 @@ export function createPlot(
   const plot = new uPlot(
     {
       ...size(),
-      padding: [8, 16, 0, 0],
+      padding: [18, 16, 0, 0],
       legend: { show: false },
       cursor: { y: false, drag: { x: false }, points: { show: false } },
       scales: {
@@ -71,6 +81,7 @@ export function createPlot(
         { ...plain, stroke: colour("--edge"), width: 1, dash: [5, 5] },
       ],
       hooks: {
+        draw: [(drawn) => drawOverlay(drawn, overlay.current, getComputedStyle(host))],
         setCursor: [({ cursor, data }) => onPoint(typeof cursor.idx === "number" ? data[0][cursor.idx] : undefined)],
       },
     },

@@ -1,23 +1,24 @@
 import { useEffect, useState } from "preact/hooks";
 import { Link } from "../../net/link";
 import type { LessonId, ToTeacher } from "../../protocol";
+import { watchForAlerts } from "./alerts";
 import { Board } from "./board";
 
 /** `onChange` is called when the lesson may have ended, or the sign-in run out: a refused socket does not say why. */
 export function useBoard(lesson: LessonId, onChange: () => void) {
-  const [board] = useState(() => new Board());
-  const [stale, setStale] = useState(false);
+  const [board] = useState(() => new Board(lesson));
+  const stale = board.stale.value;
 
   useEffect(() => {
     const link = new Link<ToTeacher>(`/lessons/${lesson}/socket`, {
       received(message) {
-        setStale(false);
+        board.stale.value = false;
         if (message.type === "snapshot") board.replace(message);
         else if (message.type === "delta") board.apply(message);
         else onChange();
       },
       dropped() {
-        setStale(true);
+        board.stale.value = true;
         onChange();
       },
     });
@@ -30,5 +31,7 @@ export function useBoard(lesson: LessonId, onChange: () => void) {
     return () => clearInterval(timer);
   }, [board, stale]);
 
-  return { board, stale };
+  useEffect(() => watchForAlerts(board), [board]);
+
+  return board;
 }

@@ -1,14 +1,19 @@
+import { Download, Printer } from "lucide-preact";
 import { useEffect } from "preact/hooks";
 import { useResource } from "../../net/useResource";
-import type { Lesson, Report } from "../../protocol";
+import type { Lesson, Report, Trends } from "../../protocol";
 import { dateTime, duration } from "../../text/format";
 import { lessonText } from "../../text/lesson";
 import { text } from "../../text/staff";
+import { Button } from "../../ui/Button";
 import { Loaded } from "../../ui/Loaded";
 import { Notice } from "../../ui/Notice";
 import { PageHeader } from "../PageHeader";
 import { PresentButton } from "../PresentButton";
 import { Private } from "../Private";
+import { ClassTrend } from "./ClassTrend";
+import { Moments } from "./Moments";
+import { NudgeEffects } from "./NudgeEffects";
 import { ReportStudents } from "./ReportStudents";
 import { ReportTotals } from "./ReportTotals";
 
@@ -18,30 +23,48 @@ const SAVED_AFTER_MS = [1000, 6000];
 export function ReportPage({ lesson, justEnded }: { lesson: Lesson; justEnded: boolean }) {
   const { id, title, class_id, class_name, started_at, ended_at } = lesson;
   const resource = useResource<Report>(`/lessons/${id}/report`);
+  const words = lessonText.report;
+  const trends = useResource<Trends>(`/classes/${class_id}/trends`).data;
   useEffect(() => {
     const timers = justEnded ? SAVED_AFTER_MS.map((delay) => setTimeout(resource.reload, delay)) : [];
     return () => timers.forEach(clearTimeout);
   }, [justEnded, resource.reload]);
   const length = ended_at && duration(Date.parse(ended_at) - Date.parse(started_at));
   return (
-    <div class="page stack loose">
+    <div class="page stack loose report">
       <PageHeader
         title={class_name}
         lead={[title, dateTime(started_at), length].filter(Boolean).join(" · ")}
         back={{ href: `/classes/${class_id}`, label: text.classes.lessons }}
       >
         <PresentButton />
+        <Button icon={Printer} onClick={() => print()}>
+          {words.print}
+        </Button>
+        <a class="button" href={`/api/lessons/${id}/report.csv`} download>
+          <Download /> {words.csv}
+        </a>
+        <a class="button" href={`/api/lessons/${id}/report`} download={`lesson-${started_at.slice(0, 10)}.json`}>
+          <Download /> {words.json}
+        </a>
       </PageHeader>
       <Loaded from={resource}>
         {(report) => (
           <>
             {report.lesson.students > 0 && <ReportTotals report={report} />}
+            <div class="report-cards">
+              <Moments report={report} onChange={resource.reload} />
+              {trends && <ClassTrend lessons={trends.lessons} current={id} />}
+            </div>
+            <NudgeEffects own={report.nudges} classId={class_id} />
             {report.students.length > 0 ? (
               <Private>
-                <ReportStudents students={report.students} />
+                <ReportStudents report={report} trends={trends} onChange={resource.reload} />
               </Private>
             ) : (
-              <Notice>{report.lesson.students > 0 ? lessonText.report.expired : lessonText.report.nobody}</Notice>
+              <Notice>
+                {report.lesson.students === 0 ? words.nobody : report.totals_only ? words.totalsOnly : words.expired}
+              </Notice>
             )}
           </>
         )}

@@ -1,0 +1,27 @@
+import { useResource } from "../../net/useResource";
+import type { ClassId, ClassMember } from "../../protocol";
+import { lessonText } from "../../text/lesson";
+import type { Board } from "./board";
+
+const OPEN_UP_TO = 40;
+
+/** Those on the roster who have not joined. Without a roster, those who came to earlier lessons. */
+export function NotHere({ board, classId }: { board: Board; classId: ClassId }) {
+  const members = useResource<ClassMember[]>(`/classes/${classId}/roster`).data ?? [];
+  const here = new Set(board.seats.value.map((seat) => seat.id));
+  const listed = members.filter((member) => member.on_roster);
+  const missing = (listed.length > 0 ? listed : members).filter((member) => !here.has(member.id));
+  if (missing.length === 0) return null;
+  return (
+    <details class="not-here" open={members.length <= OPEN_UP_TO}>
+      <summary>{lessonText.absent.title(missing.length)}</summary>
+      <ul class="row">
+        {missing.map(({ id, name }) => (
+          <li key={id} class="small muted truncate">
+            <bdi>{name}</bdi>
+          </li>
+        ))}
+      </ul>
+    </details>
+  );
+}

@@ -1,0 +1,85 @@
+import { BellOff, Check as Tick, FlagOff } from "lucide-preact";
+import { api } from "../../net/api";
+import { useAction } from "../../net/useAction";
+import type { Exemption, ResolvedSettings } from "../../protocol";
+import { describePresence, describeStatus } from "../../readings/describe";
+import { duration } from "../../text/format";
+import { lessonText } from "../../text/lesson";
+import { Badge } from "../../ui/Badge";
+import { Button } from "../../ui/Button";
+import { Check } from "../../ui/Check";
+import { InfoDialog } from "../../ui/InfoDialog";
+import { Notice } from "../../ui/Notice";
+import { act, judge } from "./actions";
+import type { Board, Seat } from "./board";
+import { needOf } from "./needs";
+import { NudgeForm } from "./NudgeForm";
+import { StudentTimeline } from "./StudentTimeline";
+
+const SNOOZE_MINUTES = 10;
+const TIMELINE_STEP_MS = 5000;
+
+interface Props {
+  seat: Seat;
+  board: Board;
+  settings: ResolvedSettings;
+  onClose: () => void;
+}
+
+export function StudentDialog({ seat, board, settings, onClose }: Props) {
+  const words = lessonText.student;
+  const { run, refusal } = useAction();
+  const { lesson } = board;
+  const { id: student, name, status, care } = seat.tile.value;
+  const now = board.nowMs.value;
+  const named = !settings.totals_only;
+  const seen = (named ? describeStatus : describePresence)(status);
+  const need = needOf(seat);
+  const flag = seat.flag.value;
+  const reachable = status.presence !== "disconnected" && !care.exempt;
+  const snoozed = care.snoozed_until_ms;
+  const snooze = () => run(act(lesson, { type: "snooze", student, minutes: snoozed === null ? SNOOZE_MINUTES : 0 }));
+  const exempt = (on: boolean) => run(api("PUT", `/students/${student}/exempt`, { exempt: on } satisfies Exemption));
+  return (
+    <InfoDialog title={name} onClose={onClose}>
+      <div class="row student-now">
+        <Badge tone={seen.tone} icon={seen.icon}>
+          {seen.label}
+        </Badge>
+        {need && (
+          <Badge tone={need.tone} icon={need.icon}>
+            {need.label} · {duration(now - need.sinceMs)}
+          </Badge>
+        )}
+        {snoozed !== null && <Badge icon={BellOff}>{words.snoozed(duration(snoozed - now))}</Badge>}
+      </div>
+      {refusal && <Notice tone="red">{refusal}</Notice>}
+      <div class="row">
+        {need && !need.seen && (
+          <Button icon={Tick} onClick={() => run(act(lesson, { type: "acknowledge", student }), onClose)}>
+            {words.acknowledge}
+          </Button>
+        )}
+        {named && reachable && (
+          <Button icon={BellOff} onClick={snooze}>
+            {snoozed === null ? words.snooze(SNOOZE_MINUTES) : words.wake}
+          </Button>
+        )}
+        {flag && (
+          <Button icon={FlagOff} onClick={() => run(judge(lesson, student, flag, true), onClose)}>
+            {words.wrong}
+          </Button>
+        )}
+      </div>
+      {named && <StudentTimeline lesson={lesson} student={student} version={Math.floor(now / TIMELINE_STEP_MS)} />}
+      {reachable && <NudgeForm lesson={lesson} student={student} sinceLastMs={now - (care.nudged_ms ?? -Infinity)} />}
+      <div class="divided">
+        <Check checked={care.exempt} onChange={exempt}>
+          {words.exempt}
+          <br />
+          <span class="small muted">{words.exemptHelp}</span>
+        </Check>
+      </div>
+    </InfoDialog>
+  );
+}

@@ -1,0 +1,65 @@
+import { TrendingDown } from "lucide-preact";
+import type { ComponentChildren } from "preact";
+import { api } from "../../net/api";
+import { useAction } from "../../net/useAction";
+import type { LowPoint, Marker, Report } from "../../protocol";
+import { clock, percent } from "../../text/format";
+import { lessonText } from "../../text/lesson";
+import { Notice } from "../../ui/Notice";
+import { answersIn, CheckInTotals } from "../lesson/CheckInTotals";
+import { markerLabel } from "../lesson/markers";
+import { mayShow } from "../presenting";
+
+/** The markers and the low points, in order of time. */
+export function Moments({ report, onChange }: { report: Report; onChange: () => void }) {
+  const words = lessonText.report;
+  const { run, refusal } = useAction();
+  const remove = (atMs: number) => run(api("DELETE", `/lessons/${report.lesson.id}/markers?at_ms=${atMs}`), onChange);
+  const marked = (marker: Marker): [number, ComponentChildren] => [
+    marker.at_ms,
+    <>
+      <bdi>{markerLabel(marker)}</bdi>
+      {marker.type === "check_in" && mayShow(answersIn(marker.answers)) && <CheckInTotals totals={marker.answers} />}
+      {marker.type === "note" && (
+        <button
+          type="button"
+          class="link small"
+          aria-label={words.removeNote(marker.text)}
+          onClick={() => remove(marker.at_ms)}
+        >
+          {words.remove}
+        </button>
+      )}
+    </>,
+  ];
+  const low = ({ from_ms, on_task_share, covered }: LowPoint): [number, ComponentChildren] => [
+    from_ms,
+    <span class="low-point">
+      <TrendingDown /> {words.lowPoint(percent(on_task_share), covered)}
+    </span>,
+  ];
+  const lows = report.low_points.filter(({ covered }) => mayShow(covered));
+  const moments = [...report.markers.map(marked), ...lows.map(low)].sort(([one], [other]) => one - other);
+  const answers = answersIn(report.check_ins);
+  if (moments.length + answers === 0) return null;
+  return (
+    <section class="card stack">
+      <h2>{words.moments}</h2>
+      {refusal && <Notice tone="red">{refusal}</Notice>}
+      <ol class="moments">
+        {moments.map(([atMs, what], index) => (
+          <li key={index}>
+            <span class="muted">{clock(atMs)}</span>
+            <div class="row">{what}</div>
+          </li>
+        ))}
+      </ol>
+      {answers > 0 && mayShow(answers) && (
+        <div class="row small">
+          <strong>{lessonText.checkIns.last}</strong>
+          <CheckInTotals totals={report.check_ins} />
+        </div>
+      )}
+    </section>
+  );
+}

@@ -1,0 +1,57 @@
+import type { Report, SettingsSince } from "../../protocol";
+import { MEASURES } from "../../readings/describe";
+import { cameraSeconds } from "../../readings/parts";
+import { TimeSpent } from "../../readings/TimeSpent";
+import { clock } from "../../text/format";
+import { lessonText } from "../../text/lesson";
+import { mayShow } from "../presenting";
+import { useSession } from "../session";
+import { ClassChart } from "../lesson/ClassChart";
+
+const SMALLEST_GROUP = 3;
+
+export function ReportTotals({
+  report: { lesson, line, settings, markers, low_points, totals_only },
+}: {
+  report: Report;
+}) {
+  const { mode } = useSession().school;
+  const measure = MEASURES[mode];
+  const shown = mayShow(lesson.covered) && !(totals_only && lesson.covered < SMALLEST_GROUP);
+  const last = settings.at(-1)?.settings;
+  const startOf = ({ since }: SettingsSince) => Math.max(0, Date.parse(since) - Date.parse(lesson.started_at));
+  const scale = (step?: SettingsSince) => `${step?.settings.threshold} ${step?.settings.window_seconds}`;
+  const changes = settings.filter((step, index) => scale(step) !== scale(settings[index - 1]));
+  const ranWith = (step: SettingsSince) =>
+    lessonText.report.since(
+      clock(startOf(step)),
+      measure.format(measure.threshold(step.settings)),
+      step.settings.window_seconds,
+    );
+  return (
+    <section class="card stack">
+      <div class="class-now">
+        <div class="class-figures">
+          <div>
+            <h2 class="small muted">{measure.fullName}</h2>
+            <p class="figure">{measure.format(shown ? measure.of(lesson.figures) : null)}</p>
+            <p class="small muted">{lessonText.live.covers(lesson.covered, lesson.students)}</p>
+          </div>
+        </div>
+        {last && line.length > 0 && (
+          <ClassChart
+            line={line}
+            settings={{ ...last, mode }}
+            settingsAt={(ms) =>
+              settings.findLast((step) => startOf(step) <= ms)?.settings ?? settings[0]?.settings ?? last
+            }
+            markers={markers}
+            lowPoints={shown ? low_points : undefined}
+            note={changes.map(ranWith).join(" ")}
+          />
+        )}
+      </div>
+      {shown && cameraSeconds(lesson.figures) > 0 && <TimeSpent figures={lesson.figures} />}
+    </section>
+  );
+}

@@ -1,6 +1,6 @@
-FROM node:22-bookworm-slim AS node
+FROM node:22-trixie-slim AS node
 
-FROM rust:1.95-bookworm AS build
+FROM rust:1.95-trixie AS build
 # The build fetches the models and makes the pages with npm.
 COPY --from=node /usr/local/bin /usr/local/bin
 COPY --from=node /usr/local/lib/node_modules /usr/local/lib/node_modules
@@ -8,10 +8,15 @@ WORKDIR /src
 COPY . .
 RUN cargo build --release --locked -p rapt
 
-FROM debian:bookworm-slim
-RUN useradd --system --uid 10001 --create-home rapt
+FROM debian:trixie-slim
+# Root certificates for sign-in and webhooks, and Postgres 17's pg_dump for `rapt backup`.
+RUN apt-get update \
+    && apt-get install -y --no-install-recommends ca-certificates postgresql-client-17 \
+    && rm -rf /var/lib/apt/lists/* \
+    && useradd --uid 10001 --create-home rapt
 COPY --from=build /src/target/release/rapt /usr/local/bin/rapt
 USER 10001
+WORKDIR /home/rapt
 ENV RAPT_LISTEN=0.0.0.0:8080
 EXPOSE 8080
 ENTRYPOINT ["rapt"]

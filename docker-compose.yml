@@ -1,17 +1,56 @@
-# `docker compose up` prints the set-up link. Behind an HTTPS proxy, set RAPT_PUBLIC_URL to the proxy's address.
+# Each of these prints the set-up link. See docs/install.md.
+#   docker compose up                                           this machine only
+#   docker compose --profile https up                           with Caddy, for RAPT_PUBLIC_URL=https://…
+#   NATS_URL=nats://nats docker compose --profile cluster up    and with NATS and a second server
+x-server: &server
+  build: .
+  environment:
+    DATABASE_URL: postgres://rapt@localhost/rapt?host=/run/postgresql
+    NATS_URL: ${NATS_URL:-}
+    RAPT_PUBLIC_URL: ${RAPT_PUBLIC_URL:-http://localhost:8080}
+    RAPT_TRUSTED_PROXY: 172.30.87.2
+  volumes:
+    - socket:/run/postgresql
+  depends_on:
+    postgres:
+      condition: service_healthy
+  cap_drop: [ALL]
+  security_opt: [no-new-privileges:true]
+  ulimits:
+    # A core dump would hold frames.
+    core: 0
+  restart: unless-stopped
+
 services:
   rapt:
-    build: .
-    environment:
-      DATABASE_URL: postgres://rapt@localhost/rapt?host=/run/postgresql
-      RAPT_PUBLIC_URL: ${RAPT_PUBLIC_URL:-http://localhost:8080}
+    <<: *server
     ports:
       - 127.0.0.1:8080:8080
+
+  rapt-2:
+    <<: *server
+    profiles: [cluster]
+
+  nats:
+    image: nats:2.10
+    profiles: [cluster]
+    restart: unless-stopped
+
+  caddy:
+    image: caddy:2
+    profiles: [https, cluster]
+    environment:
+      RAPT_PUBLIC_URL: ${RAPT_PUBLIC_URL:-}
+      RAPT_SERVERS: rapt:8080 ${NATS_URL:+rapt-2:8080}
+    networks:
+      default:
+        ipv4_address: 172.30.87.2
+    ports:
+      - 80:80
+      - 443:443
     volumes:
-      - socket:/run/postgresql
-    depends_on:
-      postgres:
-        condition: service_healthy
+      - ./packaging/Caddyfile:/etc/caddy/Caddyfile:ro
+      - certificates:/data
     restart: unless-stopped
 
   # It has no network, and so needs no password: only the shared socket leads to it.
@@ -33,6 +72,15 @@ services:
       retries: 30
     restart: unless-stopped
 
+networks:
+  default:
+    ipam:
+      config:
+        # Caddy's address lies outside the range that the others are given theirs from.
+        - subnet: 172.30.87.0/24
+          ip_range: 172.30.87.128/25
+
 volumes:
+  certificates:
   data:
   socket:

@@ -178,12 +178,20 @@ async fn a_step_in_the_servers_clock_makes_no_flag() {
     };
     let site = Site::with(Database::new().await, 1, with_false_clock).await;
     let crowd = Crowd::gather(&site).await;
+    let other_class = site.admin.add_class("Chemistry").await.unwrap();
+    site.admin.start_lesson(&other_class, "Acids").await.unwrap();
     for hours in [13, -13] {
         fs::write(offset.path(), format!("{hours:+}h")).unwrap();
         until("the server's clock has stepped", async || {
-            let answer = site.admin.raw(Method::GET, "/healthz", Vec::new()).await.unwrap();
-            let date = chrono::DateTime::parse_from_rfc2822(answer.headers["date"].to_str().unwrap()).unwrap();
-            (date.to_utc() - chrono::Utc::now() - chrono::TimeDelta::hours(hours)).num_minutes() == 0
+            // A consent is dated by it.
+            let identity = site.admin.join(&other_class, "Witness").await.unwrap();
+            let mut witness = Student::connect(&site.admin, &identity, None).await.unwrap();
+            witness.take_seat().await.unwrap();
+            sleep(Duration::from_secs(1)).await;
+            site.db
+                .count(&format!("attendances WHERE round(extract(epoch FROM consented_at - now()) / 3600) = {hours}"))
+                .await
+                > 0
         })
         .await;
         site.play_on(Duration::from_secs(8)).await;

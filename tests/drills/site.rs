@@ -127,10 +127,10 @@ impl Site {
         let api = Api::new(&format!("http://{}", listener.local_addr().unwrap()));
         tokio::spawn(balance(listener, backends.clone()));
 
-        let mut first = start(&launch, &backends, 0);
-        let admin = api.set_up(&first.next_link().unwrap(), Mode::Full, PASSWORD).await.unwrap();
-        let others = (1..count).map(|number| Some(start(&launch, &backends, number)));
-        let servers = [Some(first)].into_iter().chain(others).collect();
+        let mut servers: Vec<_> = (0..count).map(|number| Some(start(&launch, &backends, number))).collect();
+        // The last one's link, though the request goes to the first.
+        let link = servers[count - 1].as_mut().unwrap().next_link().unwrap();
+        let admin = api.set_up(&link, Mode::Full, PASSWORD).await.unwrap();
         admin.send::<Value>(Method::PUT, "/api/school/settings", json!({ "window_seconds": 6 })).await.unwrap();
         let class = admin.add_class("Physics").await.unwrap();
         let lesson = admin.start_lesson(&class, "Forces").await.unwrap();

@@ -55,7 +55,6 @@ impl App {
         store: Store,
         bus: Arc<dyn Bus>,
         models: &Models,
-        setup_token: &str,
     ) -> Result<Arc<Self>, Error> {
         if address.ip().is_unspecified() {
             address.set_ip(Ipv4Addr::LOCALHOST.into());
@@ -80,8 +79,8 @@ impl App {
             outbound: Outbound::default(),
             problems: Problems::default(),
             leads: watch::Sender::new(false),
+            setup_token: secrets::hash(&tickets.setup_token()),
             tickets,
-            setup_token: secrets::hash(setup_token),
             registry,
             unsaved_rows,
             draining: CancellationToken::new(),

@@ -68,8 +68,8 @@ impl Server {
         bus: Arc<dyn Bus>,
         models: &Models,
     ) -> Result<Self, Error> {
-        let setup_token = secrets::new_token();
-        let app = App::start(listener.local_addr()?, config, store, bus, models, &setup_token).await?;
+        let app = App::start(listener.local_addr()?, config, store, bus, models).await?;
+        let setup_token = app.tickets.setup_token();
         jobs::start(&app).await?;
         problems::start(&app);
         let setup_link = app.store.school().await?.is_none().then(|| app.link(&format!("/setup#{setup_token}")));

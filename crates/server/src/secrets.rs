@@ -47,6 +47,11 @@ impl TicketKey {
         Self(Hmac::new_from_slice(key).expect("HMAC takes a key of any length"))
     }
 
+    /// The same on every server of one database, so that the link works behind a load balancer.
+    pub fn setup_token(&self) -> String {
+        BASE64.encode(self.0.clone().chain_update("set-up").finalize().into_bytes())
+    }
+
     pub fn sign(&self, secret: &TokenHash, student: &Entrant, resume: &Resume) -> String {
         let payload = serde_json::to_vec(&(student, resume)).expect("it has no map keys that could fail");
         format!("{}.{}", BASE64.encode(&payload), BASE64.encode(self.mac(secret, &payload).finalize().into_bytes()))

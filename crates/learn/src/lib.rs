@@ -1,5 +1,7 @@
 //! Fitting, and the statistics of evaluation. No I/O.
 
+pub mod study;
+
 mod attention;
 mod error;
 mod folds;

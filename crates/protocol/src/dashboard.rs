@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 use utoipa::ToSchema;
 
-use crate::classroom::{Care, Pulse, Topic};
+use crate::classroom::{Care, Feeling, Pulse, Topic};
 use crate::shared::is_from_expression;
 use crate::{ResolvedSettings, StudentId};
 
@@ -104,6 +104,10 @@ pub struct Status {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     #[ts(optional)]
     pub mes: Option<f32>,
+    /// Only where the school has adopted a model of its own that beat the base rate.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub affect: Option<Feeling>,
     pub flags: Vec<RaisedFlag>,
 }
 
@@ -177,7 +181,7 @@ impl Snapshot {
 
 impl Status {
     pub fn forget_expression(&mut self) {
-        self.mes = None;
+        (self.mes, self.affect) = (None, None);
         self.flags.retain(|flag| !is_from_expression(flag.kind, flag.cause));
     }
 
@@ -195,6 +199,7 @@ impl Status {
             since_ms,
             on_task_share: None,
             mes: None,
+            affect: None,
             flags: Vec::new(),
         }
     }
@@ -214,6 +219,7 @@ impl Status {
             since_ms,
             on_task_share: reading.on_task_share.map(|share| (share * 100.0).round() / 100.0),
             mes: reading.expression.and_then(|expression| expression.mes).map(|mes| (mes * 10.0).round() / 10.0),
+            affect: None,
             flags: flags.map(raised).collect(),
         }
     }

@@ -12,6 +12,7 @@ mod images;
 mod outcomes;
 mod serve;
 mod service;
+mod study;
 
 use std::process::ExitCode;
 
@@ -41,6 +42,8 @@ enum Command {
     Fit(outcomes::Fit),
     /// Measures how right and how fair the readings are, on public data
     Eval(eval::Eval),
+    /// Checks the score, fits the weights and measures raters' agreement, from CSV or XLSX files
+    Study(study::Study),
     /// Measures a real server over real sockets
     Bench(bench::Bench),
     /// Checks the server's settings and this machine, and estimates how many students it carries
@@ -61,6 +64,7 @@ fn run() -> anyhow::Result<()> {
         Command::Analyze(analyze) => analyze.run(),
         Command::Outcomes(outcomes) => outcomes.run(),
         Command::Fit(fit) => service::run(fit.run()),
+        Command::Study(study) => study.run(),
         Command::Eval(eval) => eval.run(),
         Command::Bench(bench) => service::run(bench.run()),
         Command::Doctor(serve) => service::run(doctor::run(serve)),

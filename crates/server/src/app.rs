@@ -21,6 +21,7 @@ use crate::passwords::Passwords;
 use crate::problems::Problems;
 use crate::secrets::{self, TicketKey};
 use crate::standby::Standby;
+use crate::studies::Studies;
 use crate::{Config, Error};
 
 pub(crate) type Shared = axum::extract::State<Arc<App>>;
@@ -39,6 +40,7 @@ pub(crate) struct App {
     pub problems: Problems,
     /// Whether this is the server that runs the jobs that must not run twice.
     pub leads: watch::Sender<bool>,
+    pub studies: Studies,
     pub tickets: TicketKey,
     pub setup_token: TokenHash,
     pub registry: Registry,
@@ -80,6 +82,7 @@ impl App {
             problems: Problems::default(),
             leads: watch::Sender::new(false),
             setup_token: secrets::hash(&tickets.setup_token()),
+            studies: Studies::new(models),
             tickets,
             registry,
             unsaved_rows,

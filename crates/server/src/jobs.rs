@@ -19,6 +19,7 @@ pub(crate) async fn start(app: &Arc<App>) -> Result<()> {
     follow_database(app).await?;
     crate::admin::start_jobs(app);
     crate::classroom::start_jobs(app);
+    crate::studies::start(app);
     repeat(app, "saving", SAVE_INTERVAL, |app| async move {
         let outcome = app.recorder.flush().await;
         app.unsaved_rows.set(app.recorder.waiting() as i64);

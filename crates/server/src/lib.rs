@@ -38,6 +38,7 @@ use app::App;
 pub use config::{Config, FrameLimits, Limits, threads};
 pub use listener::listen;
 pub use problems::{FitFailure, evaluate_log, fit_outcome_models, store_sample_problems};
+pub use studies::reports as study_reports;
 pub use tls::{Certificate, TlsError};
 
 const FINISHING_TIME: Duration = Duration::from_secs(3);

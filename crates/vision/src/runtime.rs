@@ -1,5 +1,6 @@
 //! Loading ONNX Runtime, and choosing between the embedded models and a user's own.
 
+use std::borrow::Cow;
 use std::fs::{self, DirBuilder};
 use std::io::{self, Write};
 use std::os::unix::fs::DirBuilderExt;
@@ -37,6 +38,14 @@ impl Models {
             None => shared.insert(start_runtime()?).clone(),
         };
         Ok(Self { environment, own: own.map(Path::to_owned) })
+    }
+
+    /// Each model's file name, and the bytes in use.
+    pub fn files(&self) -> [(&'static str, Cow<'static, [u8]>); 4] {
+        [&DETECTOR, &MESH, &EYES, &EMOTION].map(|model| {
+            let own = self.own.as_ref().and_then(|folder| fs::read(folder.join(model.file_name)).ok());
+            (model.file_name, own.map_or(model.onnx.into(), Cow::Owned))
+        })
     }
 
     /// A session that runs on the calling thread alone.

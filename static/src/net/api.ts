@@ -24,9 +24,10 @@ type Method = "GET" | "POST" | "PUT" | "PATCH" | "DELETE";
 
 export async function api<T = undefined>(method: Method, path: string, body?: object, secret?: string): Promise<T> {
   const headers = new Headers();
-  if (body) headers.set("content-type", "application/json");
+  const payload = body instanceof Blob ? body : body && JSON.stringify(body);
+  if (typeof payload === "string") headers.set("content-type", "application/json");
   if (secret) headers.set("authorization", `Bearer ${secret}`);
-  const response = await fetch(`/api${path}`, { method, headers, body: body && JSON.stringify(body) });
+  const response = await fetch(`/api${path}`, { method, headers, body: payload });
   const answer: unknown = response.status === 204 ? undefined : await response.json();
   if (response.ok) return answer as T;
   if (response.status === 401) apiEvents.dispatchEvent(new Event("unauthenticated"));

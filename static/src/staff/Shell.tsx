@@ -1,3 +1,4 @@
+import lazy from "preact-iso/lazy";
 import { Route, Router, useLocation } from "preact-iso/router";
 import { useEffect } from "preact/hooks";
 import { text } from "../text/staff";
@@ -11,6 +12,8 @@ import { listenForPresentKey } from "./presenting";
 import { ADMIN } from "./sections";
 import { useSession } from "./session";
 import { TopBar } from "./TopBar";
+
+const StudyPage = lazy(async () => (await import("../studies/admin/StudyPage")).StudyPage);
 
 export function Shell() {
   const admin = useSession().account.role === "admin";
@@ -34,6 +37,7 @@ export function Shell() {
           {ADMIN.map(({ path, page }) => (
             <Route key={path} path={path} component={admin ? page : NotFoundPage} />
           ))}
+          <Route path="/school/studies/:id" component={admin ? StudyPage : NotFoundPage} />
           <Route default component={NotFoundPage} />
         </Router>
       </main>

@@ -1,4 +1,4 @@
-import { Building2, type LucideIcon, Users } from "lucide-preact";
+import { Building2, FlaskConical, type LucideIcon, Users } from "lucide-preact";
 import type { ComponentType } from "preact";
 import lazy from "preact-iso/lazy";
 import { text } from "../text/staff";
@@ -37,5 +37,11 @@ export const ADMIN: AdminPage[] = [
     label: text.nav.admin.teachers,
     icon: Users,
     page: lazy(async () => (await import("./admin/TeachersPage")).TeachersPage),
+  },
+  {
+    path: "/school/studies",
+    label: text.nav.admin.studies,
+    icon: FlaskConical,
+    page: lazy(async () => (await import("../studies/admin/StudiesPage")).StudiesPage),
   },
 ];

@@ -1,5 +1,7 @@
+import { useComputed } from "@preact/signals";
 import { useLayoutEffect, useState } from "preact/hooks";
 import type { Identity, Invitation } from "../protocol";
+import { StudyCorner } from "../studies/student/StudyCorner";
 import { text } from "../text/student";
 import { Form } from "../ui/Form";
 import { Heading } from "../ui/Heading";
@@ -28,11 +30,13 @@ export function Attending({ invitation, identity, memory, firstChoice, onErased,
     return () => attendance.dispose();
   }, [attendance]);
 
+  const filming = useComputed(() => attendance.status.value?.presence === "camera_on");
   const stage = attendance.stage.value;
   const terms = attendance.terms.value;
   const undecided = attendance.wantsCamera.value === undefined && !attendance.consented.value;
   return (
     <Sheet below={<IdentityBar identity={identity} mode={terms.mode} onErased={onErased} onForget={onForget} />}>
+      <StudyCorner identity={identity} filming={filming.value} changed={attendance.changes.study.value} />
       {stage !== "lesson" ? (
         <AwayCard stage={stage} classTitle={invitation.class_name} onRejoin={() => attendance.join()} />
       ) : undecided ? (

@@ -1,5 +1,6 @@
 import type { ReadonlySignal } from "@preact/signals";
 import type { Status } from "../protocol";
+import { AffectBadge } from "../readings/AffectBadge";
 import { describePresence, describeStatus, MEASURES, mostUrgent } from "../readings/describe";
 import { FlagBadge } from "../readings/FlagBadge";
 import { text } from "../text/student";
@@ -29,6 +30,7 @@ export function OwnStatus({ status: latest, online, terms: { mode, totals_only }
       <div>
         <p class="seen">{label}</p>
         {totals_only && <p class="small muted">{text.lesson.totalsOnly}</p>}
+        <AffectBadge status={status} />
         <div role="status">{flag && <FlagBadge flag={flag} />}</div>
       </div>
       {value !== null && (

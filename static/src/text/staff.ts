@@ -19,6 +19,7 @@ export const text = {
     school: "School",
     admin: {
       settings: "Settings",
+      studies: "Studies",
       teachers: "Teachers",
       classes: "All classes",
       consent: "Consent",

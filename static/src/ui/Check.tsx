@@ -1,15 +1,18 @@
 import type { ComponentChildren } from "preact";
 
 interface Props {
-  checked: boolean;
-  onChange: (checked: boolean) => void;
+  checked?: boolean;
+  /** For one that a form reads when it is sent. */
+  name?: string;
+  defaultChecked?: boolean;
+  onChange?: (checked: boolean) => void;
   children: ComponentChildren;
 }
 
-export function Check({ checked, onChange, children }: Props) {
+export function Check({ onChange, children, ...input }: Props) {
   return (
     <label class="check">
-      <input type="checkbox" checked={checked} onChange={(event) => onChange(event.currentTarget.checked)} />
+      <input type="checkbox" {...input} onChange={(event) => onChange?.(event.currentTarget.checked)} />
       <span>{children}</span>
     </label>
   );

@@ -2,6 +2,7 @@
 
 mod care;
 mod frames;
+mod learnt;
 mod resume;
 
 use std::collections::VecDeque;
@@ -279,7 +280,8 @@ impl Seat {
         }
         let before = &self.tile.status;
         let since_ms = if reading.attention == before.attention { before.since_ms } else { millis(self.lesson.now()) };
-        let status = Status::seen(reading, self.tracker.flags(), since_ms);
+        let affect = before.affect.filter(|_| self.may_show_affect(reading));
+        let status = Status { affect, ..Status::seen(reading, self.tracker.flags(), since_ms) };
         let changed = status != *before;
         if changed {
             self.tile.status = status.clone();

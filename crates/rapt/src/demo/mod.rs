@@ -1,6 +1,7 @@
 //! `rapt demo`
 
 mod problems;
+mod studies;
 
 use std::collections::HashMap;
 use std::net::SocketAddr;
@@ -104,6 +105,10 @@ impl Demo {
         }
 
         let tutor_token = problems::start(&teacher, &class, &lesson, &identities, &mut students).await?;
+
+        if mode == Mode::Full {
+            students.spawn(studies::start(&teacher, &class, &identities).await?);
+        }
 
         let token = teacher.session_token().context("set-up signed nobody in")?;
         println!("Dashboard: {}lessons/{}#signin={token}", server.url(), lesson.id);

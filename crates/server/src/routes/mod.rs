@@ -73,6 +73,7 @@ fn document() -> utoipa::openapi::OpenApi {
     let components = document.components.get_or_insert_default();
     components.add_security_scheme("session", SecurityScheme::ApiKey(ApiKey::Cookie(ApiKeyValue::new(auth::COOKIE))));
     components.add_security_scheme("token", SecurityScheme::Http(Http::new(HttpAuthScheme::Bearer)));
+    components.add_security_scheme("rater", SecurityScheme::Http(Http::new(HttpAuthScheme::Bearer)));
     components.add_security_scheme("student", SecurityScheme::Http(Http::new(HttpAuthScheme::Bearer)));
     let content = Content::new(Some(Ref::from_schema_name("ApiError")));
     let error = ResponseBuilder::new().description("Any error").content("application/json", content).build();

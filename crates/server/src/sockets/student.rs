@@ -93,7 +93,10 @@ impl Visit {
                             ticket: self.app.tickets.sign(&secret, seat.student(), &resume),
                         }));
                     }
-                    Output::Seen(seen) => self.app.problems.see(&mut seat, &seen),
+                    Output::Seen(seen) => {
+                        self.app.problems.see(&mut seat, &seen);
+                        self.app.studies.watcher.see(&mut seat, &seen);
+                    }
                     Output::Close(reason) => closing = Some(reason),
                 }
             }
@@ -106,7 +109,10 @@ impl Visit {
             tokio::select! {
                 () = seat.work() => {}
                 heard = self.link.hear() => match heard {
-                    Heard::Binary(frame) => seat.take_frame(frame),
+                    Heard::Binary(frame) => {
+                        seat.set_classifier(self.app.studies.watcher.classifier());
+                        seat.take_frame(frame);
+                    }
                     Heard::Text(text) => seat.hear(parse(&text)),
                     other => self.keep_alive(other).await?,
                 },

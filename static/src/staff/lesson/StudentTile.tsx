@@ -1,6 +1,7 @@
 import { useComputed } from "@preact/signals";
 import { BellOff, Bot } from "lucide-preact";
 import type { ResolvedSettings } from "../../protocol";
+import { AffectBadge } from "../../readings/AffectBadge";
 import { describePresence, describeStatus, MEASURES } from "../../readings/describe";
 import { common } from "../../text/common";
 import { duration } from "../../text/format";
@@ -67,6 +68,7 @@ export function StudentTile({ seat, board, settings, compact, onOpen }: Props) {
       {!compact && (
         <Sparkline values={seat.trend} slots={TREND_LENGTH} measure={measure} threshold={measure.threshold(settings)} />
       )}
+      {!need && <AffectBadge status={status} />}
       {need && (
         <Badge tone={need.tone} icon={need.icon}>
           {need.flag && <span class="visually-hidden">{common.flagged} </span>}

@@ -1,0 +1,40 @@
+//! The MES paper's survey: a row for each student, with a rating from 0 to 5 for each emotion that was seen.
+
+use super::{EMOTION_NAMES, is_missing, read};
+use crate::table::Result;
+
+pub struct Survey {
+    /// In the order of `Emotion::ALL`.
+    pub rows: Vec<[Option<f64>; 7]>,
+    /// How many values lie outside 0 to 5.
+    pub off_scale: usize,
+}
+
+impl Survey {
+    /// Among observers' whole numbers, one off the scale is a slip, and is refused. A table mostly of fractions was
+    /// computed, and may stray a little.
+    pub fn read(bytes: &[u8]) -> Result<Self> {
+        let table = read(bytes, "Angry, Disgust, Fear, Happy, Sad, Surprise and Neutral", |header| {
+            EMOTION_NAMES.iter().filter_map(|names| header.find(names)).count() > 1
+        })?;
+        let columns = EMOTION_NAMES.iter().map(|names| table.header().require(names)).collect::<Result<Vec<_>>>()?;
+        let (mut rows, mut off_scale, mut first_slip) = (Vec::new(), 0, None);
+        for row in table.rows() {
+            let mut ratings = [None; 7];
+            for (rating, &column) in ratings.iter_mut().zip(&columns) {
+                *rating = if is_missing(row.text(column)) { None } else { row.decimal(column)? };
+                let Some(value) = rating.filter(|value| !(0.0..=5.0).contains(value)) else { continue };
+                let slip = || row.cell_error(column, "is outside the scheme, which is 0 to 5");
+                if !(-5.0..=10.0).contains(&value) {
+                    return Err(slip());
+                }
+                first_slip.get_or_insert_with(slip);
+                off_scale += 1;
+            }
+            rows.push(ratings);
+        }
+        let values = || rows.iter().flatten().flatten();
+        let is_computed = 2 * values().filter(|value| value.fract() != 0.0).count() > values().count();
+        first_slip.filter(|_| !is_computed).map_or(Ok(Self { rows, off_scale }), Err)
+    }
+}

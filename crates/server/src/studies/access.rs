@@ -1,0 +1,115 @@
+//! Who may work on studies, and the files and options that they bring.
+
+use std::sync::Arc;
+
+use axum::body::{Bytes, HttpBody, to_bytes};
+use axum::extract::{FromRequest, FromRequestParts, Query, Request};
+use axum::http::header;
+use axum::http::request::Parts;
+use rapt_engagement::Mode;
+use rapt_protocol::ErrorCode;
+use rapt_protocol::studies::{LabelScheme, Study, StudyId};
+use rapt_store::studies::RaterRow;
+use serde::de::DeserializeOwned;
+
+use crate::app::App;
+use crate::auth::Admin;
+use crate::error::{Failure, Result};
+use crate::input::Param;
+use crate::secrets;
+
+pub(super) fn impossible() -> Failure {
+    Failure::new(ErrorCode::Conflict, "There are no studies in attention-only mode.")
+}
+
+pub(super) fn ended() -> Failure {
+    Failure::new(ErrorCode::Conflict, "This study has ended.")
+}
+
+/// An admin of a school in which studies are possible.
+pub(super) struct Researcher;
+
+impl FromRequestParts<Arc<App>> for Researcher {
+    type Rejection = Failure;
+
+    async fn from_request_parts(parts: &mut Parts, app: &Arc<App>) -> Result<Self> {
+        Admin::from_request_parts(parts, app).await?;
+        app.store.school().await?.filter(|school| school.mode == Mode::Full).map(|_| Self).ok_or_else(impossible)
+    }
+}
+
+/// The study in the path, for an admin.
+pub(super) struct OwnStudy(pub Study);
+
+impl FromRequestParts<Arc<App>> for OwnStudy {
+    type Rejection = Failure;
+
+    async fn from_request_parts(parts: &mut Parts, app: &Arc<App>) -> Result<Self> {
+        Researcher::from_request_parts(parts, app).await?;
+        let Param::<StudyId>(id) = Param::from_request_parts(parts, app).await?;
+        app.store.studies(Some(id)).await?.pop().map(Self).ok_or_else(|| Failure::not_found("study"))
+    }
+}
+
+/// The rater of an open study whose secret is the bearer token. They have no account, so no other route knows them.
+pub(super) struct Rater(pub RaterRow);
+
+impl FromRequestParts<Arc<App>> for Rater {
+    type Rejection = Failure;
+
+    async fn from_request_parts(parts: &mut Parts, app: &Arc<App>) -> Result<Self> {
+        let unknown = || Failure::new(ErrorCode::Unauthenticated, "The study has ended, or your access to it has.");
+        let header = parts.headers.get(header::AUTHORIZATION).and_then(|value| value.to_str().ok());
+        let secret = header.and_then(|header| header.strip_prefix("Bearer ")).ok_or_else(unknown)?;
+        app.store.rater(&secrets::hash(secret)).await?.map(Self).ok_or_else(unknown)
+    }
+}
+
+impl Rater {
+    pub fn scheme(&self, key: &str) -> Result<&LabelScheme> {
+        let found = self.0.study.schemes.iter().find(|scheme| scheme.key == key);
+        found.ok_or_else(|| Failure::invalid("scheme", "This study has no such scheme."))
+    }
+
+    pub fn qualified_scheme(&self, key: &str) -> Result<&LabelScheme> {
+        let scheme = self.scheme(key)?;
+        if self.0.qualified.contains(&scheme.key) { Ok(scheme) } else { Err(unqualified()) }
+    }
+
+    /// Nothing of a student is shown before this.
+    pub fn must_be_qualified(&self) -> Result<()> {
+        if self.0.qualified.is_empty() { Err(unqualified()) } else { Ok(()) }
+    }
+}
+
+fn unqualified() -> Failure {
+    Failure::new(ErrorCode::Forbidden, "Pass the practice round first.")
+}
+
+/// A body that may be far larger than a JSON request's.
+pub(super) struct StudyFile(pub Bytes);
+
+impl FromRequest<Arc<App>> for StudyFile {
+    type Rejection = Failure;
+
+    async fn from_request(request: Request, app: &Arc<App>) -> Result<Self> {
+        let (body, limit) = (request.into_body(), app.config.limits.max_study_file_bytes);
+        let too_large = || Failure::new(ErrorCode::TooLarge, format!("The file is over the limit of {limit} bytes."));
+        if body.size_hint().lower() > limit as u64 {
+            return Err(too_large());
+        }
+        to_bytes(body, limit).await.map(Self).map_err(|_| too_large())
+    }
+}
+
+/// The query string.
+pub(super) struct Options<T>(pub T);
+
+impl<T: DeserializeOwned, S: Send + Sync> FromRequestParts<S> for Options<T> {
+    type Rejection = Failure;
+
+    async fn from_request_parts(parts: &mut Parts, _: &S) -> Result<Self> {
+        let query = Query::try_from_uri(&parts.uri);
+        query.map(|query| Self(query.0)).map_err(|error| Failure::new(ErrorCode::Invalid, error.body_text()))
+    }
+}

@@ -1,0 +1,151 @@
+//! Opening and ending studies, and inviting their raters.
+
+use std::ops::RangeInclusive;
+
+use axum::Json;
+use axum::extract::State;
+use axum::http::StatusCode;
+use rapt_protocol::studies::{
+    NewRater, NewStudy, RaterId, RaterInvitation, Study, StudyDetail, StudyId, StudyOverview,
+};
+
+use super::access::{OwnStudy, Researcher, ended, impossible};
+use super::schemes;
+use super::upload::LONGEST_CLIP_SECONDS;
+use crate::app::{App, Shared};
+use crate::error::{Failure, Result};
+use crate::input::{self, Body, Param};
+use crate::secrets;
+
+fn within(field: &str, value: u16, range: RangeInclusive<u16>) -> Result<()> {
+    let message = || format!("{field} must be from {} to {}", range.start(), range.end());
+    range.contains(&value).then_some(()).ok_or_else(|| Failure::invalid(field, message()))
+}
+
+/// The school's studies, and what a new one can be made of, for an admin.
+#[utoipa::path(get, path = "/api/studies", security(("session" = [])), responses((status = OK, body = StudyOverview)))]
+pub(super) async fn list_studies(State(app): Shared, _: Researcher) -> Result<Json<StudyOverview>> {
+    Ok(Json(StudyOverview {
+        studies: app.store.studies(None).await?,
+        classes: app.store.classes_to_study().await?,
+        schemes: schemes::BUILT_IN.clone(),
+        weight_changes: app.store.weight_changes().await?,
+    }))
+}
+
+/// Opens a study. Its classes' students are then asked whether they will take part.
+#[utoipa::path(
+    post, path = "/api/studies", security(("session" = [])), request_body = NewStudy,
+    responses((status = CREATED, body = Study))
+)]
+pub(super) async fn open_study(
+    State(app): Shared,
+    _: Researcher,
+    Body(mut new): Body<NewStudy>,
+) -> Result<(StatusCode, Json<Study>)> {
+    (new.name, new.purpose) = (input::name(&app, "name", &new.name)?, schemes::paragraph("purpose", &new.purpose)?);
+    within("window_seconds", new.window_seconds, 2..=30)?;
+    within("retention_days", new.retention_days, 1..=730)?;
+    if let Some(plan) = &mut new.clip_plan {
+        within("clip_plan.seconds", plan.seconds, new.window_seconds..=LONGEST_CLIP_SECONDS)?;
+        within("clip_plan.every_minutes", plan.every_minutes, 1..=1440)?;
+        plan.seconds -= plan.seconds % new.window_seconds;
+    }
+    let classes = app.store.classes_to_study().await?;
+    if !new.classes.iter().all(|id| classes.iter().any(|class| class.id == *id)) {
+        return Err(Failure::invalid("classes", "There is no such class."));
+    }
+    if let Some(key) = new.schemes.iter().find(|key| !schemes::BUILT_IN.iter().any(|scheme| scheme.key == **key)) {
+        return Err(Failure::invalid("schemes", format!("There is no scheme \"{key:.40}\".")));
+    }
+    let mut chosen: Vec<_> = schemes::BUILT_IN.iter().filter(|it| new.schemes.contains(&it.key)).cloned().collect();
+    chosen.extend(new.own_scheme.as_ref().map(|own| schemes::own(&app, own)).transpose()?);
+    if chosen.is_empty() {
+        return Err(Failure::invalid("schemes", "Choose at least one scheme."));
+    }
+    let study = app.store.open_study(&new, &chosen).await?.ok_or_else(impossible)?;
+    super::consent::tell_students(&app);
+    Ok((StatusCode::CREATED, Json(study)))
+}
+
+/// A study with its raters, participants and models, for an admin.
+#[utoipa::path(
+    get, path = "/api/studies/{id}", params(("id" = StudyId, Path)), security(("session" = [])),
+    responses((status = OK, body = StudyDetail))
+)]
+pub(super) async fn get_study(State(app): Shared, OwnStudy(study): OwnStudy) -> Result<Json<StudyDetail>> {
+    app.store.study_detail(study.id).await?.map(Json).ok_or_else(|| Failure::not_found("study"))
+}
+
+/// Ends a study: its clips are erased and its raters shut out. Its labels stay until its retention has passed.
+#[utoipa::path(
+    post, path = "/api/studies/{id}/end", params(("id" = StudyId, Path)), security(("session" = [])),
+    responses((status = NO_CONTENT))
+)]
+pub(super) async fn end_study(State(app): Shared, OwnStudy(study): OwnStudy) -> Result<StatusCode> {
+    app.store.end_study(study.id).await?;
+    super::consent::tell_students(&app);
+    Ok(StatusCode::NO_CONTENT)
+}
+
+/// Erases a study with all that it holds, its models too.
+#[utoipa::path(
+    delete, path = "/api/studies/{id}", params(("id" = StudyId, Path)), security(("session" = [])),
+    responses((status = NO_CONTENT))
+)]
+pub(super) async fn erase_study(State(app): Shared, OwnStudy(study): OwnStudy) -> Result<StatusCode> {
+    app.store.erase_study(study.id).await?;
+    super::consent::tell_students(&app);
+    Ok(StatusCode::NO_CONTENT)
+}
+
+async fn invite(app: &App, rater: RaterId) -> Result<(StatusCode, Json<RaterInvitation>)> {
+    let token = secrets::new_token();
+    if !app.store.set_rater_invitation(rater, Some(&secrets::hash(&token))).await? {
+        return Err(Failure::not_found("rater in an open study"));
+    }
+    Ok((StatusCode::CREATED, Json(RaterInvitation { rater, link: app.link(&format!("/rate#{token}")).into() })))
+}
+
+/// Adds a rater, and makes their invitation.
+#[utoipa::path(
+    post, path = "/api/studies/{id}/raters", params(("id" = StudyId, Path)), security(("session" = [])),
+    request_body = NewRater, responses((status = CREATED, body = RaterInvitation))
+)]
+pub(super) async fn add_rater(
+    State(app): Shared,
+    OwnStudy(study): OwnStudy,
+    Body(new): Body<NewRater>,
+) -> Result<(StatusCode, Json<RaterInvitation>)> {
+    if study.ended_at.is_some() {
+        return Err(ended());
+    }
+    invite(&app, app.store.add_rater(study.id, &input::name(&app, "name", &new.name)?).await?).await
+}
+
+/// Makes a new invitation for a rater, and ends the access that they had.
+#[utoipa::path(
+    post, path = "/api/study-raters/{id}/access", params(("id" = RaterId, Path)), security(("session" = [])),
+    responses((status = CREATED, body = RaterInvitation))
+)]
+pub(super) async fn invite_rater_again(
+    State(app): Shared,
+    _: Researcher,
+    Param(rater): Param<RaterId>,
+) -> Result<(StatusCode, Json<RaterInvitation>)> {
+    invite(&app, rater).await
+}
+
+/// Ends a rater's access. Their labels stay.
+#[utoipa::path(
+    delete, path = "/api/study-raters/{id}/access", params(("id" = RaterId, Path)), security(("session" = [])),
+    responses((status = NO_CONTENT))
+)]
+pub(super) async fn shut_rater_out(
+    State(app): Shared,
+    _: Researcher,
+    Param(rater): Param<RaterId>,
+) -> Result<StatusCode> {
+    let found = app.store.set_rater_invitation(rater, None).await?;
+    found.then_some(StatusCode::NO_CONTENT).ok_or_else(|| Failure::not_found("rater in an open study"))
+}

@@ -1,0 +1,90 @@
+//! What a student may do about studies: agree, withdraw, and let a clip begin.
+
+use axum::Json;
+use axum::extract::State;
+use axum::http::StatusCode;
+use rapt_live::Event;
+use rapt_protocol::classroom::Topic;
+use rapt_protocol::studies::{OwnStudy, StudyConsent, StudyId};
+use rapt_protocol::{ErrorCode, StudentId};
+
+use super::access::ended;
+use crate::app::{App, Shared};
+use crate::auth::Student;
+use crate::error::{Failure, Result};
+use crate::input::{Body, Param};
+use crate::secrets;
+
+/// Pages that are in a lesson ask again which studies there are.
+pub(super) fn tell_students(app: &App) {
+    app.live.running().into_iter().for_each(|lesson| app.live.announce(Event::Changed { lesson, topic: Topic::Study }));
+}
+
+async fn find(app: &App, student: StudentId, study: StudyId) -> Result<OwnStudy> {
+    let studies = app.store.own_studies(student).await?;
+    studies.into_iter().find(|own| own.id == study).ok_or_else(|| Failure::not_found("study"))
+}
+
+/// The studies that the calling student is asked to join, or has joined.
+#[utoipa::path(get, path = "/api/me/studies", security(("student" = [])), responses((status = OK, body = Vec<OwnStudy>)))]
+pub(super) async fn list_own_studies(State(app): Shared, Student(student): Student) -> Result<Json<Vec<OwnStudy>>> {
+    Ok(Json(app.store.own_studies(student.id).await?))
+}
+
+/// Takes part in a study, or changes what is agreed to. Clips that are no longer agreed to are erased.
+#[utoipa::path(
+    put, path = "/api/me/studies/{id}", params(("id" = StudyId, Path)), security(("student" = [])),
+    request_body = StudyConsent, responses((status = OK, body = OwnStudy))
+)]
+pub(super) async fn consent_to_study(
+    State(app): Shared,
+    Student(student): Student,
+    Param(id): Param<StudyId>,
+    Body(given): Body<StudyConsent>,
+) -> Result<Json<OwnStudy>> {
+    let OwnStudy { asks, ended: has_ended, .. } = find(&app, student.id, id).await?;
+    if has_ended {
+        return Err(ended());
+    }
+    if !student.camera_allowed {
+        let message = "Your school needs a parent’s or guardian’s consent before you can take part.";
+        return Err(Failure::new(ErrorCode::Forbidden, message));
+    }
+    let consent = StudyConsent {
+        clips: given.clips && asks.clips,
+        uploads: given.uploads && asks.uploads,
+        embedding: given.embedding && asks.embedding,
+    };
+    app.store.consent_to_study(id, student.id, consent).await?;
+    find(&app, student.id, id).await.map(Json)
+}
+
+/// Leaves a study, and erases all that it holds of the calling student.
+#[utoipa::path(
+    delete, path = "/api/me/studies/{id}", params(("id" = StudyId, Path)), security(("student" = [])),
+    responses((status = NO_CONTENT))
+)]
+pub(super) async fn withdraw_from_study(
+    State(app): Shared,
+    Student(student): Student,
+    Param(id): Param<StudyId>,
+) -> Result<StatusCode> {
+    app.store.withdraw_from_study(id, student.id).await?;
+    Ok(StatusCode::NO_CONTENT)
+}
+
+/// Starts the clip that is due. The caller must show the student that they are being recorded until it is over.
+#[utoipa::path(
+    post, path = "/api/me/studies/{id}/clips", params(("id" = StudyId, Path)), security(("student" = [])),
+    responses((status = CREATED, body = OwnStudy))
+)]
+pub(super) async fn start_clip(
+    State(app): Shared,
+    Student(student): Student,
+    Param(id): Param<StudyId>,
+) -> Result<(StatusCode, Json<OwnStudy>)> {
+    if !app.store.start_clip(id, student.id, &secrets::random()).await? {
+        return Err(Failure::new(ErrorCode::Conflict, "No clip is due."));
+    }
+    Ok((StatusCode::CREATED, Json(find(&app, student.id, id).await?)))
+}

@@ -1,0 +1,158 @@
+//! Labels into a study, and its pseudonymised data out.
+
+use axum::Json;
+use axum::extract::State;
+use axum::http::{HeaderName, header};
+use rapt_engagement::FaceStatistics;
+use rapt_formats::study::{LabelFile, label_key};
+use rapt_formats::{Cell, CsvWriter, TableError};
+use rapt_learn::study::Vote;
+use rapt_protocol::studies::{LabelImport, LabelScheme, Study, StudyId};
+use rapt_store::studies::{FileLabels, StudyData};
+use serde::Deserialize;
+
+use super::access::{Options, OwnStudy, StudyFile};
+use super::analysis;
+use super::reports::ReportError;
+use crate::app::Shared;
+use crate::error::{Failure, Result};
+use crate::input;
+
+const MOST_RATERS_IN_A_FILE: usize = 1000;
+
+pub(super) type Download = ([(HeaderName, String); 2], Vec<u8>);
+
+pub(super) fn download(name: &str, media_type: &str, bytes: Vec<u8>) -> Download {
+    let disposition = (header::CONTENT_DISPOSITION, format!("attachment; filename=\"{name}\""));
+    ([(header::CONTENT_TYPE, format!("{media_type}; charset=utf-8")), disposition], bytes)
+}
+
+fn questions(study: &Study) -> impl Iterator<Item = (&LabelScheme, &str)> + Clone {
+    study.schemes.iter().flat_map(|scheme| scheme.questions.iter().map(move |question| (scheme, &*question.key)))
+}
+
+#[derive(Deserialize, utoipa::IntoParams)]
+#[serde(deny_unknown_fields)]
+#[into_params(parameter_in = Query)]
+pub(super) struct ImportOptions {
+    /// For rows that name none.
+    question: Option<String>,
+}
+
+fn read(study: &Study, bytes: &[u8], fallback: Option<&str>) -> std::result::Result<FileLabels, ReportError> {
+    let file = LabelFile::read(bytes)?;
+    let only = questions(study).next().filter(|_| questions(study).count() == 1).map(|(_, key)| key);
+    let (fallback, mut known) = (label_key(fallback.or(only).unwrap_or_default()), Vec::new());
+    for named in &file.questions {
+        let wanted = if named.is_empty() { &fallback } else { named };
+        let (scheme, key) = questions(study).find(|(_, key)| key == wanted).ok_or_else(|| {
+            let keys = questions(study).map(|(_, key)| key).collect::<Vec<_>>().join(", ");
+            TableError::File(format!("The question must be one of this study's ({keys}), and not \"{wanted:.40}\"."))
+        })?;
+        known.push((key, file.places_in(&scheme.labels.iter().map(|it| [&*it.key, &*it.title]).collect::<Vec<_>>())));
+    }
+    let mut labels = FileLabels { items: file.items.clone(), raters: file.raters.clone(), ..FileLabels::default() };
+    for line in &file.lines {
+        let (question, place) = &known[line.question as usize];
+        labels.label.push(place(line)?.map(|place| place as i16));
+        labels.item.push(line.item as i32 + 1);
+        labels.rater.push(line.rater as i32 + 1);
+        labels.question.push((*question).to_owned());
+    }
+    Ok(labels)
+}
+
+/// Adds the labels of a file with the columns `item`, `rater`, `label` and perhaps `question`: all of them or none.
+#[utoipa::path(
+    post, path = "/api/studies/{id}/labels", params(("id" = StudyId, Path), ImportOptions), security(("session" = [])),
+    request_body(content = String, content_type = "text/csv"), responses((status = OK, body = LabelImport))
+)]
+pub(super) async fn import_labels(
+    State(app): Shared,
+    OwnStudy(study): OwnStudy,
+    Options(options): Options<ImportOptions>,
+    StudyFile(file): StudyFile,
+) -> Result<Json<LabelImport>> {
+    let id = study.id;
+    let labels = app.studies.compute(move || Ok(read(&study, &file, options.question.as_deref())?)).await?;
+    if labels.raters.len() > MOST_RATERS_IN_A_FILE {
+        return Err(Failure::invalid("file", format!("The file is over the limit of {MOST_RATERS_IN_A_FILE} raters.")));
+    }
+    for (field, names) in [("item", &labels.items), ("rater", &labels.raters)] {
+        names.iter().try_for_each(|name| input::name(&app, field, name).map(drop))?;
+    }
+    let imported = app.store.import_labels(id, &labels).await? as u32;
+    Ok(Json(LabelImport { imported, skipped: labels.label.len() as u32 - imported }))
+}
+
+fn label_table(study: &Study, data: &StudyData) -> Vec<u8> {
+    let mut table = CsvWriter::new(["item", "rater", "question", "label"]);
+    for (scheme, question) in questions(study) {
+        for row in analysis::labels(data, question) {
+            let label = row.label.map_or("cannot_tell", |place| &scheme.labels[place].key);
+            let item = &data.items[row.item as usize].name;
+            table.row([item.into(), format!("rater-{}", row.rater).into(), question.into(), label.into()]);
+        }
+    }
+    table.finish()
+}
+
+/// Every label, under pseudonyms, in the form that an import takes.
+#[utoipa::path(
+    get, path = "/api/studies/{id}/labels", params(("id" = StudyId, Path)), security(("session" = [])),
+    responses((status = OK, body = String, content_type = "text/csv"))
+)]
+pub(super) async fn export_labels(State(app): Shared, OwnStudy(study): OwnStudy) -> Result<Download> {
+    let data = app.store.study_data(study.id, false).await?;
+    app.studies.compute(move || Ok(download("labels.csv", "text/csv", label_table(&study, &data)))).await
+}
+
+fn word(value: impl serde::Serialize) -> Cell {
+    serde_json::to_value(value).ok().as_ref().and_then(serde_json::Value::as_str).into()
+}
+
+fn item_table(study: &Study, data: &StudyData) -> Vec<u8> {
+    let sounds = data.items.iter().filter_map(|item| item.measures.as_ref()?.sound.as_ref());
+    let sound_names = (1..=sounds.map(Vec::len).max().unwrap_or(0)).map(|number| number.to_string());
+    let groups: [(&str, Vec<String>); 3] = [
+        ("face", FaceStatistics::names().into_iter().map(Into::into).collect()),
+        ("geometry", FaceStatistics::geometry_names().into_iter().map(Into::into).collect()),
+        ("mfcc", sound_names.collect()),
+    ];
+    let fixed =
+        ["item", "source", "student", "start_ms", "end_ms", "check_in", "attention", "score", "emotion", "models"];
+    let header = fixed.into_iter().map(String::from).chain(questions(study).map(|(_, key)| format!("consensus_{key}")));
+    let statistics = groups.iter().flat_map(|(group, names)| names.iter().map(move |name| format!("{group}_{name}")));
+    let mut table = CsvWriter::new(header.chain(statistics));
+    let votes: Vec<_> = questions(study).map(|(scheme, key)| (scheme, analysis::votes(data, key))).collect();
+    for (place, item) in data.items.iter().enumerate() {
+        let measures = item.measures.clone().unwrap_or_default();
+        // The admin's pages put a name to the participant's id, so the export shows only a hash of it.
+        let student = item.participant.map(|id| uuid::Uuid::new_v5(&study.id.0, id.as_bytes()).as_u64_pair().1);
+        let mut row = vec![
+            (&item.name).into(),
+            (&item.source).into(),
+            student.map(|id| format!("s-{:012x}", id << 16 >> 16)).into(),
+        ];
+        row.extend([item.start_ms.into(), item.end_ms.into(), item.check_in.as_ref().into(), word(measures.attention)]);
+        row.extend([measures.score.into(), word(measures.emotion), measures.models.into()]);
+        row.extend(votes.iter().map(|(scheme, votes)| {
+            votes[place].map(|vote| if let Vote::Won(label) = vote { &scheme.labels[label].key } else { "tied" }).into()
+        }));
+        for ((_, names), values) in groups.iter().zip([measures.face, measures.geometry, measures.sound]) {
+            row.extend((0..names.len()).map(|index| values.as_ref().and_then(|all| all.get(index)).copied().into()));
+        }
+        table.row(row);
+    }
+    table.finish()
+}
+
+/// Every item, under pseudonyms, with its consensus, the product's readings and the statistics of the face.
+#[utoipa::path(
+    get, path = "/api/studies/{id}/items", params(("id" = StudyId, Path)), security(("session" = [])),
+    responses((status = OK, body = String, content_type = "text/csv"))
+)]
+pub(super) async fn export_items(State(app): Shared, OwnStudy(study): OwnStudy) -> Result<Download> {
+    let data = app.store.study_data(study.id, true).await?;
+    app.studies.compute(move || Ok(download("items.csv", "text/csv", item_table(&study, &data)))).await
+}

@@ -1,0 +1,146 @@
+//! Fitting models to a study's labels, and putting those that win to use.
+
+use std::collections::HashMap;
+
+use axum::Json;
+use axum::extract::State;
+use axum::http::StatusCode;
+use rapt_engagement::{Classifier, FaceStatistics, HeldOutScore};
+use rapt_learn::{FitError, Labelled, Rated, evaluate_regression, fit_labels, refit_attention, unit_importance};
+use rapt_protocol::ErrorCode;
+use rapt_protocol::studies::{
+    ExpressivityFeatures, ExpressivityFit, NewStudyModel, StudyId, StudyModel, StudyModelId, StudyModelKind,
+    StudyModelResult, UnitImportance,
+};
+use rapt_store::studies::{Measures, StudyData};
+use serde::Serialize;
+use serde_json::Value;
+
+use super::access::{OwnStudy, Researcher};
+use super::analysis::{consensus, means};
+use crate::app::{App, Shared};
+use crate::error::{Failure, Result};
+use crate::input::{Body, Param};
+
+/// In the order of the scheme's labels.
+const AFFECTS: [&str; 3] = ["satisfied", "confused", "bored"];
+
+type Fit = std::result::Result<(StudyModelResult, Option<Value>), FitError>;
+type Features = fn(&Measures) -> Option<Vec<f32>>;
+
+/// The student, features and target of each item that has all three.
+fn examples<T: Copy>(data: &StudyData, targets: &[Option<T>], features: Features) -> Vec<(u32, Vec<f32>, T)> {
+    let mut students = HashMap::new();
+    let examples = data.items.iter().zip(targets).filter_map(|(item, target)| {
+        let (target, features, next) = ((*target)?, features(item.measures.as_ref()?)?, students.len() as u32);
+        Some((*students.entry(item.participant?).or_insert(next), features, target))
+    });
+    examples.collect()
+}
+
+fn labelled(data: &StudyData, labels: &[Option<usize>], features: Features) -> Vec<Labelled> {
+    let examples = examples(data, labels, features).into_iter();
+    examples.map(|(student, features, label)| Labelled { student, features, label }).collect()
+}
+
+fn kept_if_it_wins((model, score): (impl Serialize, HeldOutScore)) -> (StudyModelResult, Option<Value>) {
+    let model = serde_json::to_value(model).ok().filter(|_| score.wins);
+    (StudyModelResult::Classifier { score }, model)
+}
+
+fn units(measures: &Measures) -> Option<Vec<f32>> {
+    Some(measures.face.as_ref()?.get(..FaceStatistics::UNIT_FEATURES)?.to_vec())
+}
+
+fn expressivity(data: &StudyData) -> Fit {
+    let ratings = means(data, "expressivity", &[1.0, 2.0, 3.0, 4.0, 5.0]);
+    let fit = |kind, features| {
+        let examples = examples(data, &ratings, features).into_iter();
+        let rated: Vec<_> = examples.map(|(student, features, value)| Rated { student, features, value }).collect();
+        evaluate_regression(&rated).map(|score| ExpressivityFit { features: kind, score })
+    };
+    let mut fits = vec![fit(ExpressivityFeatures::ActionUnits, units)?];
+    fits.push(fit(ExpressivityFeatures::Geometry, |measures| measures.geometry.clone())?);
+    let with_sound: [(_, Features); 3] = [
+        (ExpressivityFeatures::Face, |measures| measures.sound.as_ref().and(units(measures))),
+        (ExpressivityFeatures::Sound, |measures| units(measures).and(measures.sound.clone())),
+        (ExpressivityFeatures::FaceAndSound, |measures| Some([units(measures)?, measures.sound.clone()?].concat())),
+    ];
+    // Too few items with sound leave these out, and spoil nothing else.
+    fits.extend(with_sound.into_iter().filter_map(|(kind, features)| fit(kind, features).ok()));
+    let units = unit_importance(&fits[0].score).into_iter();
+    let units =
+        units.map(|(it, importance)| UnitImportance { code: it.code().into(), name: it.name().into(), importance });
+    Ok((StudyModelResult::Regression { units: units.collect(), fits }, None))
+}
+
+/// Affect is learnt from labels of affect alone: valence and arousal do not map onto it.
+fn fit(kind: StudyModelKind, data: &StudyData) -> Fit {
+    let affect = |labels: &[_]| fit_labels(&labelled(data, labels, |measures| measures.face.clone()), AFFECTS.len());
+    match kind {
+        StudyModelKind::Affect => affect(&consensus(data, "affect")).map(kept_if_it_wins),
+        StudyModelKind::CheckIns => {
+            let own = data.items.iter().map(|item| AFFECTS.iter().position(|it| item.check_in.as_deref() == Some(it)));
+            affect(&own.collect::<Vec<_>>()).map(kept_if_it_wins)
+        }
+        StudyModelKind::Attention => {
+            let examples = labelled(data, &consensus(data, "attention"), |measures| measures.look.clone());
+            refit_attention(&examples, &Classifier::built_in()).map(kept_if_it_wins)
+        }
+        StudyModelKind::Expressivity => expressivity(data),
+    }
+}
+
+/// Fits a model to the study's labels, and judges it on held-out students. Nothing changes in lessons.
+#[utoipa::path(
+    post, path = "/api/studies/{id}/models", params(("id" = StudyId, Path)), security(("session" = [])),
+    request_body = NewStudyModel, responses((status = CREATED, body = StudyModel))
+)]
+pub(super) async fn fit_study_model(
+    State(app): Shared,
+    OwnStudy(study): OwnStudy,
+    Body(NewStudyModel { kind }): Body<NewStudyModel>,
+) -> Result<(StatusCode, Json<StudyModel>)> {
+    let data = app.store.study_data(study.id, true).await?;
+    let fitting =
+        move || fit(kind, &data).map_err(|error| Failure::new(ErrorCode::Conflict, format!("No model: {error}.")));
+    let (result, model) = app.studies.compute(fitting).await?;
+    let added = app.store.add_study_model(study.id, kind, &result, model).await?;
+    Ok((StatusCode::CREATED, Json(added.ok_or_else(|| Failure::not_found("study"))?)))
+}
+
+async fn set_adopted(app: &App, model: StudyModelId, adopted: bool) -> Result<StatusCode> {
+    match app.store.set_model_adopted(model, adopted).await? {
+        Some(true) => Ok(StatusCode::NO_CONTENT),
+        Some(false) => {
+            Err(Failure::new(ErrorCode::Conflict, "Only a model that won on held-out students can be used."))
+        }
+        None => Err(Failure::not_found("model")),
+    }
+}
+
+/// Puts a model that won to use in every lesson.
+#[utoipa::path(
+    put, path = "/api/study-models/{id}/adoption", params(("id" = StudyModelId, Path)), security(("session" = [])),
+    responses((status = NO_CONTENT))
+)]
+pub(super) async fn adopt_model(
+    State(app): Shared,
+    _: Researcher,
+    Param(id): Param<StudyModelId>,
+) -> Result<StatusCode> {
+    set_adopted(&app, id, true).await
+}
+
+/// Takes a model out of use.
+#[utoipa::path(
+    delete, path = "/api/study-models/{id}/adoption", params(("id" = StudyModelId, Path)), security(("session" = [])),
+    responses((status = NO_CONTENT))
+)]
+pub(super) async fn retire_model(
+    State(app): Shared,
+    _: Researcher,
+    Param(id): Param<StudyModelId>,
+) -> Result<StatusCode> {
+    set_adopted(&app, id, false).await
+}

@@ -1,0 +1,57 @@
+//! Live observation: the observer is told whom to watch and when. No picture is kept or sent.
+
+use axum::Json;
+use axum::extract::State;
+use axum::http::StatusCode;
+use chrono::{TimeDelta, Utc};
+use rapt_protocol::studies::{LivePrompt, PromptAnswer, PromptRequest, StudyItemId};
+use rapt_store::studies::NewLabel;
+
+use super::access::Rater;
+use super::{clips, schemes};
+use crate::app::Shared;
+use crate::error::{Failure, Result};
+use crate::input::{Body, Param};
+
+/// The next student to observe in a running lesson.
+#[utoipa::path(
+    post, path = "/api/rater/prompts", security(("rater" = [])), request_body = PromptRequest,
+    responses((status = OK, body = LivePrompt))
+)]
+pub(super) async fn next_prompt(
+    State(app): Shared,
+    rater: Rater,
+    Body(request): Body<PromptRequest>,
+) -> Result<Json<LivePrompt>> {
+    rater.must_be_qualified()?;
+    let prompt = app.store.next_prompt(&rater.0.study, request.lesson).await?;
+    let prompt = prompt.ok_or_else(|| Failure::not_found("running lesson with a student who takes part"))?;
+    let length_ms = u32::from(rater.0.study.window_seconds) * 1000;
+    let begins = prompt.ends_at - TimeDelta::milliseconds(length_ms.into());
+    let events = clips::events(&app, prompt.student, begins, length_ms).await?;
+    let starts_in_ms = (begins - Utc::now()).num_milliseconds().max(0) as u32;
+    Ok(Json(LivePrompt { id: prompt.id, student_name: prompt.name, starts_in_ms, length_ms, events }))
+}
+
+/// Saves what the calling rater saw.
+#[utoipa::path(
+    put, path = "/api/rater/prompts/{id}", params(("id" = StudyItemId, Path)), security(("rater" = [])),
+    request_body = PromptAnswer, responses((status = NO_CONTENT))
+)]
+pub(super) async fn answer_prompt(
+    State(app): Shared,
+    rater: Rater,
+    Param(item): Param<StudyItemId>,
+    Body(answer): Body<PromptAnswer>,
+) -> Result<StatusCode> {
+    let scheme = rater.qualified_scheme(&answer.scheme)?;
+    if answer.labels.len() != scheme.questions.len() {
+        return Err(Failure::invalid("labels", "Give a label for each of the scheme’s questions."));
+    }
+    let labels = scheme.questions.iter().zip(&answer.labels).map(|(question, key)| {
+        Ok(NewLabel { item, question: question.key.clone(), label: schemes::place(scheme, key.as_deref())? })
+    });
+    let labels = labels.collect::<Result<_>>()?;
+    let found = app.store.answer_prompt(rater.0.study.id, rater.0.id, labels).await?;
+    found.then_some(StatusCode::NO_CONTENT).ok_or_else(|| Failure::not_found("observation"))
+}

@@ -1,0 +1,71 @@
+//! A rater's way in: the invitation, the practice round, and the work that waits.
+
+use axum::Json;
+use axum::extract::State;
+use rapt_protocol::ErrorCode;
+use rapt_protocol::studies::{PracticeAnswers, PracticeResult, RaterDesk, RaterPass, RaterToken};
+
+use super::access::Rater;
+use super::schemes;
+use crate::app::Shared;
+use crate::error::{Failure, Result};
+use crate::input::Body;
+use crate::secrets;
+
+/// Spends an invitation, and answers with the rater's secret.
+#[utoipa::path(post, path = "/api/rater", request_body = RaterToken, responses((status = OK, body = RaterToken)))]
+pub(super) async fn accept_rater_invitation(
+    State(app): Shared,
+    Body(invitation): Body<RaterToken>,
+) -> Result<Json<RaterToken>> {
+    let token = secrets::new_token();
+    if !app.store.accept_rater_invitation(&secrets::hash(&invitation.token), &secrets::hash(&token)).await? {
+        let message = "This link has been used, or has expired. Ask the study’s admin for a new one.";
+        return Err(Failure::new(ErrorCode::NotFound, message));
+    }
+    Ok(Json(RaterToken { token }))
+}
+
+/// The calling rater's study, and their work under each of its schemes.
+#[utoipa::path(get, path = "/api/rater", security(("rater" = [])), responses((status = OK, body = RaterDesk)))]
+pub(super) async fn get_rater_desk(State(app): Shared, Rater(rater): Rater) -> Result<Json<RaterDesk>> {
+    let (study, mut passes) = (&rater.study, Vec::new());
+    for scheme in &study.schemes {
+        let (progress, qualified) =
+            (app.store.clip_progress(&rater, &scheme.key).await?, rater.qualified.contains(&scheme.key));
+        let cases = schemes::practice(scheme, &rater).into_iter().filter(|_| !qualified);
+        let mut scheme = scheme.clone();
+        scheme.labels.iter_mut().for_each(|label| label.examples.clear());
+        passes.push(RaterPass {
+            scheme,
+            practice: cases.map(|(case, _)| case.to_owned()).collect(),
+            clips_done: progress.done,
+            clips_left: progress.left,
+            next_clip: progress.next.filter(|_| qualified),
+        });
+    }
+    let lessons = if rater.qualified.is_empty() { Vec::new() } else { app.store.lessons_to_observe(study.id).await? };
+    let (study_name, purpose, window_seconds) = (study.name.clone(), study.purpose.clone(), study.window_seconds);
+    Ok(Json(RaterDesk { name: rater.name, study_name, purpose, window_seconds, passes, lessons }))
+}
+
+/// Marks a practice round. Passing it qualifies the rater for that scheme.
+#[utoipa::path(
+    post, path = "/api/rater/practice", security(("rater" = [])), request_body = PracticeAnswers,
+    responses((status = OK, body = PracticeResult))
+)]
+pub(super) async fn answer_practice(
+    State(app): Shared,
+    rater: Rater,
+    Body(answers): Body<PracticeAnswers>,
+) -> Result<Json<PracticeResult>> {
+    let scheme = rater.scheme(&answers.scheme)?;
+    let cases = schemes::practice(scheme, &rater.0);
+    if answers.labels.len() != cases.len() {
+        return Err(Failure::invalid("labels", format!("Give a label for each of the {} cases.", cases.len())));
+    }
+    let right: Vec<_> = cases.iter().zip(&answers.labels).map(|((_, key), given)| key == given).collect();
+    let passed = 5 * right.iter().filter(|&&right| right).count() >= 4 * right.len();
+    app.store.record_practice(rater.0.id, &scheme.key, passed).await?;
+    Ok(Json(PracticeResult { passed, right }))
+}

@@ -1,0 +1,140 @@
+//! Clips. Their pictures and sound reach this crate only encrypted.
+
+use chrono::{DateTime, Utc};
+use rapt_protocol::StudentId;
+use rapt_protocol::studies::{ClipId, ParticipantId, StudyId};
+use sqlx::PgTransaction;
+use sqlx::types::Json;
+
+use super::Measures;
+use crate::{Result, Store};
+
+pub type ClipKey = [u8; 32];
+/// The `at_ms` under which a clip's sound is kept.
+pub const SOUND_AT: i32 = -1;
+
+pub struct Sealed {
+    pub at_ms: i32,
+    pub bytes: Vec<u8>,
+}
+
+pub struct ClipRow {
+    pub student: StudentId,
+    /// None if it was uploaded.
+    pub began: Option<DateTime<Utc>>,
+    pub length_ms: i32,
+    pub key: Vec<u8>,
+}
+
+pub struct NewClip {
+    pub key: ClipKey,
+    pub length_ms: i32,
+    pub media: Vec<Sealed>,
+    /// Of each window, in order.
+    pub measures: Vec<Measures>,
+}
+
+/// Gives the clip its key, and an item for each whole window.
+async fn complete(
+    transaction: &mut PgTransaction<'_>,
+    clip: ClipId,
+    key: &ClipKey,
+    measures: &[Measures],
+) -> Result<()> {
+    let insert = sqlx::query!(
+        "WITH key AS (INSERT INTO study_keys VALUES ($1, $2))
+         INSERT INTO study_items (study_id, name, source, participant_id, clip_id, lesson_id, start_ms, end_ms, ends_at, measures)
+         SELECT study_id, format('c-%s-%s', right(c.id::text, 12), to_char(n + 1, 'FM000')), 'clip', p.id, c.id, lesson_id,
+             start_ms + n * width, start_ms + (n + 1) * width,
+             ends_at - (length_ms - (n + 1) * width) * interval '1 millisecond', $3::jsonb -> n
+         FROM study_clips c JOIN study_participants p ON p.id = participant_id
+             JOIN (SELECT id, window_seconds * 1000 AS width FROM studies) s ON s.id = study_id,
+             generate_series(0, length_ms / width - 1) n
+         WHERE c.id = $1",
+        clip.0,
+        key,
+        Json(measures) as _,
+    );
+    insert.execute(&mut **transaction).await?;
+    Ok(())
+}
+
+async fn add_media(transaction: &mut PgTransaction<'_>, clip: ClipId, media: Vec<Sealed>) -> Result<()> {
+    let (times, bytes): (Vec<_>, Vec<_>) = media.into_iter().map(|part| (part.at_ms, part.bytes)).unzip();
+    let insert = sqlx::query!(
+        "INSERT INTO study_media SELECT clip_id, at_ms, sealed
+         FROM study_keys, unnest($2::integer[], $3::bytea[]) media (at_ms, sealed) WHERE clip_id = $1
+         ON CONFLICT DO NOTHING",
+        clip.0,
+        &times,
+        &bytes,
+    );
+    insert.execute(&mut **transaction).await?;
+    Ok(())
+}
+
+impl Store {
+    /// Returns whether one was due. It starts two seconds from now, by when every server has heard of it.
+    pub async fn start_clip(&self, study: StudyId, student: StudentId, key: &ClipKey) -> Result<bool> {
+        let mut transaction = self.begin_in_turn(study).await?;
+        let insert = sqlx::query_scalar!(
+            "INSERT INTO study_clips (participant_id, lesson_id, start_ms, length_ms, ends_at, finished)
+             SELECT participant_id, lesson_id, now_ms + 2000, length_ms,
+                 now() + (length_ms + 2000) * interval '1 millisecond', false
+             FROM due_clips WHERE study_id = $1 AND student_id = $2 RETURNING id",
+            study.0,
+            student.0,
+        );
+        let Some(clip) = insert.fetch_optional(&mut *transaction).await? else { return Ok(false) };
+        complete(&mut transaction, clip.into(), key, &[]).await?;
+        transaction.commit().await?;
+        Ok(true)
+    }
+
+    /// What belongs to a clip that has been erased is dropped.
+    pub async fn add_clip_media(&self, clip: ClipId, media: Vec<Sealed>) -> Result<()> {
+        let mut transaction = self.begin_study_write().await?;
+        add_media(&mut transaction, clip, media).await?;
+        Ok(transaction.commit().await?)
+    }
+
+    /// Returns whether the study is open and the participant agrees to uploads.
+    pub async fn add_uploaded_clip(&self, study: StudyId, participant: ParticipantId, new: NewClip) -> Result<bool> {
+        let mut transaction = self.begin_study_write().await?;
+        let insert = sqlx::query_scalar!(
+            "INSERT INTO study_clips (participant_id, start_ms, length_ms, ends_at, finished)
+             SELECT p.id, 0, $3, now(), true FROM valid_participants p JOIN studies s ON s.id = study_id
+             WHERE s.id = $1 AND p.id = $2 AND p.uploads AND ended_at IS NULL RETURNING id",
+            study.0,
+            participant.0,
+            new.length_ms,
+        );
+        let Some(clip) = insert.fetch_optional(&mut *transaction).await? else { return Ok(false) };
+        complete(&mut transaction, clip.into(), &new.key, &new.measures).await?;
+        add_media(&mut transaction, clip.into(), new.media).await?;
+        transaction.commit().await?;
+        Ok(true)
+    }
+
+    /// None unless it is this study's, and can be watched.
+    pub async fn clip(&self, study: StudyId, clip: ClipId) -> Result<Option<ClipRow>> {
+        let row = sqlx::query_as!(
+            ClipRow,
+            r#"SELECT student_id AS "student!", length_ms AS "length_ms!", key AS "key!",
+                   CASE WHEN lesson_id IS NOT NULL THEN ends_at - length_ms * interval '1 millisecond' END AS began
+               FROM watchable_clips WHERE study_id = $1 AND id = $2"#,
+            study.0,
+            clip.0,
+        );
+        Ok(row.fetch_optional(&self.pool).await?)
+    }
+
+    pub async fn clip_media(&self, clip: ClipId) -> Result<Vec<Sealed>> {
+        let rows = sqlx::query_as!(
+            Sealed,
+            "SELECT at_ms, sealed AS bytes FROM study_media WHERE clip_id = $1 ORDER BY at_ms",
+            clip.0
+        );
+        Ok(rows.fetch_all(&self.pool).await?)
+    }
+}

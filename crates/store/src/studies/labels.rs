@@ -1,0 +1,208 @@
+//! Items, their labels, and what the product made of them.
+
+use std::collections::HashMap;
+
+use futures_util::TryStreamExt;
+use rapt_engagement::{Attention, Emotion};
+use rapt_protocol::studies::{ClipId, ClipMarks, RaterId, StudyId, StudyItemId};
+use serde::{Deserialize, Serialize};
+use sqlx::PgTransaction;
+use sqlx::types::Json;
+use uuid::Uuid;
+
+use crate::{Result, Store};
+
+/// The product's readings of one window, and statistics from which no face can be rebuilt.
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Measures {
+    /// The one that held longest.
+    pub attention: Option<Attention>,
+    pub score: Option<f32>,
+    pub emotion: Option<Emotion>,
+    pub face: Option<Vec<f32>>,
+    pub geometry: Option<Vec<f32>>,
+    pub look: Option<Vec<f32>>,
+    pub sound: Option<Vec<f32>>,
+    /// What made them.
+    pub models: String,
+}
+
+pub struct NewLabel {
+    pub item: StudyItemId,
+    pub question: String,
+    pub label: Option<i16>,
+}
+
+/// Rows of a file, a column at a time. `item` and `rater` are places in `items` and `raters`, from 1.
+#[derive(Default)]
+pub struct FileLabels {
+    pub items: Vec<String>,
+    pub raters: Vec<String>,
+    pub item: Vec<i32>,
+    pub rater: Vec<i32>,
+    pub question: Vec<String>,
+    pub label: Vec<Option<i16>>,
+}
+
+pub struct ItemRow {
+    pub name: String,
+    pub source: String,
+    /// The participant's random id, which is not the student's.
+    pub participant: Option<Uuid>,
+    pub start_ms: Option<i32>,
+    pub end_ms: Option<i32>,
+    pub check_in: Option<String>,
+    pub measures: Option<Measures>,
+}
+
+#[derive(Clone, Copy)]
+pub struct LabelRow {
+    /// A place in `StudyData::items`.
+    pub item: u32,
+    /// The rater's number.
+    pub rater: u32,
+    pub label: Option<usize>,
+}
+
+#[derive(Default)]
+pub struct StudyData {
+    pub items: Vec<ItemRow>,
+    /// By question, each in order of item and then rater.
+    pub labels: HashMap<String, Vec<LabelRow>>,
+}
+
+async fn set_labels(transaction: &mut PgTransaction<'_>, rater: RaterId, labels: Vec<NewLabel>) -> Result<()> {
+    let (items, questions, labels): (Vec<_>, Vec<_>, Vec<_>) =
+        labels.into_iter().map(|new| (new.item.0, new.question, new.label)).collect();
+    let insert = sqlx::query!(
+        "INSERT INTO study_labels SELECT id, $1, question, label
+         FROM unnest($2::uuid[], $3::text[], $4::smallint[]) new (id, question, label) JOIN study_items USING (id)
+         ON CONFLICT (item_id, rater_id, question) DO UPDATE SET label = excluded.label, imported = false",
+        rater.0,
+        &items,
+        &questions,
+        &labels as _,
+    );
+    insert.execute(&mut **transaction).await?;
+    Ok(())
+}
+
+impl Store {
+    /// In order of time.
+    pub async fn clip_items(&self, clip: ClipId) -> Result<Vec<StudyItemId>> {
+        let ids = sqlx::query_scalar!("SELECT id FROM study_items WHERE clip_id = $1 ORDER BY start_ms", clip.0);
+        Ok(ids.fetch_all(&self.pool).await?.into_iter().map(StudyItemId).collect())
+    }
+
+    pub async fn set_pass(&self, rater: RaterId, clip: ClipId, pass: &ClipMarks, labels: Vec<NewLabel>) -> Result<()> {
+        let mut transaction = self.begin_study_write().await?;
+        let insert = sqlx::query!(
+            "INSERT INTO study_passes SELECT id, $2, $3, $4 FROM study_clips WHERE id = $1
+             ON CONFLICT (clip_id, rater_id, scheme) DO UPDATE SET marks = $4",
+            clip.0,
+            rater.0,
+            pass.scheme,
+            Json(&pass.marks) as _,
+        );
+        insert.execute(&mut *transaction).await?;
+        set_labels(&mut transaction, rater, labels).await?;
+        Ok(transaction.commit().await?)
+    }
+
+    /// Returns whether the item is a live observation of this study.
+    pub async fn answer_prompt(&self, study: StudyId, rater: RaterId, labels: Vec<NewLabel>) -> Result<bool> {
+        let mut transaction = self.begin_study_write().await?;
+        let found = sqlx::query!(
+            "SELECT id FROM study_items WHERE study_id = $1 AND id = $2 AND source = 'live'",
+            study.0,
+            labels.first().map(|label| label.item.0),
+        );
+        if found.fetch_optional(&mut *transaction).await?.is_none() {
+            return Ok(false);
+        }
+        set_labels(&mut transaction, rater, labels).await?;
+        transaction.commit().await?;
+        Ok(true)
+    }
+
+    /// Adds the items and raters that are new, and returns how many labels were written. Item names come in lower
+    /// case. A rater is found by their name or as `rater-NUMBER`.
+    pub async fn import_labels(&self, study: StudyId, file: &FileLabels) -> Result<u64> {
+        let mut transaction = self.begin_in_turn(study).await?;
+        let add = sqlx::query!(
+            "WITH items AS (
+                 INSERT INTO study_items (study_id, name, source) SELECT $1, name, 'file' FROM unnest($2::text[]) name
+                 ON CONFLICT (study_id, name) DO NOTHING
+             )
+             INSERT INTO study_raters (study_id, name, number)
+             SELECT $1, given, (SELECT coalesce(max(number), 0) FROM study_raters WHERE study_id = $1) + row_number() OVER ()
+             FROM unnest($3::text[]) given WHERE find_rater($1, given) IS NULL",
+            study.0,
+            &file.items,
+            &file.raters,
+        );
+        add.execute(&mut *transaction).await?;
+        let insert = sqlx::query!(
+            "WITH raters AS MATERIALIZED (
+                     SELECT rater, find_rater($1, given) AS id FROM unnest($3::text[]) WITH ORDINALITY r (given, rater)
+                 ),
+                 items AS MATERIALIZED (
+                     SELECT item, (SELECT id FROM study_items WHERE study_id = $1 AND name = given)
+                     FROM unnest($2::text[]) WITH ORDINALITY i (given, item)
+                 )
+             INSERT INTO study_labels SELECT DISTINCT ON (1, 2, 3) items.id, raters.id, question, label, true
+             FROM unnest($4::integer[], $5::integer[], $6::text[], $7::smallint[]) new (item, rater, question, label)
+                 JOIN items USING (item) JOIN raters USING (rater)
+             ON CONFLICT (item_id, rater_id, question) DO UPDATE SET label = excluded.label WHERE study_labels.imported",
+            study.0,
+            &file.items,
+            &file.raters,
+            &file.item,
+            &file.rater,
+            &file.question,
+            &file.label as _,
+        );
+        let written = insert.execute(&mut *transaction).await?.rows_affected();
+        transaction.commit().await?;
+        Ok(written)
+    }
+
+    /// The measures hold their statistics only `with_statistics`.
+    pub async fn study_data(&self, study: StudyId, with_statistics: bool) -> Result<StudyData> {
+        let (mut data, mut places) = (StudyData::default(), HashMap::new());
+        let items = sqlx::query!(
+            r#"SELECT id, name, source, participant_id, start_ms, end_ms, check_in,
+                   CASE WHEN $2 THEN measures ELSE measures - '{face,geometry,look,sound}'::text[] END AS "measures: Json<Measures>"
+               FROM study_items WHERE study_id = $1 ORDER BY name"#,
+            study.0,
+            with_statistics,
+        );
+        let mut items = items.fetch(&self.pool);
+        while let Some(row) = items.try_next().await? {
+            places.insert(row.id, data.items.len() as u32);
+            data.items.push(ItemRow {
+                name: row.name,
+                source: row.source,
+                participant: row.participant_id,
+                start_ms: row.start_ms,
+                end_ms: row.end_ms,
+                check_in: row.check_in,
+                measures: row.measures.map(|measures| measures.0),
+            });
+        }
+        drop(items);
+        let labels = sqlx::query!(
+            "SELECT item_id, number, question, label FROM study_labels JOIN study_raters ON id = rater_id WHERE study_id = $1",
+            study.0
+        );
+        let mut labels = labels.fetch(&self.pool);
+        while let Some(row) = labels.try_next().await? {
+            let Some(&item) = places.get(&row.item_id) else { continue };
+            let label = LabelRow { item, rater: row.number as u32, label: row.label.map(|label| label as usize) };
+            data.labels.entry(row.question).or_default().push(label);
+        }
+        data.labels.values_mut().for_each(|labels| labels.sort_unstable_by_key(|label| (label.item, label.rater)));
+        Ok(data)
+    }
+}

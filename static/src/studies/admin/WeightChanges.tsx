@@ -1,0 +1,35 @@
+import { api } from "../../net/api";
+import type { StudyClass, WeightChange } from "../../protocol";
+import { dateTime } from "../../text/format";
+import { text } from "../../text/studies";
+import { Form } from "../../ui/Form";
+import { Submit } from "../../ui/Submit";
+import { Table } from "../../ui/Table";
+
+interface Props {
+  changes: WeightChange[];
+  classes: StudyClass[];
+  onUndone: () => void;
+}
+
+export function WeightChanges({ changes, classes, onUndone }: Props) {
+  const words = text.weights;
+  return (
+    <Form onSubmit={(value) => api("DELETE", `/study-weights/${value("change")}`).then(onUndone)}>
+      <h2>{words.changes}</h2>
+      <Table label={words.changes} columns={[words.to, words.when, words.undo]}>
+        {changes.map(({ id, class_id, applied_at }) => (
+          <tr key={id}>
+            <th scope="row">{classes.find((group) => group.id === class_id)?.name ?? words.school}</th>
+            <td>{dateTime(applied_at)}</td>
+            <td>
+              <Submit look={undefined} name="change" value={id}>
+                {words.undo}
+              </Submit>
+            </td>
+          </tr>
+        ))}
+      </Table>
+    </Form>
+  );
+}

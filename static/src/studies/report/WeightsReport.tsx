@@ -1,0 +1,58 @@
+import { useState } from "preact/hooks";
+import { api } from "../../net/api";
+import type { FittedWeights, NewWeights, PerEmotion, StudyClass } from "../../protocol";
+import { hundredths, text } from "../../text/studies";
+import { DialogButton } from "../../ui/DialogButton";
+import { FormDialog } from "../../ui/FormDialog";
+import { Notice } from "../../ui/Notice";
+import { Select } from "../Select";
+import { Bars } from "./Bars";
+
+interface Props {
+  report: FittedWeights;
+  classes: StudyClass[];
+  onApplied?: () => void;
+}
+
+export function WeightsReport({ report, classes, onApplied }: Props) {
+  const words = text.weights;
+  const [applied, setApplied] = useState<FittedWeights>();
+  const bars = (Object.keys(words.emotions) as (keyof PerEmotion)[]).map((emotion) => {
+    const [value, low, high] = [report.weights[emotion], report.low?.[emotion], report.high?.[emotion]];
+    const range =
+      low === undefined || high === undefined ? "" : ` (${text.interval(hundredths(low), hundredths(high))})`;
+    return { name: words.emotions[emotion], value, low, high, shown: hundredths(value) + range };
+  });
+
+  async function apply(value: (name: string) => string) {
+    const change: NewWeights = { class_id: value("class") || undefined, weights: report.weights };
+    await api("POST", "/study-weights", change);
+    setApplied(report);
+    onApplied?.();
+  }
+
+  return (
+    <section class="card stack" aria-label={words.title}>
+      <div class="row spread">
+        <h2>{words.title}</h2>
+        <DialogButton label={words.apply}>
+          {(close) => (
+            <FormDialog title={words.apply} action={words.applyAction} onSubmit={apply} onClose={close}>
+              <p>{words.applyHelp}</p>
+              <Select
+                name="class"
+                label={words.to}
+                options={[...classes.map(({ id, name }): [string, string] => [id, name]), ["", words.school]]}
+              />
+            </FormDialog>
+          )}
+        </DialogButton>
+      </div>
+      {applied === report && <Notice tone="good">{words.applied}</Notice>}
+      <Bars bars={bars} most={5} />
+      <p class="small muted">
+        {[words.fit(report.rmse, report.cells, report.students), report.scale, ...report.notes].join(" ")}
+      </p>
+    </section>
+  );
+}

@@ -1,0 +1,167 @@
+import assert from "node:assert/strict";
+import { after, test } from "node:test";
+import { assertAccessible, button, cameraFrom, launch, newProfile, shows, until } from "./support/browser.mjs";
+import { openAsTeacher, Student } from "./support/people.mjs";
+import { film } from "./support/programs.mjs";
+import { Server } from "./support/server.mjs";
+
+const server = await Server.withSchool();
+const browser = await launch(cameraFrom(film("watching:10")));
+after(() => Promise.all([browser.close(), server.stop()]));
+
+const SCHEME = "Satisfied, confused or bored";
+const count = async (table) => Number((await server.sql(`select count(*) from ${table}`))[0].count);
+const csv = (text) => ({ name: "table.csv", mimeType: "text/csv", buffer: Buffer.from(text) });
+
+async function invite(t, admin, name) {
+  await button(admin, "Invite a rater").click();
+  await admin.getByLabel("Name").fill(name);
+  await button(admin, "Make the link").click();
+  const link = await admin.getByRole("textbox", { name: "The rater’s link" }).inputValue();
+  await button(admin, "Close").click();
+  const rater = await (await newProfile(t, browser)).newPage();
+  await rater.goto(link);
+  await button(rater, "I agree: start").click();
+  await button(rater, "Practice round").click();
+  return rater;
+}
+
+async function practise(rater, answer) {
+  const [{ schemes }] = await server.sql("select schemes from studies order by opened_at desc");
+  for (const { title, examples } of schemes[0].labels) {
+    for (const name of examples)
+      await rater
+        .getByRole("group", { name })
+        .getByLabel(answer ?? title)
+        .check();
+  }
+  await button(rater, "Check my answers").click();
+}
+
+async function labelClip(rater, keys) {
+  await button(rater, "Label clips").click();
+  await rater.getByRole("img", { name: /The student/ }).evaluate((image) => image.decode());
+  for (const key of keys) await rater.keyboard.press(key);
+}
+
+test("two raters go from their invitations to the agreement report, and withdrawal erases the clip", async (t) => {
+  const lesson = await server.newLesson();
+  const student = await Student.open(t, browser, lesson.joinUrl);
+  await student.join("Ada Lovelace");
+  await student.sendsFrames();
+
+  const admin = await openAsTeacher(t, browser, server, `${server.url}/school/studies`);
+  await button(admin, "Open a study").click();
+  await admin.getByLabel("Name").fill("Pilot");
+  await admin.getByLabel("Purpose").fill("To see whether observers agree.");
+  for (const label of ["Year 9 Maths", SCHEME, /^Clips from lessons/]) await admin.getByLabel(label).check();
+  await admin.getByLabel("Window, in seconds").fill("2");
+  await admin.getByLabel("Clip length, in seconds").fill("6");
+  await assertAccessible(admin);
+  await button(admin, "Open the study").click();
+
+  await student.press("Read about it");
+  await student.page.getByLabel(/^Clips of my face/).check();
+  await assertAccessible(student.page);
+  assert.equal(await count("study_clips"), 0);
+  await student.press("Take part");
+  await shows(student.page, "A clip of you is being recorded");
+  assert.match(await student.page.title(), /^● Recording/);
+
+  const [rae, sol] = [await invite(t, admin, "Rae"), await invite(t, admin, "Sol")];
+  await practise(rae, "Bored");
+  await shows(rae, "Look at this one again");
+  await assertAccessible(rae);
+  await until("the clip is whole", () => count("watchable_clips"));
+  await student.page.getByText("A clip of you is being recorded").waitFor({ state: "hidden" });
+  await student.press("Pause");
+  for (const rater of [rae, sol]) await practise(rater);
+
+  const skip = ["ArrowRight", "ArrowRight"];
+  await labelClip(rae, ["1", ...skip, "3", "Backspace", "2", ...skip, "3"]);
+  await assertAccessible(rae);
+  await labelClip(sol, ["1", ...skip, "2"]);
+  for (const rater of [rae, sol]) {
+    await rater.keyboard.press("Enter");
+    await shows(rater, "1 clip done, 0 to go");
+  }
+
+  await admin.getByRole("link", { name: "Results" }).click();
+  const report = admin.getByRole("region", { name: SCHEME });
+  // Of three windows they differ on one: 1 − 2 / (22 / 5).
+  await shows(report, "0.545");
+  assert.match(await report.innerText(), /Raters\s+2\s+Items compared\s+3\s+Tied votes\s+1/);
+  await assertAccessible(admin);
+
+  await button(rae, "Observe Year 9 Maths live").click();
+  await shows(rae, "Ada Lovelace");
+  await assertAccessible(rae);
+  await shows(rae, "What did you see?");
+  for (const key of ["x", "Enter"]) await rae.keyboard.press(key);
+  await until("the observation is saved", () => count("study_labels where label is null"));
+
+  const [{ id }] = await server.sql("select id from study_clips");
+  assert.equal((await admin.request.get(`${server.url}/api/rater/clips/${id}`)).status(), 401);
+  await student.press("See or change");
+  await student.press("Leave the study and erase it all");
+  await shows(student.page, "The study “Pilot” is open.");
+  for (const table of ["study_clips", "study_keys", "study_media", "study_labels"]) assert.equal(await count(table), 0);
+});
+
+test("an admin checks files, and applies and undoes fitted weights", async (t) => {
+  const admin = await openAsTeacher(t, browser, server, `${server.url}/school/studies`);
+  async function analyse(tool, text) {
+    await admin.getByLabel(tool).check();
+    await admin.getByLabel("File").setInputFiles(csv(text));
+    await button(admin, "Analyse").click();
+  }
+  await analyse("Measure agreement", "item,rater,label\n1,a,x\n2,a,y\n");
+  await shows(admin, "only a single rater");
+  await analyse("Evaluate the score", "emotion,p_emotion,p_engaged,truth\nhappy,1,1,yes\nsad,1,1,yes\nsad,1,0,no\n");
+  await shows(admin, "66.7%");
+  await assertAccessible(admin);
+
+  await analyse("Fit the weights", "angry,disgust,fear,happy,sad,surprise,neutral\n1,1,-,2,0,1,2\n2,,2,4,0,2,4\n");
+  await button(admin, "Apply these weights").click();
+  await admin.getByRole("combobox", { name: "Apply to" }).selectOption("The whole school");
+  await button(admin, "Apply").click();
+  await shows(admin, "Applied weights");
+  const own = async () => (await server.api("GET", "/school/settings")).own.weights;
+  assert.equal((await own()).fear.toFixed(6), "1.500000");
+  await button(admin, "Undo").click();
+  await until("the weights are undone", async () => (await own()) === undefined);
+});
+
+test("an uploaded video becomes a clip with sound", async (t) => {
+  const group = await server.newClass();
+  const terms = { name: "Voices", purpose: "Sound.", schemes: ["expressivity"], window_seconds: 2, retention_days: 1 };
+  const study = await server.api("POST", "/studies", { ...terms, classes: [group.id], uploads: true });
+  const { secret } = await server.api("POST", `/join/${group.join_code}`, { name: "Bo" });
+  const body = JSON.stringify({ clips: false, uploads: true, embedding: false });
+  const headers = { authorization: `Bearer ${secret}` };
+  await fetch(`${server.url}/api/me/studies/${study.id}`, { method: "PUT", headers, body });
+
+  const url = `${server.url}/school/studies/${study.id}`;
+  const admin = await openAsTeacher(t, browser, server, url, { permissions: ["camera"] });
+  await button(admin, "Upload a recording").click();
+  const video = await admin.evaluate(async () => {
+    const [stream, audio] = [await navigator.mediaDevices.getUserMedia({ video: true }), new AudioContext()];
+    const tone = new OscillatorNode(audio);
+    stream.addTrack(tone.connect(audio.createMediaStreamDestination()).stream.getTracks()[0]);
+    tone.start();
+    const [recorder, parts] = [new MediaRecorder(stream), []];
+    recorder.ondataavailable = ({ data }) => parts.push(data) >= 6 && recorder.stop();
+    recorder.start(500);
+    await new Promise((resolve) => (recorder.onstop = resolve));
+    stream.getTracks().forEach((track) => track.stop());
+    return [...new Uint8Array(await new Blob(parts).arrayBuffer())];
+  });
+  await admin.getByLabel(/^Video/).setInputFiles(csv("no video"));
+  await button(admin, "Upload").click();
+  await shows(admin, "This browser cannot play that file");
+  await admin
+    .getByLabel(/^Video/)
+    .setInputFiles({ name: "bo.webm", mimeType: "video/webm", buffer: Buffer.from(video) });
+  await button(admin, "Upload").click();
+  await until("its sound is measured", () => count("study_items where jsonb_typeof(measures -> 'sound') = 'array'"));
+});

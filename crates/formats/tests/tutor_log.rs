@@ -40,6 +40,12 @@ fn a_log_saved_by_a_spreadsheet_reads_the_same() {
 }
 
 #[test]
+fn a_name_is_one_student_however_it_was_typed() {
+    let rows = ROWS.replacen("ada", "Zoe\u{308}\u{a0}M", 1).replace("ada", "Zoë M");
+    assert_eq!(read(&format!("{HEADER}\n{rows}")).students(), 2);
+}
+
+#[test]
 fn a_bad_row_is_named_and_the_rest_are_kept() {
     for (row, cause) in [
         (",p1,,2026-03-01T09:00:05Z,hint,", "student is empty"),

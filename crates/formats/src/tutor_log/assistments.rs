@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use rapt_engagement::problems::Effort;
 
-use super::{LoggedProblem, TutorLog, Work, settle_skill, truth};
+use super::{LoggedProblem, TutorLog, Work, as_seen, settle_skill, truth};
 use crate::table::Result;
 use crate::{Column, Row, Table};
 
@@ -48,8 +48,8 @@ pub(super) fn read(table: &Table, log: &mut TutorLog) -> Result<()> {
         let problem = problem.map(|column| row.text(column)).filter(|name| !name.is_empty());
         let logged = LoggedProblem {
             row: row.number(),
-            student: row.required(student)?.to_owned(),
-            problem: problem.map_or_else(|| order.to_string(), str::to_owned),
+            student: as_seen(row.required(student)?),
+            problem: problem.map_or_else(|| order.to_string(), as_seen),
             skill: None,
             work: Work::Untimed { order, effort: Effort { first_action, ..effort } },
         };

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use chrono::{DateTime, Datelike, NaiveDateTime};
 use rapt_engagement::problems::{Moment, Round, Step};
 
-use super::{LoggedProblem, TutorLog, Work, settle_skill, truth};
+use super::{LoggedProblem, TutorLog, Work, as_seen, settle_skill, truth};
 use crate::table::Result;
 use crate::{Column, Row, Table};
 
@@ -56,7 +56,8 @@ pub(super) fn read(table: &Table, log: &mut TutorLog) -> Result<()> {
     let (mut grouped, mut any_zone) = (BTreeMap::<_, Vec<Event>>::new(), false);
     for row in table.rows() {
         let read = || {
-            let (key, (at_ms, has_zone)) = ((row.required(student)?, row.required(problem)?), time(row, at)?);
+            let key = (as_seen(row.required(student)?), as_seen(row.required(problem)?));
+            let (at_ms, has_zone) = time(row, at)?;
             Result::Ok((key, Event { row, moment: Moment { at_ms, step: step(row, event, correct)? }, has_zone }))
         };
         match read() {
@@ -84,8 +85,8 @@ pub(super) fn read(table: &Table, log: &mut TutorLog) -> Result<()> {
         let rounds = Round::split(events.iter().map(|event| event.moment).collect());
         log.problems.extend(rounds.into_iter().map(|round| LoggedProblem {
             row: events[0].row.number(),
-            student: student.to_owned(),
-            problem: problem.to_owned(),
+            student: student.clone(),
+            problem: problem.clone(),
             skill: named.clone(),
             work: Work::Timed(round),
         }));

@@ -7,6 +7,7 @@ use std::collections::HashSet;
 use std::time::Duration;
 
 use rapt_engagement::problems::{Effort, OutcomeCounts, Round};
+use unicode_normalization::UnicodeNormalization;
 
 pub use events::FIRST_YEAR;
 
@@ -86,6 +87,11 @@ impl TutorLog {
     }
 }
 
+/// A name that looks the same is the same, whatever spaces and accents it was typed with.
+fn as_seen(name: &str) -> String {
+    name.split_whitespace().collect::<Vec<_>>().join(" ").nfc().collect()
+}
+
 fn truth(text: &str) -> Option<bool> {
     match &*text.to_lowercase() {
         "1" | "1.0" | "1,0" | "true" | "t" | "yes" | "y" | "right" | "correct" | "wahr" | "vrai" | "verdadero" => {
@@ -100,7 +106,5 @@ fn truth(text: &str) -> Option<bool> {
 
 /// Of skills that disagree, the same one wins in any order of rows.
 fn settle_skill(known: &mut Option<String>, found: &str) {
-    if !found.is_empty() && known.as_deref().is_none_or(|known| found < known) {
-        *known = Some(found.to_owned());
-    }
+    *known = known.take().into_iter().chain(Some(as_seen(found)).filter(|skill| !skill.is_empty())).min();
 }

@@ -18,7 +18,5 @@ function Formula({ tex }: { tex: string }) {
 /** Text in which TeX stands between dollar signs. */
 export function Maths({ children }: { children: string }) {
   const parts = children.split(BETWEEN_DOLLARS);
-  return (
-    <span dir="auto">{parts.map((part, place) => (place % 2 ? <Formula key={place} tex={part} /> : part))}</span>
-  );
+  return <span dir="auto">{parts.map((part, place) => (place % 2 ? <Formula key={place} tex={part} /> : part))}</span>;
 }

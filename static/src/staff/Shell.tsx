@@ -14,6 +14,8 @@ import { useSession } from "./session";
 import { TopBar } from "./TopBar";
 
 const StudyPage = lazy(async () => (await import("../studies/admin/StudyPage")).StudyPage);
+const QuestionSetsPage = lazy(async () => (await import("./problems/QuestionSetsPage")).QuestionSetsPage);
+const PredictionsPage = lazy(async () => (await import("./problems/PredictionsPage")).PredictionsPage);
 
 export function Shell() {
   const admin = useSession().account.role === "admin";
@@ -33,6 +35,8 @@ export function Shell() {
           <Route path="/setup" component={ClassesPage} />
           <Route path="/classes/:id" component={ClassPage} />
           <Route path="/lessons/:id" component={LessonPage} />
+          <Route path="/questions" component={QuestionSetsPage} />
+          <Route path="/predictions" component={PredictionsPage} />
           <Route path="/account" component={AccountPage} />
           {ADMIN.map(({ path, page }) => (
             <Route key={path} path={path} component={admin ? page : NotFoundPage} />

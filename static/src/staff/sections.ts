@@ -1,4 +1,4 @@
-import { Building2, FlaskConical, type LucideIcon, Users } from "lucide-preact";
+import { Building2, FlaskConical, type LucideIcon, Users, Webhook } from "lucide-preact";
 import type { ComponentType } from "preact";
 import lazy from "preact-iso/lazy";
 import { text } from "../text/staff";
@@ -21,6 +21,7 @@ interface AdminPage {
 /** The top bar. The first link is the current one wherever no other is. */
 export const TOP: TopLink[] = [
   { path: "/", label: text.nav.classes },
+  { path: "/questions", label: text.nav.questions },
   { path: "/school", label: text.nav.school, shown: ({ account }) => account.role === "admin" },
 ];
 
@@ -43,5 +44,11 @@ export const ADMIN: AdminPage[] = [
     label: text.nav.admin.studies,
     icon: FlaskConical,
     page: lazy(async () => (await import("../studies/admin/StudiesPage")).StudiesPage),
+  },
+  {
+    path: "/school/webhooks",
+    label: text.nav.admin.webhooks,
+    icon: Webhook,
+    page: lazy(async () => (await import("./problems/WebhooksPage")).WebhooksPage),
   },
 ];

@@ -15,6 +15,7 @@ import { Hint } from "./Hint";
 import { Nudge } from "./Nudge";
 import { OwnStatus } from "./OwnStatus";
 import { PhoneButton } from "./PhoneButton";
+import { QuestionCard } from "./questions/QuestionCard";
 
 export function LessonCard({ attendance, title }: { attendance: Attendance; title: string }) {
   const words = text.lesson;
@@ -41,6 +42,7 @@ export function LessonCard({ attendance, title }: { attendance: Attendance; titl
       </div>
       <div class="stack">
         <Nudge nudge={exchange.nudge} />
+        <QuestionCard secret={attendance.identity.secret} changes={attendance.changes.questions.value} />
         {!online && (
           <Notice tone="amber" icon={WifiOff}>
             {words.reconnecting}

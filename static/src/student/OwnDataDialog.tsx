@@ -12,6 +12,7 @@ import { FormDialog } from "../ui/FormDialog";
 import { Loaded } from "../ui/Loaded";
 import { Notice } from "../ui/Notice";
 import { OwnLessonItem } from "./OwnLessonItem";
+import { OwnProblems } from "./questions/OwnProblems";
 
 interface Props {
   secret: string;
@@ -50,6 +51,7 @@ export function OwnDataDialog({ secret, mode, onErased, onClose }: Props) {
                 <OwnLessonItem key={lesson.id} lesson={lesson} mode={mode} />
               ))}
             </ul>
+            <OwnProblems secret={secret} />
           </>
         )}
       </Loaded>

@@ -7,6 +7,9 @@ const seconds = (amount: number) => duration(amount * 1000);
 
 export const text = {
   title: "Problems",
+  fold: "Hide",
+  unfold: "Show",
+  answers: "Answers to your questions about the class",
   problems,
   students,
   student: "Student",
@@ -91,7 +94,6 @@ export const text = {
   },
 
   sets: {
-    nav: "Questions",
     title: "Question sets",
     lead: "Prepare questions once, and send them in any lesson.",
     add: "New set",
@@ -174,6 +176,8 @@ export const text = {
   webhooks: {
     title: "Webhooks",
     lead: "Each address is told when a student is likely to give up, and when their attention changes.",
+    emptyTitle: "No webhooks",
+    emptyBody: "A tutor program needs one only if it cannot keep a stream open.",
     add: "Add a webhook",
     url: "Address",
     urlHelp: "It will receive students’ ids and attention. Use https:// unless it is on this machine.",

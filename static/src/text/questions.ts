@@ -2,7 +2,7 @@ import { count } from "./format";
 
 export const text = {
   title: (number: number, of: number) => (of > 1 ? `Question ${number} of ${of}` : "Question"),
-  tabTitle: "New question · rapt",
+  arrived: "Your teacher has a question",
   spoken: "Answer the question that your teacher asked.",
   answer: "Your answer",
   check: "Check",

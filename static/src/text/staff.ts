@@ -16,10 +16,12 @@ export const text = {
     label: "Main",
     skip: "Skip to the content",
     classes: "Classes",
+    questions: "Questions",
     school: "School",
     admin: {
       settings: "Settings",
       studies: "Studies",
+      webhooks: "Webhooks",
       teachers: "Teachers",
       classes: "All classes",
       consent: "Consent",

@@ -11,6 +11,7 @@ import { Loaded } from "../../ui/Loaded";
 import { NotFoundPage } from "../NotFoundPage";
 import { PageHeader } from "../PageHeader";
 import { Private } from "../Private";
+import { ClassProblems } from "../problems/ClassProblems";
 import { SettingsButton } from "../settings/SettingsButton";
 import { Invite } from "./Invite";
 import { LessonList } from "./LessonList";
@@ -58,6 +59,7 @@ export function ClassPage({ id }: { id: string }) {
               <section class="stack">
                 <h2>{words.lessons}</h2>
                 <LessonList key={path} path={`${path}/lessons`} />
+                <ClassProblems id={group.id} onRosterChange={resource.reload} />
               </section>
               <div class="stack">
                 <h2>{text.invite.title}</h2>

@@ -17,6 +17,7 @@ import { Loaded } from "../../ui/Loaded";
 import { Invite } from "../classes/Invite";
 import { PageHeader } from "../PageHeader";
 import { PresentButton } from "../PresentButton";
+import { LiveProblems } from "../problems/LiveProblems";
 import { SettingsButton } from "../settings/SettingsButton";
 import { FirstLesson } from "./FirstLesson";
 import { HealthNotices } from "./HealthNotices";
@@ -35,6 +36,7 @@ export function Dashboard({ lesson, onChange }: { lesson: Lesson; onChange: () =
   const running = useComputed(() => words.running(duration(board.nowMs.value)));
   const settings = board.settings.value;
   const invite = <Loaded from={group}>{(loaded) => <Invite group={loaded} />}</Loaded>;
+  const problems = <LiveProblems lesson={lesson.id} changes={board.changes.problems} />;
 
   async function end() {
     await api("POST", `/lessons/${lesson.id}/end`);
@@ -55,6 +57,7 @@ export function Dashboard({ lesson, onChange }: { lesson: Lesson; onChange: () =
         <Heading title={lesson.class_name}>{lead}</Heading>
         <SmallView board={board}>
           {settings && <Toolbar board={board} settings={settings} />}
+          {problems}
           <a href={`/lessons/${lesson.id}`}>{lessonText.small.full}</a>
         </SmallView>
       </div>
@@ -90,6 +93,7 @@ export function Dashboard({ lesson, onChange }: { lesson: Lesson; onChange: () =
         <>
           <FirstLesson />
           <Toolbar board={board} settings={settings} />
+          {problems}
           <LiveBoard board={board} classId={lesson.class_id} settings={settings} invite={invite} />
         </>
       ) : (

@@ -8,6 +8,7 @@ import { DialogButton } from "../../ui/DialogButton";
 import { Field } from "../../ui/Field";
 import { FormDialog } from "../../ui/FormDialog";
 import { Notice } from "../../ui/Notice";
+import { AskButton } from "../problems/AskButton";
 import { act, changeLesson } from "./actions";
 import { AlertsDialog } from "./AlertsDialog";
 import type { Board } from "./board";
@@ -36,6 +37,7 @@ export function Toolbar({ board, settings }: { board: Board; settings: ResolvedS
           ))}
         </div>
         <div class="row">
+          <AskButton lesson={lesson} />
           <DialogButton look="quiet" icon={Bookmark} label={tools.marker}>
             {(close) => (
               <FormDialog title={tools.markerTitle} action={tools.markerAction} onSubmit={mark} onClose={close}>

@@ -24,7 +24,9 @@ type Send = (questions: Question[]) => Promise<void>;
 function Spoken({ send }: { send: Send }) {
   const choices = SPOKEN.map(() => "");
   return (
-    <Form onSubmit={(value) => send([{ prompt: "", choices, answers: [value("right")], hints: [], skill: value("skill") }])}>
+    <Form
+      onSubmit={(value) => send([{ prompt: "", choices, answers: [value("right")], hints: [], skill: value("skill") }])}
+    >
       <div class="stack tight">
         <h3>{words.spoken}</h3>
         <p class="small muted">{words.spokenBody}</p>
@@ -110,7 +112,7 @@ function AskDialog({ lesson, onClose }: { lesson: LessonId; onClose: () => void 
 
 export function AskButton({ lesson }: { lesson: LessonId }) {
   return (
-    <DialogButton icon={MessageCircleQuestion} label={words.button}>
+    <DialogButton look="quiet" icon={MessageCircleQuestion} label={words.button}>
       {(close) => <AskDialog lesson={lesson} onClose={close} />}
     </DialogButton>
   );

@@ -8,11 +8,20 @@ export function CalibrationPlot({ title, bins }: { title: string; bins: Calibrat
   const most = Math.max(...filled.map((bin) => bin.examples));
   return (
     <figure class="card calibration-plot">
-      <svg viewBox="-16 -6 124 124" role="img" aria-label={filled.map((bin) => words.bin(bin.predicted, bin.observed)).join("; ")}>
+      <svg
+        viewBox="-16 -6 124 124"
+        role="img"
+        aria-label={filled.map((bin) => words.bin(bin.predicted, bin.observed)).join("; ")}
+      >
         <path class="axes" d="M0 0V100H100" />
         <path class="ideal" d="M0 100L100 0" />
         {filled.map(({ predicted, observed, examples }) => (
-          <circle key={predicted} cx={100 * predicted} cy={100 - 100 * observed} r={1.5 + 3 * Math.sqrt(examples / most)} />
+          <circle
+            key={predicted}
+            cx={100 * predicted}
+            cy={100 - 100 * observed}
+            r={1.5 + 3 * Math.sqrt(examples / most)}
+          />
         ))}
         <text x="50" y="112">
           {words.predicted}

@@ -1,7 +1,10 @@
+import { ChevronDown, ChevronUp } from "lucide-preact";
 import type { ComponentChildren } from "preact";
+import { useState } from "preact/hooks";
 import type { LessonProblems } from "../../protocol";
 import "../../styles/problems.css";
 import { text } from "../../text/problems";
+import { Button } from "../../ui/Button";
 import { mayShow, presenting } from "../presenting";
 import { Answer } from "./Answer";
 import { HabitsTable } from "./HabitsTable";
@@ -13,8 +16,9 @@ import { QuestionResults } from "./QuestionResults";
 import { ReadyAnswer } from "./ReadyAnswer";
 import { SpinningAnswer } from "./SpinningAnswer";
 
-/** So that the tiles stay in view. */
-const MOST_LIVE = 3;
+const MOST_LIVE = 5;
+/** Live, its height never follows its length, so that news moves no tile. */
+const SCROLLING = { "data-live": true, role: "group", "aria-label": text.answers, tabIndex: 0 } as const;
 
 interface Props {
   problems: LessonProblems;
@@ -24,27 +28,38 @@ interface Props {
 
 /** Nothing at all in a lesson with no problems. */
 export function LessonAnswers({ problems, live, children }: Props) {
+  const [folded, setFolded] = useState(false);
   const { outcomes, in_progress, topics, needs_help, spinning, students, nudges } = problems;
   const questions = problems.questions.filter((question) => !live || question.open);
   const most = live ? MOST_LIVE : undefined;
   if (topics.length === 0 && questions.length === 0) return null;
   const summary = [text.problems(total(outcomes)), in_progress > 0 && text.inProgress(in_progress)];
   return (
-    <section class="stack" aria-labelledby="problems">
+    <section class="stack problems" aria-labelledby="problems">
       <div class="row spread">
         <div class="row">
           <h2 id="problems">{text.title}</h2>
           <span class="small muted">{summary.filter(Boolean).join(" · ")}</span>
         </div>
-        {children}
+        <div class="row">
+          {children}
+          {live && (
+            <Button
+              look="quiet"
+              icon={folded ? ChevronDown : ChevronUp}
+              aria-expanded={!folded}
+              onClick={() => setFolded(!folded)}
+            >
+              {folded ? text.unfold : text.fold}
+            </Button>
+          )}
+        </div>
       </div>
       {!live && mayShow(students.length) && <OutcomeBar counts={outcomes} />}
-      <div class="answers">
+      <div class="answers" hidden={folded} {...(live && SCROLLING)}>
         {questions.length > 0 && (
           <Answer title={text.asked.title}>
-            <div class="stack" data-capped={live} role="group" aria-label={text.asked.title} tabIndex={live ? 0 : undefined}>
-              <QuestionResults questions={questions} />
-            </div>
+            <QuestionResults questions={questions} />
           </Answer>
         )}
         <ReadyAnswer topics={topics.slice(0, most)} />
@@ -56,7 +71,7 @@ export function LessonAnswers({ problems, live, children }: Props) {
           </>
         )}
       </div>
-      {!presenting.value && students.length > 0 && <HabitsTable students={students} />}
+      {!presenting.value && !folded && students.length > 0 && <HabitsTable students={students} />}
     </section>
   );
 }

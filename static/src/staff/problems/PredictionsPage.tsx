@@ -16,7 +16,6 @@ import { OutcomeBar } from "./OutcomeBar";
 import { total } from "./outcomes";
 import { Scores } from "./Scores";
 import { UnitsChart } from "./UnitsChart";
-import { Webhooks } from "./Webhooks";
 
 const words = text.models;
 
@@ -68,7 +67,6 @@ export function PredictionsPage() {
           )
         }
       </Loaded>
-      {admin && <Webhooks />}
     </div>
   );
 }

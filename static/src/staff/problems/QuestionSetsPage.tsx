@@ -59,7 +59,12 @@ export function QuestionSetsPage() {
                     <Button icon={Pencil} aria-label={words.editNamed(set.title)} onClick={() => setEditing({ set })}>
                       {words.edit}
                     </Button>
-                    <DialogButton look="quiet" icon={Trash2} label={words.remove} aria-label={words.removeNamed(set.title)}>
+                    <DialogButton
+                      look="quiet"
+                      icon={Trash2}
+                      label={words.remove}
+                      aria-label={words.removeNamed(set.title)}
+                    >
                       {(close) => (
                         <FormDialog
                           title={words.removeNamed(set.title)}

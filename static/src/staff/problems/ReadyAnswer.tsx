@@ -15,7 +15,11 @@ function Topic({ topic: { skill, question, readiness, standing } }: { topic: Top
   const words = text.ready;
   const { got_it, not_yet, working, unseen } = standing;
   const seen = got_it + not_yet + working;
-  const evidence = [words.gotIt(got_it, seen), working > 0 && words.working(working), unseen > 0 && words.unseen(unseen)];
+  const evidence = [
+    words.gotIt(got_it, seen),
+    working > 0 && words.working(working),
+    unseen > 0 && words.unseen(unseen),
+  ];
   return (
     <li class="stack tight">
       <div class="row spread">

@@ -67,7 +67,9 @@ export function Scores({ scores }: { scores: OutcomeScore[] }) {
           <ScoreRow key={row.features} row={row} />
         ))}
       </Table>
-      {best && <CalibrationPlot title={words.calibration(words.features[best.features])} bins={best.score.calibration} />}
+      {best && (
+        <CalibrationPlot title={words.calibration(words.features[best.features])} bins={best.score.calibration} />
+      )}
     </section>
   );
 }

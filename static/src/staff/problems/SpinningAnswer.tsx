@@ -17,7 +17,11 @@ export function SpinningAnswer({ spinning, most }: { spinning: WheelSpin[]; most
               </strong>{" "}
               <bdi class="small muted">{skill}</bdi>
             </p>
-            <div class="marks" role="img" aria-label={words.marks(latest.filter((it) => it.clean).length, latest.length)}>
+            <div
+              class="marks"
+              role="img"
+              aria-label={words.marks(latest.filter((it) => it.clean).length, latest.length)}
+            >
               {latest.map(({ outcome, clean }, place) => (
                 <span key={place} data-tone={clean ? "good" : "grey"} title={text.outcomes[outcome]}>
                   {clean ? <Check /> : <X />}

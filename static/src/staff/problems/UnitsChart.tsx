@@ -21,7 +21,11 @@ export function UnitsChart({ chart: { units, outcomes } }: { chart: UnitsByOutco
             {outcomes.map(({ outcome, means }) => (
               <td key={outcome} class="small">
                 {means[place]?.toFixed(2)}
-                <span class="bar" data-outcome={outcome} style={{ width: `${(100 * (means[place] ?? 0)) / highest}%` }} />
+                <span
+                  class="bar"
+                  data-outcome={outcome}
+                  style={{ width: `${(100 * (means[place] ?? 0)) / highest}%` }}
+                />
               </td>
             ))}
           </tr>

@@ -11,6 +11,7 @@ import { Notice } from "../../ui/Notice";
 import { PageHeader } from "../PageHeader";
 import { PresentButton } from "../PresentButton";
 import { Private } from "../Private";
+import { ReportProblems } from "../problems/ReportProblems";
 import { ClassTrend } from "./ClassTrend";
 import { Moments } from "./Moments";
 import { NudgeEffects } from "./NudgeEffects";
@@ -57,6 +58,7 @@ export function ReportPage({ lesson, justEnded }: { lesson: Lesson; justEnded: b
               {trends && <ClassTrend lessons={trends.lessons} current={id} />}
             </div>
             <NudgeEffects own={report.nudges} classId={class_id} />
+            <ReportProblems lesson={id} />
             {report.students.length > 0 ? (
               <Private>
                 <ReportStudents report={report} trends={trends} onChange={resource.reload} />

@@ -2,6 +2,7 @@ import { useEffect, useRef, useState } from "preact/hooks";
 import { api } from "../../net/api";
 import type { OwnQuestions, QuestionAction, QuestionId } from "../../protocol";
 import { text } from "../../text/questions";
+import { catchAttention } from "../attention";
 
 const RETRY_MS = 3000;
 
@@ -35,14 +36,11 @@ export function useQuestions(secret: string, changes: number) {
 
   const unseen = own?.shown ? null : own?.next;
   useEffect(() => {
-    if (!unseen) return;
-    if (visible) return void act(unseen, { type: "see" }).catch(retry);
-    const title = document.title;
-    document.title = text.tabTitle;
-    return () => {
-      if (document.title === text.tabTitle) document.title = title;
-    };
+    if (unseen && visible) act(unseen, { type: "see" }).catch(retry);
   }, [unseen, visible, failures]);
+  useEffect(() => {
+    if (unseen) catchAttention(text.arrived);
+  }, [unseen]);
 
   return { own, act };
 }

@@ -1,16 +1,19 @@
-import { CircleAlert, CircleCheck, KeyRound, Plus, Trash2 } from "lucide-preact";
+import { CircleAlert, CircleCheck, KeyRound, Plus, Send, Trash2 } from "lucide-preact";
 import { useState } from "preact/hooks";
 import { api } from "../../net/api";
 import { useResource } from "../../net/useResource";
 import type { AddedWebhook, NewWebhook, Webhook } from "../../protocol";
+import "../../styles/problems.css";
 import { dateTime } from "../../text/format";
 import { text } from "../../text/problems";
 import { DialogButton } from "../../ui/DialogButton";
+import { Empty } from "../../ui/Empty";
 import { Field } from "../../ui/Field";
 import { FormDialog } from "../../ui/FormDialog";
 import { Loaded } from "../../ui/Loaded";
 import { Notice } from "../../ui/Notice";
 import { Table } from "../../ui/Table";
+import { PageHeader } from "../PageHeader";
 
 const words = text.webhooks;
 
@@ -41,7 +44,7 @@ function Row({ hook: { url, tried_at, failure }, onRemove }: { hook: Webhook; on
   );
 }
 
-export function Webhooks() {
+export function WebhooksPage() {
   const hooks = useResource<Webhook[]>("/webhooks");
   const [added, setAdded] = useState<AddedWebhook>();
 
@@ -57,20 +60,16 @@ export function Webhooks() {
   }
 
   return (
-    <section class="stack" aria-labelledby="webhooks">
-      <div class="row spread">
-        <div class="stack tight">
-          <h2 id="webhooks">{words.title}</h2>
-          <p class="small muted">{words.lead}</p>
-        </div>
-        <DialogButton icon={Plus} label={words.add}>
+    <div class="page narrow stack loose">
+      <PageHeader title={words.title} lead={words.lead}>
+        <DialogButton look="primary" icon={Plus} label={words.add}>
           {(close) => (
             <FormDialog title={words.add} action={words.add} onSubmit={add} onClose={close}>
               <Field name="url" type="url" label={words.url} help={words.urlHelp} autocomplete="off" />
             </FormDialog>
           )}
         </DialogButton>
-      </div>
+      </PageHeader>
       {added && (
         <Notice tone="good" icon={KeyRound} title={words.secretTitle}>
           <code class="webhook-secret">{added.secret}</code>
@@ -79,7 +78,9 @@ export function Webhooks() {
       )}
       <Loaded from={hooks}>
         {(list) =>
-          list.length > 0 && (
+          list.length === 0 ? (
+            <Empty icon={Send} title={words.emptyTitle} body={words.emptyBody} />
+          ) : (
             <Table label={words.title} columns={words.columns}>
               {list.map((hook) => (
                 <Row key={hook.id} hook={hook} onRemove={() => remove(hook)} />
@@ -88,6 +89,6 @@ export function Webhooks() {
           )
         }
       </Loaded>
-    </section>
+    </div>
   );
 }

@@ -66,8 +66,8 @@ impl LabelModel {
         let scaled = Array2::from_shape_fn((rows.len(), model.inputs.len() + 1), |(row, input)| {
             f64::from(scale * model.inputs.get(input).map_or(CLIP, |input| input.of(records[[row, input.column]])))
         });
-        // A prior under which all the inputs together move a logit by about 1.
-        let penalty = f64::from(scale * scale) * model.inputs.len() as f64;
+        // The more inputs there are, the less is expected of each.
+        let penalty = f64::from(scale * scale) * (model.inputs.len() as f64).sqrt();
         let fitted = MultiLogisticRegression::new()
             .with_intercept(false)
             .alpha(penalty)

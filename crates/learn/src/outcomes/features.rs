@@ -14,7 +14,7 @@ const FADING: f32 = 0.6;
 #[derive(Debug, PartialEq)]
 pub(super) struct History {
     outcomes: Vec<f32>,
-    /// The mean of each action unit and angle over the earlier problems.
+    /// The mean of each action unit and angle over the earlier problems. Without any, the baseline is the usual face.
     usual_face: Option<Vec<f32>>,
 }
 
@@ -88,7 +88,7 @@ impl<'a> Known<'a> {
         }
         if matches!(set, Personal | Embedding) {
             let unusual = |(index, position): (usize, usize)| {
-                self.history.usual_face.as_ref().map_or(0.0, |usual| face[position] - usual[index])
+                face[position] - self.history.usual_face.as_ref().map_or(0.0, |usual| usual[index])
             };
             row.extend(FaceStatistics::mean_positions().enumerate().map(unusual));
         }

@@ -20,8 +20,9 @@ fn a_planted_facial_signal_is_found_and_holds_for_new_students() {
     let models: OutcomeModels = serde_json::from_str(&serde_json::to_string(&fit.models).unwrap()).unwrap();
     assert_eq!(models, fit.models);
     let (mut warned, mut right) = (0, 0);
-    for problem in simulated_problems(10, 40, 2).iter().filter(|problem| problem.was_open_at(1)) {
-        let prediction = models.predict(problem, &[], Duration::from_secs(7)).unwrap();
+    let new = simulated_problems(10, 40, 2);
+    for (index, problem) in new.iter().enumerate().filter(|(_, problem)| problem.was_open_at(1)) {
+        let prediction = models.predict(problem, &new[index / 40 * 40..index], Duration::from_secs(7)).unwrap();
         assert!(prediction.seconds == 5 && prediction.features.uses_face());
         assert!((prediction.probabilities.iter().sum::<f32>() - 1.0).abs() < 1e-4);
         warned += usize::from(prediction.probabilities[GIVEUP] > 0.5);

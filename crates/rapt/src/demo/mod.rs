@@ -1,53 +1,29 @@
 //! `rapt demo`
 
+mod past;
 mod problems;
+mod students;
 mod studies;
 
-use std::collections::HashMap;
 use std::net::SocketAddr;
 use std::sync::Arc;
-use std::time::Duration;
 
 use anyhow::{Context, Result};
 use clap::Args;
-use rapt_camera::{Act, Actor};
-use rapt_client::{Api, Error, Film, Student};
+use rapt_client::{Api, Method};
 use rapt_engagement::Mode;
 use rapt_live::InProcessBus;
-use rapt_protocol::{CloseReason, Identity};
+use rapt_protocol::SettingsLevel;
 use rapt_server::{Config, Server};
+use rapt_store::Store;
 use rapt_vision::Models;
+use serde_json::json;
 use tokio::task::JoinSet;
-use tokio::time::{Instant, sleep};
 
 use crate::service;
 
-/// What a student does, for how many seconds, over and over. None is the camera off.
-type Habit = &'static [(Option<Act>, u64)];
-
-const WATCH: Option<Act> = Some(Act::Watching);
-const AWAY: Option<Act> = Some(Act::LookingAway);
-const WRITE: Option<Act> = Some(Act::Writing);
-const HABITS: [Habit; 12] = [
-    &[(WATCH, 60)],
-    &[(WATCH, 20), (WRITE, 25)],
-    &[(WATCH, 4), (AWAY, 70), (WATCH, 60)],
-    &[(WATCH, 35), (AWAY, 3)],
-    &[(WATCH, 50), (WRITE, 12)],
-    &[(WATCH, 12), (Some(Act::Asleep), 60), (WATCH, 120)],
-    &[(WATCH, 60)],
-    &[(None, 100), (WATCH, 140)],
-    &[(WATCH, 8), (WRITE, 90), (WATCH, 30)],
-    &[(WATCH, 6), (Some(Act::Gone), 80), (WATCH, 150)],
-    &[(WATCH, 90), (AWAY, 40), (WATCH, 60)],
-    &[(WATCH, 120), (Some(Act::Covered), 20)],
-];
-const ACTORS: u64 = 2;
-
-const GIVEN_NAMES: &str = "Amara Ben Chloé Dev Elif Farid Grace Hiro Imani Jonas Kaia Luis Mei Noah Olga Priya Quinn \
-                           Rosa Sami Tariq Uma Viktor Wen Ximena Yusuf Zoë";
-const FAMILY_NAMES: &str = "Okafor Lindqvist Martin Patel Yılmaz Haddad Mensah Tanaka Brooks Weber Nowak García Chen \
-                            Murphy Costa Nguyen Adeyemi";
+/// Short, so that scores and flags show within seconds of the start.
+const WINDOW_SECONDS: u32 = 8;
 
 #[derive(Args)]
 pub struct Demo {
@@ -70,8 +46,8 @@ impl Demo {
         let api = Api::new(&format!("http://{}", listener.local_addr()?));
         service::with_throwaway_database(async |_, store| {
             let (config, bus) = (Config { demo: true, ..self.config.clone() }, Arc::new(InProcessBus::default()));
-            let server = Server::start(listener, config, store, bus, &Models::load(None)?).await?;
-            let students = self.fill(&server, &api).await?;
+            let server = Server::start(listener, config, store.clone(), bus, &Models::load(None)?).await?;
+            let students = self.fill(&server, &api, &store).await?;
             stop.await;
             drop(students);
             server.stop().await;
@@ -80,30 +56,20 @@ impl Demo {
         .await
     }
 
-    async fn fill(&self, server: &Server, api: &Api) -> Result<JoinSet<()>> {
+    async fn fill(&self, server: &Server, api: &Api, store: &Store) -> Result<JoinSet<()>> {
         let mode = if self.attention_only { Mode::AttentionOnly } else { Mode::Full };
         let link = server.setup_link().context("the school is not new")?.as_str();
         // The spent set-up link is a password that nobody else can know.
         let teacher = api.set_up(link, mode, link).await?;
         let class = teacher.add_class("Year 9 Science").await?;
+        let identities = students::enrol(api, &class, self.students).await?;
         let lesson = teacher.start_lesson(&class, "Forces and motion").await?;
+        let settings = json!({ "window_seconds": WINDOW_SECONDS, "auto_nudges": true });
+        teacher.send::<SettingsLevel>(Method::PUT, &format!("/api/lessons/{}/settings", lesson.id), settings).await?;
 
-        let (mut students, mut films, mut identities) = (JoinSet::new(), HashMap::new(), Vec::new());
-        let names = GIVEN_NAMES.split(' ').cycle().zip(FAMILY_NAMES.split(' ').cycle());
-        for (number, (given, family)) in names.take(self.students).enumerate() {
-            let (round, habit) = (number / HABITS.len(), HABITS[number % HABITS.len()]);
-            let seed = (number + round) as u64 % ACTORS;
-            let mut film =
-                |act| films.entry((seed, act)).or_insert_with(|| Film::of_actor(Actor::new(seed), act)).clone();
-            let mut scenes: Vec<_> =
-                habit.iter().map(|&(act, seconds)| (act.map(&mut film), Duration::from_secs(seconds))).collect();
-            // Those who share a habit do not act in step.
-            scenes[0].1 += Duration::from_secs(round as u64 * 37 % 120);
-            let identity = api.join(&class, &format!("{given} {family}")).await?;
-            identities.push(identity.clone());
-            students.spawn(attend(api.clone(), identity, scenes));
-        }
-
+        let mut students = JoinSet::new();
+        students::start(api, &identities, &mut students);
+        past::add(store, &class, &identities).await?;
         let tutor_token = problems::start(&teacher, &class, &lesson, &identities, &mut students).await?;
 
         if mode == Mode::Full {
@@ -115,26 +81,5 @@ impl Demo {
         println!("Join with your own camera: {}", class.join_url);
         println!("Token for a tutor program: {tutor_token}");
         Ok(students)
-    }
-}
-
-/// Comes to every lesson of the class, until erased.
-async fn attend(api: Api, identity: Identity, scenes: Vec<(Option<Arc<Film>>, Duration)>) {
-    loop {
-        sleep(Duration::from_millis(fastrand::u64(..1000))).await;
-        let lesson = async {
-            let mut student = Student::connect(&api, &identity, None).await?;
-            student.offset = Duration::from_millis(fastrand::u64(..12_000));
-            student.take_seat().await?;
-            for (film, length) in scenes.iter().cycle() {
-                student.show(film.clone()).await?;
-                student.run_until(Instant::now() + *length).await?;
-                student.tally = Default::default();
-            }
-            Ok(())
-        };
-        if let Err(Error::Closed(CloseReason::UnknownStudent, _)) = lesson.await {
-            return;
-        }
     }
 }

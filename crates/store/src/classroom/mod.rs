@@ -5,7 +5,9 @@ mod controls;
 mod history;
 mod housekeeping;
 mod markers;
+mod past;
 
 pub(crate) use batch::write;
 pub use history::NudgeCount;
 pub use markers::CheckIn;
+pub use past::PastLesson;

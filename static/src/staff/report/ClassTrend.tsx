@@ -27,7 +27,7 @@ export function ClassTrend({ lessons, current }: { lessons: Lesson[]; current?: 
             <li key={id}>
               <a href={`/lessons/${id}`} title={label} aria-current={id === current}>
                 <strong>{measure.format(value)}</strong>
-                <span class="bar" style={{ height: `${(6 * value) / measure.max}rem` }} />
+                <span class="bar" style={{ height: `${(9 * value) / measure.max}rem` }} />
                 <span class="muted">{dayAndMonth(started_at)}</span>
                 <span class="visually-hidden">{label}</span>
               </a>

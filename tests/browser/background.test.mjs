@@ -101,3 +101,20 @@ for (const trackProcessor of [true, false]) {
     assert.equal(reading.status.attention, "screen", "the picture is live, not frozen");
   });
 }
+
+test("a nudge is noticed from a background tab, by a title that names nobody", async () => {
+  const lesson = await server.newLesson();
+  const browser = await chromium.connectOverCDP(endpoint);
+  const student = await Student.watch(await browser.contexts()[0].newPage());
+  await student.page.goto(lesson.joinUrl);
+  await student.join("Ada");
+  await student.sendsFrames();
+  await browser.close();
+  await devTools("PUT", "new?about:blank");
+
+  const [{ id }] = await server.api("GET", `/classes/${lesson.group.id}/students`);
+  await server.api("POST", `/lessons/${lesson.id}/actions`, { type: "nudge", student: id, kind: "circle" });
+  await until("the title changes", async () =>
+    (await devTools("GET", "list")).some(({ title }) => title === "● Something for you in the lesson"),
+  );
+});

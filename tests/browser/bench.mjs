@@ -64,7 +64,7 @@ function observeDashboard() {
   new MutationObserver((changes) => {
     const raised = changes
       .filter(({ target }) => target.dataset.flag)
-      .map(({ target }) => target.id.replace("student-", ""));
+      .map(({ target }) => target.querySelector("bdi").textContent);
     requestAnimationFrame(() => setTimeout(() => seen.flags.push(...raised.map((id) => ({ id, at: Date.now() })))));
   }).observe(document.body, { subtree: true, attributeFilter: ["data-flag"] });
   let last;
@@ -135,17 +135,36 @@ async function load(server, browser, path, selector) {
   return samples.sort((one, other) => one.ms - other.ms)[LOADS >> 1];
 }
 
+/** Returns a lesson that has summaries. */
+async function fill(server, sizes) {
+  const sample = readFileSync(new URL("../../crates/store/src/sample.sql", import.meta.url), "utf8");
+  await server.sql(`SET rapt.sample = '${JSON.stringify(sizes)}'; ${sample}`);
+  await server.sql("VACUUM ANALYZE");
+  const [lesson] = await server.sql(
+    "SELECT l.id, class_id, join_code FROM lessons l JOIN classes c ON c.id = class_id WHERE title IS NOT NULL",
+  );
+  return lesson;
+}
+
+/** The report of a two-hour lesson, which is the last of 20. */
+async function longReport(browser, size) {
+  const server = await Server.withSchool();
+  try {
+    const { id } = await fill(server, { classes: 1, class_size: size, days: 20, hours: 2 });
+    const asked = performance.now();
+    const { line } = await server.api("GET", `/lessons/${id}/report`);
+    const first_request_ms = Math.round(performance.now() - asked);
+    return { points: line.length, first_request_ms, load: await load(server, browser, `/lessons/${id}`, "tbody tr") };
+  } finally {
+    await server.stop();
+  }
+}
+
 /** Each page's load, and a restart, in a school of this size with a month of history. */
 async function withHistory(browser, size) {
   const server = await Server.withSchool();
   try {
-    const sizes = JSON.stringify({ classes: size / 25, class_size: 25, days: 30 });
-    const sample = readFileSync(new URL("../../crates/store/src/sample.sql", import.meta.url), "utf8");
-    await server.sql(`SET rapt.sample = '${sizes}'; ${sample}`);
-    await server.sql("VACUUM ANALYZE");
-    const [lesson] = await server.sql(
-      "SELECT l.id, class_id, join_code FROM lessons l JOIN classes c ON c.id = class_id WHERE title IS NOT NULL",
-    );
+    const lesson = await fill(server, { classes: size / 25, class_size: 25, days: 30 });
     const pages = {
       report: [`/lessons/${lesson.id}`, "tbody tr"],
       class: [`/classes/${lesson.class_id}`, ".roster li"],
@@ -178,8 +197,9 @@ try {
   live.load = await load(server, browser, `/lessons/${lesson.id}`, ".tile");
   await server.api("POST", `/lessons/${lesson.id}/end`);
   const schools = { 50: await withHistory(browser, 50), 5000: await withHistory(browser, 5000) };
+  const reports = { 30: await longReport(browser, 30), 300: await longReport(browser, 300) };
   for (const cleanUp of cleanUps) await cleanUp();
-  console.log(JSON.stringify({ student, dashboard: live, schools }, null, 2));
+  console.log(JSON.stringify({ student, dashboard: live, schools, reports }, null, 2));
 } finally {
   await Promise.all([browser.close(), server.stop()]);
 }

@@ -29,7 +29,7 @@ test("a student who falls asleep is flagged, then cleared, and the lesson is sav
 
   await shows(tile, "Flagged: Eyes closed");
   assert.equal(await tile.getAttribute("data-flag"), "red");
-  assert.match(await needsMe.getByRole("button").innerText(), /^Ada Lovelace\s+Eyes closed\s+\d+ s$/);
+  assert.match(await needsMe.getByRole("listitem").innerText(), /^Ada Lovelace\s+Eyes closed · \d+ s/);
   assert.equal(await teacher.title(), "Year 9 Maths · rapt");
   await student.press("Not now");
   await shows(student.page, "Flagged: Eyes closed");
@@ -58,8 +58,9 @@ test("a student who falls asleep is flagged, then cleared, and the lesson is sav
   assert.ok(saved.screen > 6000 && saved.shut > 6000, JSON.stringify(saved));
 
   const row = teacher.getByRole("row", { name: "Ada Lovelace" });
-  await row.getByText("1 flag").click();
-  await shows(row, /Eyes closed at \d+:\d\d, for \d+ s/);
+  await shows(row, "1 flag");
+  await button(row, "Ada Lovelace").click();
+  await shows(teacher.getByRole("dialog"), /Eyes closed at \d+:\d\d, for \d+ s/);
   await assertAccessible(teacher);
 
   await student.press("My data");

@@ -1,7 +1,8 @@
--- The setting rapt.sample holds a SampleSchool, as JSON. The one account teaches every class, which is the worst case
+-- The setting rapt.sample holds a SampleSchool, as JSON, and may add the `hours` of a lesson. The one account teaches every class, which is the worst case
 -- for its lists.
 WITH size AS (
-    SELECT * FROM json_to_record(current_setting('rapt.sample')::json) AS (classes integer, class_size integer, days integer)
+    SELECT *, coalesce((current_setting('rapt.sample')::json ->> 'hours')::integer, 1) AS hours
+    FROM json_to_record(current_setting('rapt.sample')::json) AS (classes integer, class_size integer, days integer)
 ), new AS (
     INSERT INTO classes (name, join_code)
     SELECT 'Class ' || n, upper(left(md5(n::text), 8)) FROM size, generate_series(1, size.classes) n
@@ -18,7 +19,7 @@ WITH size AS (
 )
 INSERT INTO lessons (class_id, title, started_at, ended_at)
 SELECT id, CASE n WHEN 1 + ('x' || left(join_code, 4))::bit(16)::integer % days THEN 'With summaries' END,
-    now() - n * interval '1 day', now() - n * interval '1 day' + interval '1 hour'
+    now() - n * interval '1 day', now() - n * interval '1 day' + hours * interval '1 hour'
 FROM new, size, generate_series(1, days) n;
 
 SELECT add_summary_partition(day) FROM (SELECT DISTINCT day FROM lessons) days;
@@ -28,8 +29,8 @@ SELECT id, '{"mode": "full", "formula": "standard", "threshold": 3, "share_thres
 FROM lessons;
 
 INSERT INTO attendances
-SELECT l.id, s.id, started_at, 2520000, 360000, 360000, 72000, 144000, 144000, 2880000, 3312000, 14400000
-FROM lessons l JOIN students s USING (class_id);
+SELECT l.id, s.id, started_at, 3500 * n, 500 * n, 500 * n, 100 * n, 200 * n, 200 * n, 4000 * n, 4600 * n, 20000 * n
+FROM lessons l JOIN students s USING (class_id), trunc(extract(epoch FROM ended_at - started_at) / 5) n;
 
 INSERT INTO flags (lesson_id, student_id, epoch, kind, raised_ms, cause, cleared_ms)
 SELECT lesson_id, student_id, 1, 'low_engagement', 600000, 'looking_away', 660000 FROM attendances;
@@ -38,7 +39,10 @@ SELECT lesson_id, student_id, 1, 'low_engagement', 600000, 'looking_away', 66000
 INSERT INTO summaries
 SELECT l.id, s.id, 1, day, period, 4000, 20000, 4600, 3500, 500, 500, 100, 200, 200
 FROM lessons l,
-    LATERAL (SELECT id, period FROM generate_series(0, 719) period, students WHERE class_id = l.class_id ORDER BY period) s
+    LATERAL (
+        SELECT id, period FROM generate_series(0, extract(epoch FROM ended_at - started_at)::integer / 5 - 1) period, students
+        WHERE class_id = l.class_id ORDER BY period
+    ) s
 WHERE title IS NOT NULL;
 
 ANALYZE attendances;

@@ -30,7 +30,7 @@ function wholeFrame(number, picture) {
  * which leaves the processor to the page under test.
  */
 export async function joinCrowd(server, lesson, name, pictures, onStatus) {
-  const { id, secret } = await server.api("POST", `/join/${lesson.group.join_code}`, { name, simulated: true });
+  const { secret } = await server.api("POST", `/join/${lesson.group.join_code}`, { name, simulated: true });
   const socket = new WebSocket(`${server.url}/api/student/socket`, { origin: server.url });
   const say = (message) => socket.send(JSON.stringify(message));
   let timer;
@@ -39,7 +39,7 @@ export async function joinCrowd(server, lesson, name, pictures, onStatus) {
   socket.on("close", () => clearInterval(timer));
   socket.on("message", (text) => {
     const message = JSON.parse(text);
-    if (message.type === "reading") onStatus?.(id, message.status);
+    if (message.type === "reading") onStatus?.(name, message.status);
     if (message.type === "closed" && message.reason !== "lesson_ended") throw new Error(`${name}: ${message.message}`);
     if (message.type !== "welcome") return;
     say({ type: "consent" });

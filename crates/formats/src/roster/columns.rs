@@ -1,0 +1,138 @@
+//! A roster with a header: which column holds what, and which rows are current students.
+
+use super::{Line, Student, is_email, names};
+use crate::table::{Column, Header, Result, Row, Table, TableError};
+
+#[rustfmt::skip]
+const GIVEN: &[&str] = &[
+    "first name", "given name", "given names", "first names", "forename", "first", "student first name", "vorname",
+    "prénom", "nombre", "voornaam", "nome", "förnamn", "fornavn", "etunimi", "imię", "имя",
+];
+#[rustfmt::skip]
+const FAMILY: &[&str] = &[
+    "last name", "family name", "surname", "last", "student last name", "nachname", "familienname", "nom de famille",
+    "apellidos", "apellido", "achternaam", "cognome", "sobrenome", "efternamn", "etternavn", "efternavn", "sukunimi",
+    "nazwisko", "фамилия",
+];
+#[rustfmt::skip]
+const WHOLE: &[&str] = &[
+    "full name", "student name", "student's name", "name of student", "pupil name", "name", "student", "display name",
+    "last name, first name", "last, first", "student names", "names", "students", "pupil", "pupils", "learner",
+    "participant", "schüler", "schüler/in", "nom", "élève", "nombre completo", "alumno", "estudiante", "naam", "aluno",
+    "namn", "navn", "фио", "姓名", "氏名", "名前", "이름", "الاسم",
+];
+#[rustfmt::skip]
+const EMAIL: &[&str] = &[
+    "email address", "email", "student email", "mail", "e-mail-adresse", "adresse de courriel", "courriel",
+    "adresse e-mail", "dirección de correo", "correo electrónico", "correo", "e-mailadres",
+];
+#[rustfmt::skip]
+const ID: &[&str] = &[
+    "sourced id", "sis user id", "external id", "id number", "student id", "student number", "id-nummer",
+    "numéro d'identification", "número de id", "id",
+];
+const LOGIN: &[&str] = &["sis login id", "username"];
+const NOT_STUDENTS: [&str; 7] = ["teacher", "instructor", "administrator", "admin", "staff", "parent", "guardian"];
+/// What people put in a cell that they have nothing for.
+const BLANKS: [&str; 7] = ["", "-", "–", "n/a", "#n/a", "na", "null"];
+
+#[derive(PartialEq)]
+enum System {
+    Canvas,
+    OneRoster,
+    Other,
+}
+
+pub(super) struct Columns {
+    system: System,
+    given: Option<Column>,
+    family: Option<Column>,
+    whole: Option<Column>,
+    email: Option<Column>,
+    login: Option<Column>,
+    id: Option<Column>,
+    canvas_id: Option<Column>,
+    role: Option<Column>,
+    status: Option<Column>,
+}
+
+impl Columns {
+    pub fn have_a_name(header: &Header) -> bool {
+        [GIVEN, FAMILY, WHOLE].iter().any(|names| header.find(names).is_some())
+    }
+
+    pub fn are_certain(header: &Header) -> bool {
+        let kinds = [GIVEN, FAMILY, WHOLE, EMAIL, ID].into_iter().filter(|names| header.find(names).is_some());
+        Self::have_a_name(header) && kinds.count() > 1
+    }
+
+    pub fn of(table: &Table) -> Result<Self> {
+        let header = table.header();
+        let one = |names: &[&str]| header.find(names).map(|_| header.require(names)).transpose();
+        let system = match () {
+            () if header.has("sourced id") => System::OneRoster,
+            () if header.has("id") && (header.has("sis login id") || header.has("section")) => System::Canvas,
+            () => System::Other,
+        };
+        if system == System::OneRoster && !header.has("role") {
+            let message = "This OneRoster file has no role column, so its students cannot be told from staff and \
+                           parents. Export it in version 1.1.";
+            return Err(TableError::File(message.into()));
+        }
+        // Rows that are merely numbered get other numbers when one is added, which would rename the wrong children.
+        let numbers_rows = |column: Column| {
+            header.find(&["id"]) == Some(column)
+                && table.rows().zip(1..).all(|(row, n)| row.text(column).parse() == Ok(n))
+        };
+        let canvas_id = header.find(&["id"]).filter(|_| system == System::Canvas);
+        Ok(Self {
+            given: one(GIVEN)?,
+            family: one(FAMILY)?,
+            whole: one(WHOLE)?,
+            email: one(EMAIL)?,
+            login: header.find(LOGIN),
+            id: one(ID)?.filter(|&column| Some(column) != canvas_id && !numbers_rows(column)),
+            canvas_id,
+            role: header.find(&["role"]),
+            status: header.find(&["status"]),
+            system,
+        })
+    }
+
+    pub fn read(&self, row: Row) -> Result<Line> {
+        let text = |column: Option<Column>| column.map_or("", |column| row.text(column));
+        let value = |column| Some(text(column)).filter(|text| !BLANKS.contains(&text.to_lowercase().as_str()));
+        let name = match (text(self.given), text(self.family), text(self.whole)) {
+            ("", "", whole) => names::given_first(whole),
+            (given, family, whole) if whole.is_empty() || !(given.is_empty() || family.is_empty()) => {
+                format!("{given} {family}")
+            }
+            // Beside one half of a name, "Name" is the other half, unless it holds both.
+            (given, family, whole) if whole.contains([' ', ',']) && whole.contains(given) && whole.contains(family) => {
+                names::given_first(whole)
+            }
+            (given, family, half) => format!("{given} {half} {family}"),
+        };
+        let (role, status) = (text(self.role).to_lowercase(), text(self.status).to_lowercase());
+        let has_no_id = value(self.canvas_id).or(value(self.id)).or(value(self.login)).is_none();
+        let is_indented = self.whole.is_some_and(|column| row.exact(column).starts_with("    "));
+        let reason = match self.system {
+            _ if name.trim().eq_ignore_ascii_case("points possible") => "the grade book's own row",
+            System::Canvas if has_no_id && (name.trim().is_empty() || is_indented) => "the grade book's own row",
+            System::Canvas if text(self.whole) == "Student, Test" && value(self.id).is_none() => {
+                "Canvas's test student"
+            }
+            System::OneRoster if role.is_empty() => return Err(row.error("the role is missing")),
+            System::OneRoster if role != "student" => "not a student",
+            System::OneRoster if ["tobedeleted", "inactive"].contains(&status.as_str()) => "marked for deletion",
+            _ if NOT_STUDENTS.contains(&role.as_str()) => "not a student",
+            _ => {
+                let email = value(self.email).or(value(self.login).filter(|login| is_email(login)));
+                let own_id = || value(self.canvas_id).map(|id| format!("canvas-{id}"));
+                let external_id = value(self.id).map(str::to_owned).or_else(own_id);
+                return Ok(Line::Student(Student { name, email: email.map(str::to_owned), external_id }));
+            }
+        };
+        Ok(Line::Other(reason))
+    }
+}

@@ -10,6 +10,8 @@ mod doctor;
 mod eval;
 mod images;
 mod outcomes;
+mod reset_password;
+mod roster;
 mod serve;
 mod service;
 mod study;
@@ -40,6 +42,8 @@ enum Command {
     Outcomes(outcomes::Outcomes),
     /// Fits the outcome models on the school's problems, even while the server runs
     Fit(outcomes::Fit),
+    /// Prints how a roster would be read
+    Roster(roster::Roster),
     /// Measures how right and how fair the readings are, on public data
     Eval(eval::Eval),
     /// Checks the score, fits the weights and measures raters' agreement, from CSV or XLSX files
@@ -48,6 +52,8 @@ enum Command {
     Bench(bench::Bench),
     /// Checks the server's settings and this machine, and estimates how many students it carries
     Doctor(serve::Serve),
+    /// Prints a link with which an account chooses a new password
+    ResetPassword(reset_password::ResetPassword),
     /// Saves the school to a file, even while the server runs
     Backup(backup::Backup),
     /// Fills a new data folder or an empty database from a backup
@@ -65,9 +71,11 @@ fn run() -> anyhow::Result<()> {
         Command::Outcomes(outcomes) => outcomes.run(),
         Command::Fit(fit) => service::run(fit.run()),
         Command::Study(study) => study.run(),
+        Command::Roster(roster) => roster.run(),
         Command::Eval(eval) => eval.run(),
         Command::Bench(bench) => service::run(bench.run()),
         Command::Doctor(serve) => service::run(doctor::run(serve)),
+        Command::ResetPassword(reset) => service::run(reset.run()),
         Command::Backup(backup) => service::run(backup.run()),
         Command::Restore(restore) => service::run(restore.run()),
         Command::Completions { shell } => {

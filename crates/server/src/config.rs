@@ -48,6 +48,9 @@ pub struct Limits {
     /// The size of a study's file of labels, or of an uploaded clip
     #[arg(long, env = "RAPT_MAX_STUDY_FILE_BYTES", value_name = "N", default_value_t = 64 << 20)]
     pub max_study_file_bytes: usize,
+    /// The size of a roster
+    #[arg(long, env = "RAPT_MAX_ROSTER_BYTES", value_name = "N", default_value_t = 10 << 20)]
+    pub max_roster_bytes: usize,
     /// The length of a name or title, in characters
     #[arg(long, env = "RAPT_MAX_NAME_CHARS", value_name = "N", default_value_t = 200)]
     pub max_name_chars: usize,

@@ -34,6 +34,7 @@ use rapt_vision::Models;
 use tokio::net::TcpListener;
 use url::Url;
 
+pub use admin::reset_link;
 use app::App;
 pub use config::{Config, FrameLimits, Limits, threads};
 pub use listener::listen;

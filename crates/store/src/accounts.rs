@@ -55,7 +55,8 @@ impl Store {
     /// Also ends every session of the account but `keep`.
     pub async fn set_password(&self, account: AccountId, password_hash: &str, keep: &TokenHash) -> Result<()> {
         let change = sqlx::query!(
-            "WITH ended AS (DELETE FROM sessions WHERE account_id = $1 AND token_hash <> $3)
+            "WITH ended AS (DELETE FROM sessions WHERE account_id = $1 AND token_hash <> $3),
+                  unneeded AS (DELETE FROM account_links WHERE account_id = $1)
              UPDATE accounts SET password_hash = $2 WHERE id = $1",
             account.0,
             password_hash,

@@ -43,7 +43,13 @@ pub(crate) async fn erase_expression(transaction: &mut PgTransaction<'_>) -> Res
 impl Store {
     pub async fn erase_student(&self, student: StudentId) -> Result<()> {
         let mut transaction = self.begin_with(Lock::Erasure).await?;
-        erase_students(&mut transaction, &[student.0]).await?;
+        let same = sqlx::query_scalar!(
+            "SELECT s.id FROM students named JOIN students s ON coalesce(named.merged_into, named.id) IN (s.id, s.merged_into)
+             WHERE named.id = $1",
+            student.0
+        );
+        let same = same.fetch_all(&mut *transaction).await?;
+        erase_students(&mut transaction, &same).await?;
         Ok(transaction.commit().await?)
     }
 

@@ -55,6 +55,7 @@ impl Store {
         );
         if let Some(cutoff) = expire.fetch_optional(&mut *transaction).await? {
             sqlx::query!("SELECT FROM drop_summary_partitions($1)", cutoff).execute(&mut *transaction).await?;
+            crate::admin::retention::apply(&mut transaction).await?;
         }
         Ok(transaction.commit().await?)
     }

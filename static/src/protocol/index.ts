@@ -126,6 +126,7 @@ export type * from "./PersonalLink";
 export type * from "./PersonalLinkRequest";
 export type * from "./PracticeAnswers";
 export type * from "./PracticeResult";
+export type * from "./PersonalLinks";
 export type * from "./Presence";
 export type * from "./ProblemMark";
 export type * from "./PromptAnswer";

@@ -55,7 +55,6 @@ pub struct ClassMember {
     pub has_link: bool,
     pub guardian_consent_at: Option<DateTime<Utc>>,
     /// From flags and nudges.
-    #[serde(default)]
     pub exempt: bool,
 }
 
@@ -86,8 +85,14 @@ pub struct PersonalLinkRequest {
 pub struct PersonalLink {
     pub student_id: StudentId,
     pub name: String,
-    pub email: Option<String>,
-    pub external_id: Option<String>,
-    /// Holds the secret in its fragment, and is never shown again.
+    /// Holds the secret in its fragment.
     pub url: String,
+}
+
+/// They are never shown again.
+#[derive(Clone, Serialize, Deserialize, TS, ToSchema)]
+pub struct PersonalLinks {
+    pub links: Vec<PersonalLink>,
+    /// The same, with addresses and external ids, as a file for a mail merge.
+    pub csv: String,
 }

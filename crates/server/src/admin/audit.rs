@@ -65,6 +65,17 @@ pub(crate) fn about(id: Uuid) {
     amend(|record| record.ids.push(id));
 }
 
+/// One is named, and several are counted.
+pub(crate) fn about_students(students: impl IntoIterator<Item = StudentId>) {
+    match students.into_iter().collect::<Vec<_>>()[..] {
+        [student] => about(student.0),
+        ref all => amend(|record| {
+            let parts: Vec<_> = record.detail.take().into_iter().chain([format!("{} students", all.len())]).collect();
+            record.detail = Some(parts.join(", "));
+        }),
+    }
+}
+
 /// Says what the route does not. It outlives an erasure, so it must hold nothing of a student.
 pub(crate) fn detail(text: impl Into<String>) {
     amend(|record| record.detail = Some(text.into()));

@@ -13,7 +13,7 @@ use crate::error::{Failure, Result};
 use crate::input::{self, Body, Param};
 use crate::secrets;
 
-fn describe(app: &App, row: ClassRow) -> Class {
+pub(crate) fn describe(app: &App, row: ClassRow) -> Class {
     Class {
         id: row.id,
         name: row.name,

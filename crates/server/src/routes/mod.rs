@@ -1,12 +1,12 @@
 //! Every route, and the OpenAPI document that is made from the same list.
 
 mod accounts;
-mod classes;
+pub(crate) mod classes;
 mod health;
 mod joining;
 mod lessons;
 mod school;
-mod session;
+pub(crate) mod session;
 mod settings;
 
 use std::sync::Arc;

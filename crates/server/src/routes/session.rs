@@ -13,7 +13,7 @@ use crate::error::{Failure, Result};
 use crate::input::{self, Body};
 use crate::{limiter, secrets};
 
-pub(super) type SignedIn = (SetCookie, Json<Session>);
+pub(crate) type SignedIn = (SetCookie, Json<Session>);
 
 async fn describe(app: &App, account: Option<Account>) -> Result<Json<Session>> {
     let school = app.store.school().await?;
@@ -21,7 +21,7 @@ async fn describe(app: &App, account: Option<Account>) -> Result<Json<Session>> 
     Ok(Json(Session { needs_setup, demo, school: school.filter(|_| account.is_some()), account }))
 }
 
-pub(super) async fn sign_in_as(app: &App, account: Account) -> Result<SignedIn> {
+pub(crate) async fn sign_in_as(app: &App, account: Account) -> Result<SignedIn> {
     Ok((auth::open_session(app, account.id).await?, describe(app, Some(account)).await?))
 }
 

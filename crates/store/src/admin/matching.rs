@@ -5,6 +5,9 @@ use std::hash::Hash;
 
 use rapt_protocol::admin::RosterEntry;
 
+/// Of namesakes whose ids or addresses differ, so that no list takes quadratic time.
+const MOST_TRIED: usize = 100;
+
 fn agree(a: &Option<String>, b: &Option<String>) -> bool {
     a.is_none() || b.is_none() || a == b
 }
@@ -29,7 +32,11 @@ impl<'a> Matching<'a> {
         }
         for (row, found) in self.rows.iter().zip(&mut self.found).filter(|(_, found)| found.is_none()) {
             let Some(alike) = key(row).and_then(|key| waiting.get_mut(&key)) else { continue };
-            *found = alike.iter().position(|&index| fit(&self.known[index], row)).and_then(|place| alike.remove(place));
+            *found = alike
+                .iter()
+                .take(MOST_TRIED)
+                .position(|&index| fit(&self.known[index], row))
+                .and_then(|place| alike.remove(place));
             found.iter().for_each(|&index| self.taken[index] = true);
         }
     }

@@ -112,10 +112,12 @@ impl Store {
         if preview {
             return Ok((changes, Vec::new()));
         }
-        // Of someone who never joined there is nothing to keep, and no server can be writing about them.
+        // Of someone who never joined, and whom no tutor log names, there is nothing to keep.
         let remove = sqlx::query!(
-            "WITH deleted AS (DELETE FROM students WHERE id = ANY ($1) AND NOT joined)
-             UPDATE students SET on_roster = false WHERE id = ANY ($1) AND joined",
+            "WITH deleted AS (
+                 DELETE FROM students WHERE id IN (SELECT unnest(without_history($1))) AND NOT joined RETURNING id
+             )
+             UPDATE students SET on_roster = false WHERE id = ANY ($1) AND id NOT IN (SELECT id FROM deleted)",
             &gone
         );
         remove.execute(&mut *transaction).await?;

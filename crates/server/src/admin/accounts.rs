@@ -1,0 +1,95 @@
+//! What an admin does to an account.
+
+use axum::Json;
+use axum::extract::State;
+use axum::http::StatusCode;
+use rapt_protocol::admin::{AccountChange, HandOver, StaffMember};
+use rapt_protocol::{AccountId, ErrorCode, Role};
+use rapt_store::admin::AccountRefusal;
+
+use super::audit;
+use crate::app::{App, Shared};
+use crate::auth::Admin;
+use crate::error::{Failure, Result};
+use crate::input::{self, Body, Param};
+
+impl From<AccountRefusal> for Failure {
+    fn from(refusal: AccountRefusal) -> Self {
+        let conflict = |message: &str| Self::new(ErrorCode::Conflict, message);
+        match refusal {
+            AccountRefusal::NoSuchAccount => Self::not_found("account"),
+            AccountRefusal::EmailTaken => conflict("An account has that email address already.").in_field("email"),
+            AccountRefusal::LastAdmin => conflict("The school needs an admin. Make somebody else one first."),
+            AccountRefusal::OnlyTeacher(classes) => {
+                conflict(&format!("Nobody else teaches {classes} of this account's classes. Hand them over first."))
+            }
+            AccountRefusal::NoSuccessor => {
+                Self::invalid("to", "Classes can go only to another account that is in use.")
+            }
+        }
+    }
+}
+
+pub(super) async fn member(app: &App, id: AccountId) -> Result<StaffMember> {
+    app.store.staff(Some(id)).await?.pop().ok_or_else(|| Failure::not_found("account"))
+}
+
+/// Every account, with whether it is disabled, its last sign-in and its number of classes, for an admin.
+#[utoipa::path(
+    get, path = "/api/school/staff", security(("session" = [])), responses((status = OK, body = Vec<StaffMember>))
+)]
+pub(super) async fn list_staff(State(app): Shared, _: Admin) -> Result<Json<Vec<StaffMember>>> {
+    Ok(Json(app.store.staff(None).await?))
+}
+
+/// Changes the fields given, for an admin. A disabled account's open dashboards close within seconds.
+#[utoipa::path(
+    patch, path = "/api/accounts/{id}", params(("id" = AccountId, Path)), security(("session" = [])),
+    request_body = AccountChange, responses((status = OK, body = StaffMember))
+)]
+pub(super) async fn change_account(
+    State(app): Shared,
+    _: Admin,
+    Param(id): Param<AccountId>,
+    Body(mut change): Body<AccountChange>,
+) -> Result<Json<StaffMember>> {
+    change.name = change.name.map(|name| input::name(&app, "name", &name)).transpose()?;
+    change.email = change.email.map(|email| input::email(&email)).transpose()?;
+    let before = member(&app, id).await?;
+    app.store.change_account(id, &change).await??;
+    let after = member(&app, id).await?;
+    let changes = [
+        (before.name != after.name).then_some("renamed"),
+        (before.email != after.email).then_some(after.email.as_str()),
+        (before.role != after.role).then_some(if after.role == Role::Admin { "made admin" } else { "made teacher" }),
+        (before.disabled != after.disabled).then_some(if after.disabled { "disabled" } else { "enabled" }),
+    ];
+    audit::detail([Some(before.email.as_str())].into_iter().chain(changes).flatten().collect::<Vec<_>>().join(", "));
+    Ok(Json(after))
+}
+
+/// Removes an account, for an admin. Each of its classes must have another teacher.
+#[utoipa::path(
+    delete, path = "/api/accounts/{id}", params(("id" = AccountId, Path)), security(("session" = [])),
+    responses((status = NO_CONTENT))
+)]
+pub(super) async fn remove_account(State(app): Shared, _: Admin, Param(id): Param<AccountId>) -> Result<StatusCode> {
+    audit::detail(app.store.remove_account(id).await??);
+    Ok(StatusCode::NO_CONTENT)
+}
+
+/// Gives all of an account's classes to another, for an admin.
+#[utoipa::path(
+    post, path = "/api/accounts/{id}/hand-over", params(("id" = AccountId, Path)), security(("session" = [])),
+    request_body = HandOver, responses((status = NO_CONTENT))
+)]
+pub(super) async fn hand_over_classes(
+    State(app): Shared,
+    _: Admin,
+    Param(id): Param<AccountId>,
+    Body(body): Body<HandOver>,
+) -> Result<StatusCode> {
+    let from = member(&app, id).await?.email;
+    audit::detail(format!("{from} → {}", app.store.hand_over_classes(id, body.to).await??));
+    Ok(StatusCode::NO_CONTENT)
+}

@@ -1,0 +1,71 @@
+//! The school's consent text, and guardians' consent.
+
+use axum::Json;
+use axum::extract::State;
+use axum::http::StatusCode;
+use rapt_protocol::ClassId;
+use rapt_protocol::admin::{ConsentChange, ConsentPolicy, GuardianConsent};
+
+use super::audit;
+use super::teachers::ManagedClass;
+use crate::app::Shared;
+use crate::auth::{Admin, Staff};
+use crate::error::{Failure, Result};
+use crate::input::Body;
+
+const TEXT_CHARS: usize = 5000;
+
+/// The school's consent text in every version, and whether it requires guardians' consent.
+#[utoipa::path(
+    get, path = "/api/school/consent", security(("session" = [])), responses((status = OK, body = ConsentPolicy))
+)]
+pub(super) async fn get_consent_policy(State(app): Shared, _: Staff) -> Result<Json<ConsentPolicy>> {
+    Ok(Json(app.store.consent_policy().await?))
+}
+
+/// Changes the fields given, for an admin. Requiring guardians' consent reaches running lessons within seconds.
+#[utoipa::path(
+    patch, path = "/api/school/consent", security(("session" = [])), request_body = ConsentChange,
+    responses((status = OK, body = ConsentPolicy))
+)]
+pub(super) async fn change_consent_policy(
+    State(app): Shared,
+    _: Admin,
+    Body(mut change): Body<ConsentChange>,
+) -> Result<Json<ConsentPolicy>> {
+    change.text = change.text.map(|text| text.trim().replace("\r\n", "\n"));
+    let text = change.text.as_deref().unwrap_or_default();
+    if text.chars().count() > TEXT_CHARS {
+        return Err(Failure::invalid("text", format!("The text is over the limit of {TEXT_CHARS} characters.")));
+    }
+    if text.contains(|letter: char| letter.is_control() && !['\n', '\t'].contains(&letter)) {
+        return Err(Failure::invalid("text", "The text must not hold control characters."));
+    }
+    app.store.change_consent_policy(&change).await?;
+    let policy = app.store.consent_policy().await?;
+    let (version, required) =
+        (policy.versions.len(), if policy.requires_guardian { "required" } else { "not required" });
+    audit::detail(format!("version {version}, guardians' consent {required}"));
+    Ok(Json(policy))
+}
+
+/// Records that these students' guardians have consented, or have withdrawn. For the class's teachers, or an admin.
+#[utoipa::path(
+    put, path = "/api/classes/{id}/guardian-consent", params(("id" = ClassId, Path)), security(("session" = [])),
+    request_body = GuardianConsent, responses((status = NO_CONTENT))
+)]
+pub(super) async fn record_guardian_consent(
+    State(app): Shared,
+    ManagedClass(class): ManagedClass,
+    Body(GuardianConsent { students, given }): Body<GuardianConsent>,
+) -> Result<StatusCode> {
+    if !app.store.record_guardian_consent(class.id, &students, given).await? {
+        return Err(Failure::invalid("students", "One of those students is not in this class."));
+    }
+    if let [student] = students[..] {
+        app.refresh_student(student).await?;
+    }
+    audit::detail(if given { "given" } else { "withdrawn" });
+    audit::about_students(students);
+    Ok(StatusCode::NO_CONTENT)
+}

@@ -1,0 +1,128 @@
+//! Invitations and password resets. The server sends no mail: an admin passes the link on.
+
+use std::time::Duration;
+
+use axum::Json;
+use axum::extract::State;
+use axum::http::StatusCode;
+use rapt_protocol::admin::{
+    LinkPurpose, LinkToken, LinkUse, NewStaffInvitation, OneTimeLink, StaffInvitation, StaffInvitationId,
+};
+use rapt_protocol::{AccountId, ErrorCode, Session};
+use rapt_store::Store;
+use rapt_store::admin::{AccountRefusal, AuditRecord, LinkFor};
+use url::Url;
+
+use super::{accounts, audit};
+use crate::app::{App, Shared};
+use crate::auth::Admin;
+use crate::error::{Failure, Result};
+use crate::input::{self, Body, Param};
+use crate::routes::session::{SignedIn, sign_in_as};
+use crate::secrets;
+
+const INVITATION_LIFETIME: Duration = Duration::from_secs(7 * 24 * 3600);
+const RESET_LIFETIME: Duration = Duration::from_secs(24 * 3600);
+
+async fn make(
+    store: &Store,
+    site: &Url,
+    purpose: LinkFor<'_>,
+    made_by: Option<AccountId>,
+) -> rapt_store::Result<Option<OneTimeLink>> {
+    let lifetime = if matches!(purpose, LinkFor::Reset(_)) { RESET_LIFETIME } else { INVITATION_LIFETIME };
+    let token = secrets::new_token();
+    let expiry = store.add_account_link(&secrets::hash(&token), purpose, made_by, lifetime).await?;
+    Ok(expiry.map(|expires_at| OneTimeLink { url: format!("{site}welcome#{token}"), expires_at }))
+}
+
+/// For the command line. None if no account that is in use has that address.
+pub async fn reset_link(store: &Store, site: &Url, email: &str) -> rapt_store::Result<Option<OneTimeLink>> {
+    let Some((account, _)) = store.credentials(&email.trim().to_lowercase()).await? else { return Ok(None) };
+    let link = make(store, site, LinkFor::Reset(account.id), None).await?;
+    if link.is_some() {
+        store.write_audit(&[AuditRecord::of_system("rapt reset-password", Some(account.email))]).await?;
+    }
+    Ok(link)
+}
+
+fn spent() -> Failure {
+    Failure::invalid("token", "This link has been used, or has expired. Ask your school's admin for a new one.")
+}
+
+async fn purpose(app: &App, token: &str) -> Result<LinkPurpose> {
+    app.store.link_purpose(&secrets::hash(token)).await?.ok_or_else(spent)
+}
+
+/// The invitations that are still open, for an admin.
+#[utoipa::path(
+    get, path = "/api/school/invitations", security(("session" = [])),
+    responses((status = OK, body = Vec<StaffInvitation>))
+)]
+pub(super) async fn list_staff_invitations(State(app): Shared, _: Admin) -> Result<Json<Vec<StaffInvitation>>> {
+    Ok(Json(app.store.staff_invitations().await?))
+}
+
+/// Makes a link with which somebody makes their account, for an admin. It works once, within seven days.
+#[utoipa::path(
+    post, path = "/api/school/invitations", security(("session" = [])), request_body = NewStaffInvitation,
+    responses((status = CREATED, body = OneTimeLink))
+)]
+pub(super) async fn invite_staff(
+    State(app): Shared,
+    Admin(admin): Admin,
+    Body(NewStaffInvitation { email, role }): Body<NewStaffInvitation>,
+) -> Result<(StatusCode, Json<OneTimeLink>)> {
+    let email = input::email(&email)?;
+    audit::detail(format!("{email} ({role:?})"));
+    let link = make(&app.store, &app.url, LinkFor::Invitation { email: &email, role }, Some(admin.id)).await?;
+    Ok((StatusCode::CREATED, Json(link.ok_or(AccountRefusal::EmailTaken)?)))
+}
+
+/// Withdraws an invitation, for an admin.
+#[utoipa::path(
+    delete, path = "/api/school/invitations/{id}", params(("id" = StaffInvitationId, Path)), security(("session" = [])),
+    responses((status = NO_CONTENT))
+)]
+pub(super) async fn withdraw_staff_invitation(
+    State(app): Shared,
+    _: Admin,
+    Param(id): Param<StaffInvitationId>,
+) -> Result<StatusCode> {
+    audit::detail(app.store.withdraw_invitation(id).await?.ok_or_else(|| Failure::not_found("invitation"))?);
+    Ok(StatusCode::NO_CONTENT)
+}
+
+/// Makes a link with which the account's owner chooses a new password, for an admin. It works once, within a day.
+#[utoipa::path(
+    post, path = "/api/accounts/{id}/reset-link", params(("id" = AccountId, Path)), security(("session" = [])),
+    responses((status = CREATED, body = OneTimeLink))
+)]
+pub(super) async fn make_reset_link(
+    State(app): Shared,
+    Admin(admin): Admin,
+    Param(id): Param<AccountId>,
+) -> Result<(StatusCode, Json<OneTimeLink>)> {
+    audit::detail(accounts::member(&app, id).await?.email);
+    let link = make(&app.store, &app.url, LinkFor::Reset(id), Some(admin.id)).await?;
+    let disabled = || Failure::new(ErrorCode::Conflict, "This account is disabled. Enable it first.");
+    Ok((StatusCode::CREATED, Json(link.ok_or_else(disabled)?)))
+}
+
+/// What an invitation or a reset link is for. It does not use the link up.
+#[utoipa::path(
+    post, path = "/api/welcome/check", request_body = LinkToken, responses((status = OK, body = LinkPurpose))
+)]
+pub(super) async fn check_account_link(State(app): Shared, Body(body): Body<LinkToken>) -> Result<Json<LinkPurpose>> {
+    purpose(&app, &body.token).await.map(Json)
+}
+
+/// Uses an invitation or a reset link, and signs in. A reset signs the account out everywhere else.
+#[utoipa::path(post, path = "/api/welcome", request_body = LinkUse, responses((status = OK, body = Session)))]
+pub(super) async fn use_account_link(State(app): Shared, Body(body): Body<LinkUse>) -> Result<SignedIn> {
+    let is_new = purpose(&app, &body.token).await?.new_account;
+    let name = if is_new { input::name(&app, "name", &body.name.unwrap_or_default())? } else { String::new() };
+    let password = app.passwords.hash(body.password).await?;
+    let account = app.store.use_account_link(&secrets::hash(&body.token), name, password).await?;
+    sign_in_as(&app, account.ok_or_else(spent)?).await
+}

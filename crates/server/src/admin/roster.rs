@@ -1,0 +1,97 @@
+//! A class's roster, and importing one.
+
+use axum::Json;
+use axum::body::Body;
+use axum::extract::State;
+use futures_util::StreamExt;
+use rapt_formats::roster::{self, Limits, Roster};
+use rapt_protocol::admin::{ClassMember, RosterChanges, RosterEntry, SkippedRosterRow};
+use rapt_protocol::{ClassId, ErrorCode};
+use rapt_store::admin::Missing;
+use serde::Deserialize;
+use tokio::sync::Semaphore;
+
+use super::audit;
+use super::options::Options;
+use crate::app::{App, Shared};
+use crate::auth::OwnClass;
+use crate::error::{Failure, Result};
+
+/// Ten times the largest lesson. More is a whole district's list, chosen by mistake.
+const MOST_ROWS: usize = 20_000;
+/// A browser that is cut off while it sends shows no answer, so this many times the limit is read and dropped.
+const TOLERATED_EXCESS: usize = 4;
+/// A workbook can unpack to far more than its size, and lessons need the cores. Others wait their turn.
+static READING: Semaphore = Semaphore::const_new(1);
+
+#[derive(Deserialize, utoipa::IntoParams)]
+#[serde(deny_unknown_fields)]
+#[into_params(parameter_in = Query)]
+pub(super) struct Import {
+    /// Says what would change, and changes nothing.
+    #[serde(default)]
+    preview: bool,
+    /// Leaves on the roster those whom the file does not have.
+    #[serde(default)]
+    keep: bool,
+}
+
+async fn read(app: &App, body: Body) -> Result<Roster> {
+    let (limit, mut file, mut length) = (app.config.limits.max_roster_bytes, Vec::new(), 0);
+    let mut chunks = body.into_data_stream();
+    while length <= limit.saturating_mul(TOLERATED_EXCESS)
+        && let Some(chunk) = chunks.next().await
+    {
+        let chunk = chunk.map_err(|_| Failure::new(ErrorCode::Invalid, "The file did not arrive whole."))?;
+        length += chunk.len();
+        if length <= limit {
+            file.extend_from_slice(&chunk);
+        }
+    }
+    if length > limit {
+        return Err(Failure::new(ErrorCode::TooLarge, roster::too_large(limit).to_string()));
+    }
+    let limits = Limits { name_chars: app.config.limits.max_name_chars, students: MOST_ROWS };
+    let _turn = READING.acquire().await;
+    let outcome = tokio::task::spawn_blocking(move || roster::read(&file, limits)).await.map_err(Failure::internal)?;
+    outcome.map_err(|fault| Failure::new(ErrorCode::Invalid, fault.to_string()))
+}
+
+/// Everyone who is on a class's roster or has joined it.
+#[utoipa::path(
+    get, path = "/api/classes/{id}/roster", params(("id" = ClassId, Path)), security(("session" = [])),
+    responses((status = OK, body = Vec<ClassMember>))
+)]
+pub(super) async fn list_members(State(app): Shared, OwnClass(class): OwnClass) -> Result<Json<Vec<ClassMember>>> {
+    Ok(Json(app.store.members(class.id, None).await?))
+}
+
+/// Imports the roster that is the body: CSV, XLSX or plain text. Only what differs is changed.
+#[utoipa::path(
+    post, path = "/api/classes/{id}/roster", params(("id" = ClassId, Path), Import), security(("session" = [])),
+    request_body(content = String, content_type = "application/octet-stream"),
+    responses((status = OK, body = RosterChanges))
+)]
+pub(super) async fn import_roster(
+    State(app): Shared,
+    OwnClass(class): OwnClass,
+    Options(Import { preview, keep }): Options<Import>,
+    body: Body,
+) -> Result<Json<RosterChanges>> {
+    let Roster { students, skipped } = read(&app, body).await?;
+    let entry = |it: roster::Student| RosterEntry { name: it.name, email: it.email, external_id: it.external_id };
+    let entries: Vec<_> = students.into_iter().map(entry).collect();
+    let missing = if keep { Missing::Keep } else { Missing::Remove };
+    let (mut changes, renamed) = app.store.apply_roster(class.id, &entries, missing, preview).await?;
+    for student in renamed.into_iter().filter(|_| class.running_lesson.is_some()) {
+        app.refresh_student(student).await?;
+    }
+    changes.skipped = skipped.into_iter().map(|it| SkippedRosterRow { row: it.row, reason: it.reason }).collect();
+    let [added, changed, removed] = [changes.added.len(), changes.changed.len(), changes.removed.len()];
+    audit::detail(if preview {
+        "preview".into()
+    } else {
+        format!("{added} added, {changed} changed, {removed} removed")
+    });
+    Ok(Json(changes))
+}

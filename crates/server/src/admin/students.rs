@@ -1,0 +1,67 @@
+//! Renaming and merging students.
+
+use std::sync::Arc;
+
+use axum::Json;
+use axum::extract::{FromRequestParts, State};
+use axum::http::request::Parts;
+use rapt_protocol::admin::{ClassMember, StudentChange, StudentMerge};
+use rapt_protocol::{ClassId, StudentId};
+
+use super::audit;
+use crate::app::{App, Shared};
+use crate::auth::Staff;
+use crate::error::{Failure, Result};
+use crate::input::{self, Body, Param};
+
+/// The student in the path, whose class the caller teaches.
+pub(super) struct OwnStudent(ClassId, StudentId);
+
+impl FromRequestParts<Arc<App>> for OwnStudent {
+    type Rejection = Failure;
+
+    async fn from_request_parts(parts: &mut Parts, app: &Arc<App>) -> Result<Self> {
+        let teacher = Staff::from_request_parts(parts, app).await?.account.id;
+        let Param(id) = Param::from_request_parts(parts, app).await?;
+        let (class, id) = app.store.own_student(teacher, id).await?.ok_or_else(|| Failure::not_found("student"))?;
+        Ok(Self(class, id))
+    }
+}
+
+async fn announce(app: &App, class: ClassId, student: StudentId) -> Result<Json<ClassMember>> {
+    app.refresh_student(student).await?;
+    app.store.members(class, Some(student)).await?.pop().map(Json).ok_or_else(|| Failure::not_found("student"))
+}
+
+/// Renames a student, or puts them on the roster or takes them off it.
+#[utoipa::path(
+    patch, path = "/api/students/{id}", params(("id" = StudentId, Path)), security(("session" = [])),
+    request_body = StudentChange, responses((status = OK, body = ClassMember))
+)]
+pub(super) async fn change_student(
+    State(app): Shared,
+    OwnStudent(class, student): OwnStudent,
+    Body(mut change): Body<StudentChange>,
+) -> Result<Json<ClassMember>> {
+    change.name = change.name.map(|name| input::name(&app, "name", &name)).transpose()?;
+    app.store.change_student(student, &change).await?;
+    announce(&app, class, student).await
+}
+
+/// Makes one student of two, with the history and the secrets of both. The answer has the id that they now go by.
+#[utoipa::path(
+    post, path = "/api/students/{id}/merge", params(("id" = StudentId, Path)), security(("session" = [])),
+    request_body = StudentMerge, responses((status = OK, body = ClassMember))
+)]
+pub(super) async fn merge_student(
+    State(app): Shared,
+    OwnStudent(class, student): OwnStudent,
+    Body(StudentMerge { into }): Body<StudentMerge>,
+) -> Result<Json<ClassMember>> {
+    // So that the database knows who is in the running lesson.
+    app.recorder.flush().await?;
+    let kept = app.store.merge_students(student, into).await?;
+    let kept = kept.ok_or_else(|| Failure::invalid("into", "Choose another student of the same class."))?;
+    audit::about(kept.0);
+    announce(&app, class, kept).await
+}

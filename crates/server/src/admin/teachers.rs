@@ -1,0 +1,89 @@
+//! Co-teachers. Any teacher of a class may add or remove one, and so may an admin.
+
+use std::sync::Arc;
+
+use axum::Json;
+use axum::extract::{FromRequestParts, State};
+use axum::http::StatusCode;
+use axum::http::request::Parts;
+use rapt_protocol::admin::{Colleague, NewCoTeacher, SchoolClass};
+use rapt_protocol::{AccountId, ClassId, ErrorCode, Role};
+use serde::Deserialize;
+
+use super::audit;
+use crate::app::{App, Shared};
+use crate::auth::{Admin, Staff};
+use crate::error::{Failure, Result};
+use crate::input::{self, Body, Param};
+
+/// The class in the path, if the caller teaches it or is an admin.
+pub(super) struct ManagedClass(pub SchoolClass);
+
+#[derive(Deserialize)]
+struct InPath {
+    id: ClassId,
+}
+
+impl FromRequestParts<Arc<App>> for ManagedClass {
+    type Rejection = Failure;
+
+    async fn from_request_parts(parts: &mut Parts, app: &Arc<App>) -> Result<Self> {
+        let caller = Staff::from_request_parts(parts, app).await?.account;
+        let Param(InPath { id }) = Param::from_request_parts(parts, app).await?;
+        let may =
+            |class: &SchoolClass| caller.role == Role::Admin || class.teachers.iter().any(|it| it.id == caller.id);
+        app.store.school_classes(Some(id)).await?.pop().filter(may).map(Self).ok_or_else(|| Failure::not_found("class"))
+    }
+}
+
+/// Every class and who teaches it, for an admin.
+#[utoipa::path(
+    get, path = "/api/school/classes", security(("session" = [])), responses((status = OK, body = Vec<SchoolClass>))
+)]
+pub(super) async fn list_school_classes(State(app): Shared, _: Admin) -> Result<Json<Vec<SchoolClass>>> {
+    Ok(Json(app.store.school_classes(None).await?))
+}
+
+/// Who teaches a class.
+#[utoipa::path(
+    get, path = "/api/classes/{id}/teachers", params(("id" = ClassId, Path)), security(("session" = [])),
+    responses((status = OK, body = Vec<Colleague>))
+)]
+pub(super) async fn list_teachers(ManagedClass(class): ManagedClass) -> Json<Vec<Colleague>> {
+    Json(class.teachers)
+}
+
+/// Adds a co-teacher, who may then do all that its other teachers may.
+#[utoipa::path(
+    post, path = "/api/classes/{id}/teachers", params(("id" = ClassId, Path)), security(("session" = [])),
+    request_body = NewCoTeacher, responses((status = NO_CONTENT))
+)]
+pub(super) async fn add_teacher(
+    State(app): Shared,
+    ManagedClass(class): ManagedClass,
+    Body(body): Body<NewCoTeacher>,
+) -> Result<StatusCode> {
+    let email = input::email(&body.email)?;
+    if !app.store.add_teacher(class.id, &email).await? {
+        return Err(Failure::invalid("email", "No account has that address. Your school's admin can invite them."));
+    }
+    audit::detail(email);
+    Ok(StatusCode::NO_CONTENT)
+}
+
+/// Takes a teacher off a class. Their open dashboards close within seconds.
+#[utoipa::path(
+    delete, path = "/api/classes/{id}/teachers/{account}", params(("id" = ClassId, Path), ("account" = AccountId, Path)),
+    security(("session" = [])), responses((status = NO_CONTENT))
+)]
+pub(super) async fn remove_teacher(
+    State(app): Shared,
+    ManagedClass(class): ManagedClass,
+    Param((_, account)): Param<(ClassId, AccountId)>,
+) -> Result<StatusCode> {
+    if !app.store.remove_teacher(class.id, account).await? {
+        return Err(Failure::new(ErrorCode::Conflict, "A class needs a teacher. Add another first."));
+    }
+    class.teachers.into_iter().filter(|teacher| teacher.id == account).for_each(|teacher| audit::detail(teacher.email));
+    Ok(StatusCode::NO_CONTENT)
+}

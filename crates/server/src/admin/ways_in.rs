@@ -1,0 +1,72 @@
+//! How students get in: the class's code, and personal links.
+
+use std::collections::HashSet;
+
+use axum::Json;
+use axum::extract::State;
+use axum::http::StatusCode;
+use rapt_formats::CsvWriter;
+use rapt_protocol::admin::{PersonalLink, PersonalLinkRequest, PersonalLinks};
+use rapt_protocol::{Class, ClassId, ErrorCode, Invitation};
+use rapt_store::ClassRow;
+
+use super::audit;
+use crate::app::Shared;
+use crate::auth::{OwnClass, Student};
+use crate::error::{Failure, Result};
+use crate::input::Body;
+use crate::routes::classes::describe;
+use crate::secrets;
+
+/// Gives a class a new code and link. The old ones admit nobody new; whoever has joined stays in.
+#[utoipa::path(
+    post, path = "/api/classes/{id}/code", params(("id" = ClassId, Path)), security(("session" = [])),
+    responses((status = OK, body = Class))
+)]
+pub(super) async fn renew_join_code(State(app): Shared, OwnClass(class): OwnClass) -> Result<Json<Class>> {
+    let join_code = secrets::new_join_code();
+    if !app.store.renew_join_code(class.id, &join_code).await? {
+        return Err(Failure::new(ErrorCode::Conflict, "The code could not be renewed. Try again."));
+    }
+    Ok(Json(describe(&app, ClassRow { join_code, ..class })))
+}
+
+/// Makes personal links. Each opens one student's place and history, on any device.
+#[utoipa::path(
+    post, path = "/api/classes/{id}/links", params(("id" = ClassId, Path)), security(("session" = [])),
+    request_body = PersonalLinkRequest, responses((status = CREATED, body = PersonalLinks))
+)]
+pub(super) async fn issue_personal_links(
+    State(app): Shared,
+    OwnClass(class): OwnClass,
+    Body(request): Body<PersonalLinkRequest>,
+) -> Result<(StatusCode, Json<PersonalLinks>)> {
+    let chosen = request.students.map(HashSet::<_>::from_iter);
+    let mut students = app.store.members(class.id, None).await?;
+    students.retain(|it| chosen.as_ref().map_or(it.on_roster && !it.has_link, |chosen| chosen.contains(&it.id)));
+    if chosen.is_some_and(|chosen| chosen.len() != students.len()) {
+        return Err(Failure::invalid("students", "One of those students is not in this class."));
+    }
+    let (mut links, mut hashes, mut csv) =
+        (Vec::new(), Vec::new(), CsvWriter::new(["Name", "Email", "External ID", "Link"]));
+    for student in students {
+        let secret = secrets::new_token();
+        let url: String = app.link(&format!("/join/{}#key={secret}", class.join_code)).into();
+        hashes.push((student.id, secrets::hash(&secret)));
+        csv.row([(&student.name).into(), student.email.into(), student.external_id.into(), (&url).into()]);
+        links.push(PersonalLink { student_id: student.id, name: student.name, url });
+    }
+    app.store.set_personal_links(&hashes).await?;
+    audit::about_students(links.iter().map(|link| link.student_id));
+    let csv = String::from_utf8(csv.finish()).map_err(Failure::internal)?;
+    Ok((StatusCode::CREATED, Json(PersonalLinks { links, csv })))
+}
+
+/// What the calling student is told of their class, whatever its code is by now.
+#[utoipa::path(
+    get, path = "/api/me/invitation", security(("student" = [])), responses((status = OK, body = Invitation))
+)]
+pub(super) async fn get_own_invitation(State(app): Shared, Student(student): Student) -> Result<Json<Invitation>> {
+    let found = app.store.invitation(&app.store.join_code(student.class_id).await?).await?;
+    found.map(|(_, invitation)| Json(invitation)).ok_or_else(|| Failure::not_found("class"))
+}

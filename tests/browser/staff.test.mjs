@@ -126,8 +126,10 @@ test("a teacher renames a class, erases a student and deletes the class", async 
   await button(dialog, "Save").click();
   await page.getByRole("heading", { name: "Algebra" }).waitFor();
 
-  await button(page, "Erase Ada").click();
+  await page.getByRole("link", { name: "Students" }).click();
+  await button(page, "Edit Ada").click();
   await button(dialog, "Erase").click();
+  await button(dialog.last(), "Erase").click();
   await shows(page, "Students appear here");
 
   await button(page, "Delete the class").click();

@@ -1,7 +1,7 @@
 //! Files that users bring or take: rosters, tutor logs, study tables and exports.
 
-pub mod study;
 pub mod roster;
+pub mod study;
 pub mod table;
 pub mod tutor_log;
 

@@ -9,7 +9,7 @@ import { ClassPage } from "./classes/ClassPage";
 import { LessonPage } from "./lesson/LessonPage";
 import { NotFoundPage } from "./NotFoundPage";
 import { listenForPresentKey } from "./presenting";
-import { ADMIN } from "./sections";
+import { ADMIN, TokensPage } from "./sections";
 import { useSession } from "./session";
 import { TopBar } from "./TopBar";
 
@@ -38,6 +38,7 @@ export function Shell() {
           <Route path="/questions" component={QuestionSetsPage} />
           <Route path="/predictions" component={PredictionsPage} />
           <Route path="/account" component={AccountPage} />
+          <Route path="/account/tokens" component={TokensPage} />
           {ADMIN.map(({ path, page }) => (
             <Route key={path} path={path} component={admin ? page : NotFoundPage} />
           ))}

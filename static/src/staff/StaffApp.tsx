@@ -5,6 +5,7 @@ import type { Session } from "../protocol";
 import { Loaded } from "../ui/Loaded";
 import { SetupPage } from "./access/SetupPage";
 import { SignInPage } from "./access/SignInPage";
+import { WelcomePage } from "./access/WelcomePage";
 import { SessionContext } from "./session";
 import { Shell } from "./Shell";
 
@@ -20,6 +21,7 @@ export function StaffApp() {
     <Loaded from={session}>
       {({ needs_setup, account, school, demo }) => {
         if (needs_setup) return <SetupPage />;
+        if (location.pathname === "/welcome") return <WelcomePage />;
         if (!account || !school) return <SignInPage onDone={refresh} />;
         return (
           <SessionContext.Provider value={{ account, school, demo, refresh }}>

@@ -3,6 +3,7 @@ import { LocationProvider } from "preact-iso/router";
 import "../styles/base.css";
 import "../styles/staff.css";
 import "../styles/admin.css";
+import "../styles/roster.css";
 import "../styles/dashboard.css";
 import "../styles/tiles.css";
 import "../styles/lesson-tools.css";

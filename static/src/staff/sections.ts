@@ -1,4 +1,16 @@
-import { Building2, FlaskConical, type LucideIcon, Users, Webhook } from "lucide-preact";
+import {
+  Building2,
+  FlagOff,
+  FlaskConical,
+  KeyRound,
+  LibraryBig,
+  type LucideIcon,
+  ScrollText,
+  ShieldCheck,
+  Users,
+  UserSearch,
+  Webhook,
+} from "lucide-preact";
 import type { ComponentType } from "preact";
 import lazy from "preact-iso/lazy";
 import { text } from "../text/staff";
@@ -17,6 +29,8 @@ interface AdminPage {
   icon: LucideIcon;
   page: ComponentType;
 }
+
+export const TokensPage = lazy(async () => (await import("./admin/TokensPage")).TokensPage);
 
 /** The top bar. The first link is the current one wherever no other is. */
 export const TOP: TopLink[] = [
@@ -40,11 +54,42 @@ export const ADMIN: AdminPage[] = [
     page: lazy(async () => (await import("./admin/TeachersPage")).TeachersPage),
   },
   {
+    path: "/school/classes",
+    label: text.nav.admin.classes,
+    icon: LibraryBig,
+    page: lazy(async () => (await import("./admin/AllClassesPage")).AllClassesPage),
+  },
+  {
+    path: "/school/consent",
+    label: text.nav.admin.consent,
+    icon: ShieldCheck,
+    page: lazy(async () => (await import("./admin/ConsentPage")).ConsentPage),
+  },
+  {
+    path: "/school/students",
+    label: text.nav.admin.students,
+    icon: UserSearch,
+    page: lazy(async () => (await import("./admin/StudentsPage")).StudentsPage),
+  },
+  {
+    path: "/school/wrong-flags",
+    label: text.nav.admin.wrongFlags,
+    icon: FlagOff,
+    page: lazy(async () => (await import("./admin/WrongFlagsPage")).WrongFlagsPage),
+  },
+  {
+    path: "/school/audit",
+    label: text.nav.admin.audit,
+    icon: ScrollText,
+    page: lazy(async () => (await import("./admin/AuditPage")).AuditPage),
+  },
+  {
     path: "/school/studies",
     label: text.nav.admin.studies,
     icon: FlaskConical,
     page: lazy(async () => (await import("../studies/admin/StudiesPage")).StudiesPage),
   },
+  { path: "/school/tokens", label: text.nav.admin.tokens, icon: KeyRound, page: TokensPage },
   {
     path: "/school/webhooks",
     label: text.nav.admin.webhooks,

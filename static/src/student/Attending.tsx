@@ -13,6 +13,7 @@ import { Consent } from "./Consent";
 import { IdentityBar } from "./IdentityBar";
 import { LessonCard } from "./LessonCard";
 import type { Memory } from "./memory";
+import { SchoolConsent } from "./SchoolConsent";
 
 interface Props {
   invitation: Invitation;
@@ -46,6 +47,7 @@ export function Attending({ invitation, identity, memory, firstChoice, onErased,
           </Heading>
           <Form onSubmit={(value) => attendance.choose(cameraAnswer(value))}>
             <Consent terms={terms} retentionDays={invitation.retention_days} />
+            <SchoolConsent invitation={invitation} />
             <CameraQuestion />
           </Form>
         </>

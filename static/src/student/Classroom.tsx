@@ -4,7 +4,7 @@ import type { Identity, Invitation, Join } from "../protocol";
 import { text } from "../text/student";
 import { Attending } from "./Attending";
 import { JoinPage } from "./JoinPage";
-import { memoryFor } from "./memory";
+import { adoptFormerMemory } from "./memory";
 
 interface Props {
   invitation: Invitation;
@@ -13,7 +13,7 @@ interface Props {
 
 /** The join page for a newcomer, and the class for anyone whom this browser remembers. */
 export function Classroom({ invitation, onStale }: Props) {
-  const memory = useMemo(() => memoryFor(invitation.code), [invitation.code]);
+  const memory = useMemo(() => adoptFormerMemory(invitation), [invitation.code]);
   const [state, setState] = useState<{ identity?: Identity; camera?: boolean; notice?: string }>(() => ({
     identity: memory.identity.read(),
   }));

@@ -8,6 +8,7 @@ import { Sheet } from "../ui/Sheet";
 import { Submit } from "../ui/Submit";
 import { CameraQuestion, cameraAnswer } from "./CameraQuestion";
 import { Consent } from "./Consent";
+import { SchoolConsent } from "./SchoolConsent";
 
 interface Props {
   invitation: Invitation;
@@ -25,6 +26,7 @@ export function JoinPage({ invitation, notice, onJoin }: Props) {
       <Form onSubmit={(value) => onJoin(value("name"), cameraAnswer(value))}>
         <Field name="name" label={text.join.name} help={text.join.nameHelp} autocomplete="name" enterkeyhint="next" />
         <Consent terms={invitation} retentionDays={invitation.retention_days} />
+        <SchoolConsent invitation={invitation} />
         {invitation.lesson_running ? (
           <CameraQuestion />
         ) : (

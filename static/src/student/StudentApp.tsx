@@ -6,16 +6,27 @@ import { Loaded } from "../ui/Loaded";
 import { Sheet } from "../ui/Sheet";
 import { Classroom } from "./Classroom";
 import { CodePage } from "./CodePage";
+import { secretUnder } from "./memory";
 
-export function StudentApp({ code }: { code: string }) {
+interface Props {
+  code: string;
+  /** The code no longer works, but this browser has a student who joined with it. */
+  onRenewed: (secret: string) => void;
+}
+
+export function StudentApp({ code, onRenewed }: Props) {
   const invitation = useResource<Invitation>(`/join/${code}`);
   // A reload must get back into the lesson even while the server cannot reach its database.
   const last = stored<Invitation>("sessionStorage", `invitation.${code}`);
   useEffect(() => invitation.data && last.write(invitation.data), [invitation.data]);
   const known = invitation.data ?? (invitation.error?.code === "unavailable" ? last.read() : undefined);
+  const secret = invitation.error?.code === "not_found" ? secretUnder(code.toUpperCase()) : undefined;
+  useEffect(() => {
+    if (secret) onRenewed(secret);
+  }, [secret]);
 
   if (known) return <Classroom invitation={known} onStale={invitation.reload} />;
-  if (invitation.error?.code === "not_found") return <CodePage unknown />;
+  if (invitation.error?.code === "not_found" && !secret) return <CodePage unknown />;
   return (
     <Sheet>
       <Loaded from={invitation}>{() => null}</Loaded>

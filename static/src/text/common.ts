@@ -7,6 +7,7 @@ export const common = {
   tryAgain: "Try again",
   unreachable: "The server cannot be reached. Check your connection and try again.",
   none: "–",
+  all: "All",
 
   cameraOn: "Camera on",
   presence: { camera_off: "Camera off", disconnected: "Not connected" },

@@ -77,6 +77,7 @@ export const text = {
     current: "Current password",
     next: "New password",
     changed: "Your password is changed, and you are signed out everywhere else.",
+    tokens: "Connect a script or a tutor program",
     keyboard: "Keyboard",
     shortcut: "Let the P key turn presenting mode on and off",
   },
@@ -106,11 +107,6 @@ export const text = {
     covered: (covered: number, joined: number) => `${covered} of ${students(joined)}`,
     older: "Show older lessons",
     roster: "Students",
-    rosterEmpty: "Students appear here when they first join.",
-    erase: "Erase",
-    eraseNamed: (name: string) => `Erase ${name}`,
-    eraseTitle: "Erase this student?",
-    eraseBody: (name: string) => `${name} and all their readings in this class are deleted for good.`,
   },
 
   invite: {

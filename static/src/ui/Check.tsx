@@ -6,14 +6,18 @@ interface Props {
   name?: string;
   defaultChecked?: boolean;
   onChange?: (checked: boolean) => void;
+  help?: string;
   children: ComponentChildren;
 }
 
-export function Check({ onChange, children, ...input }: Props) {
+export function Check({ onChange, help, children, ...input }: Props) {
   return (
     <label class="check">
       <input type="checkbox" {...input} onChange={(event) => onChange?.(event.currentTarget.checked)} />
-      <span>{children}</span>
+      <span>
+        {children}
+        {help && <span class="check-help small muted">{help}</span>}
+      </span>
     </label>
   );
 }

@@ -2,6 +2,7 @@
 
 mod past;
 mod problems;
+mod school;
 mod students;
 mod studies;
 
@@ -70,6 +71,7 @@ impl Demo {
         let mut students = JoinSet::new();
         students::start(api, &identities, &mut students);
         past::add(store, &class, &identities).await?;
+        school::fill(&teacher, &class, &identities, link).await?;
         let tutor_token = problems::start(&teacher, &class, &lesson, &identities, &mut students).await?;
 
         if mode == Mode::Full {

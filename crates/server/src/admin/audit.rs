@@ -22,8 +22,11 @@ const BATCH: usize = 1000;
 const PATIENCE: Duration = Duration::from_secs(10);
 
 /// Every page reads these, and they hold nothing of a student.
-const UNLOGGED_READS: [&str; 6] = [
+const UNLOGGED_READS: [&str; 9] = [
     "/api/school",
+    "/api/school/classes",
+    "/api/school/staff",
+    "/api/school/invitations",
     "/api/school/consent",
     "/api/classes",
     "/api/classes/{id}",

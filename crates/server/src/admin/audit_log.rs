@@ -5,10 +5,10 @@ use axum::extract::State;
 use chrono::Datelike;
 use rapt_protocol::admin::{AuditFilter, AuditPage};
 
-use super::options::Options;
 use crate::app::Shared;
 use crate::auth::Admin;
 use crate::error::{Failure, Result};
+use crate::input::Filter;
 
 /// Who changed or read what, newest first and 50 at a time, for an admin.
 #[utoipa::path(
@@ -18,7 +18,7 @@ use crate::error::{Failure, Result};
 pub(super) async fn read_audit_log(
     State(app): Shared,
     _: Admin,
-    Options(filter): Options<AuditFilter>,
+    Filter(filter): Filter<AuditFilter>,
 ) -> Result<Json<AuditPage>> {
     for (field, time) in [("from", filter.from), ("until", filter.until)] {
         if time.is_some_and(|time| time.year() < 0) {

@@ -5,7 +5,6 @@ pub(crate) mod audit;
 mod audit_log;
 mod consent;
 mod links;
-mod options;
 mod roster;
 mod students;
 mod subjects;

@@ -12,10 +12,10 @@ use serde::Deserialize;
 use tokio::sync::Semaphore;
 
 use super::audit;
-use super::options::Options;
 use crate::app::{App, Shared};
 use crate::auth::OwnClass;
 use crate::error::{Failure, Result};
+use crate::input::Filter;
 
 /// Ten times the largest lesson. More is a whole district's list, chosen by mistake.
 const MOST_ROWS: usize = 20_000;
@@ -75,7 +75,7 @@ pub(super) async fn list_members(State(app): Shared, OwnClass(class): OwnClass) 
 pub(super) async fn import_roster(
     State(app): Shared,
     OwnClass(class): OwnClass,
-    Options(Import { preview, keep }): Options<Import>,
+    Filter(Import { preview, keep }): Filter<Import>,
     body: Body,
 ) -> Result<Json<RosterChanges>> {
     let Roster { students, skipped } = read(&app, body).await?;

@@ -8,11 +8,10 @@ use rapt_protocol::{ClassId, StudentId};
 use serde::Deserialize;
 
 use super::audit;
-use super::options::Options;
 use crate::app::{App, Shared};
 use crate::auth::{Admin, Student};
 use crate::error::{Failure, Result};
-use crate::input::{self, Param};
+use crate::input::{self, Filter, Param};
 
 type Download = ([(HeaderName, &'static str); 1], Json<StudentExport>);
 
@@ -40,7 +39,7 @@ async fn export(app: &App, student: StudentId) -> Result<Download> {
 pub(super) async fn find_students(
     State(app): Shared,
     _: Admin,
-    Options(Search { q, class }): Options<Search>,
+    Filter(Search { q, class }): Filter<Search>,
 ) -> Result<Json<Vec<FoundStudent>>> {
     let words = if q.trim().is_empty() { String::new() } else { input::name(&app, "search", &q)? };
     class.inspect(|class| audit::about(class.0));

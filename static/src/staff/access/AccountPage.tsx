@@ -56,6 +56,10 @@ export function AccountPage() {
         </Form>
       </section>
       <section class="card stack">
+        <h2>{text.nav.admin.tokens}</h2>
+        <a href={account.role === "admin" ? "/school/tokens" : "/account/tokens"}>{words.tokens}</a>
+      </section>
+      <section class="card stack">
         <h2>{words.keyboard}</h2>
         <label class="check">
           <input

@@ -1,38 +1,76 @@
-import { Plus } from "lucide-preact";
+import { Ban, Plus, Send } from "lucide-preact";
 import { useResource } from "../../net/useResource";
-import type { Account } from "../../protocol";
+import type { StaffInvitation, StaffMember } from "../../protocol";
+import { text as admin } from "../../text/admin";
+import { dateTime } from "../../text/format";
 import { text } from "../../text/staff";
 import { Badge } from "../../ui/Badge";
 import { DialogButton } from "../../ui/DialogButton";
 import { Loaded } from "../../ui/Loaded";
 import { Table } from "../../ui/Table";
 import { PageHeader } from "../PageHeader";
+import { RowAction } from "../RowAction";
+import { useSession } from "../session";
+import { AccountDialog } from "./AccountDialog";
+import { Invitations } from "./Invitations";
+import { InviteDialog } from "./InviteDialog";
 import { NewTeacherDialog } from "./NewTeacherDialog";
 
 export function TeachersPage() {
-  const words = text.teachers;
-  const accounts = useResource<Account[]>("/accounts");
+  const words = { ...admin.staff, ...text.teachers };
+  const { refresh } = useSession();
+  const staff = useResource<StaffMember[]>("/school/staff");
+  const invitations = useResource<StaffInvitation[]>("/school/invitations");
+
+  function changed() {
+    staff.reload();
+    invitations.reload();
+    refresh();
+  }
+
   return (
-    <div class="page narrow stack loose">
+    <div class="page stack loose">
       <PageHeader title={words.title} lead={words.lead}>
-        <DialogButton look="primary" icon={Plus} label={words.add}>
-          {(close) => <NewTeacherDialog onAdded={accounts.reload} onClose={close} />}
+        <DialogButton icon={Plus} label={words.add}>
+          {(close) => <NewTeacherDialog onAdded={changed} onClose={close} />}
+        </DialogButton>
+        <DialogButton look="primary" icon={Send} label={words.invite}>
+          {(close) => <InviteDialog onInvited={invitations.reload} onClose={close} />}
         </DialogButton>
       </PageHeader>
-      <Loaded from={accounts}>
+      <Loaded from={staff}>
         {(list) => (
-          <Table label={words.title} columns={[text.name, text.email, words.role]}>
-            {list.map(({ id, name, email, role }) => (
-              <tr key={id}>
-                <th scope="row">{name}</th>
-                <td>{email}</td>
+          <Table label={words.title} columns={[text.name, words.role, words.classes, words.lastSignIn, admin.actions]}>
+            {list.map((account) => (
+              <tr key={account.id}>
+                <th scope="row">
+                  <bdi>{account.name}</bdi>
+                  <p class="small muted">{account.email}</p>
+                </th>
                 <td>
-                  <Badge tone={role === "admin" ? "good" : "plain"}>{words.roles[role].title}</Badge>
+                  <div class="row badges">
+                    <Badge tone={account.role === "admin" ? "good" : "plain"}>{words.roles[account.role].title}</Badge>
+                    {account.disabled && (
+                      <Badge tone="amber" icon={Ban}>
+                        {words.disabled}
+                      </Badge>
+                    )}
+                  </div>
+                </td>
+                <td>{account.classes}</td>
+                <td class="muted">{account.signed_in_at ? dateTime(account.signed_in_at) : admin.never}</td>
+                <td class="row-actions">
+                  <RowAction label={admin.edit} name={admin.editNamed(account.name)}>
+                    {(close) => <AccountDialog account={account} staff={list} onChange={changed} onClose={close} />}
+                  </RowAction>
                 </td>
               </tr>
             ))}
           </Table>
         )}
+      </Loaded>
+      <Loaded from={invitations}>
+        {(list) => list.length > 0 && <Invitations list={list} onChange={invitations.reload} />}
       </Loaded>
     </div>
   );

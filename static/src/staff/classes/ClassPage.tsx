@@ -2,7 +2,8 @@ import { Pencil, Trash2 } from "lucide-preact";
 import { useLocation } from "preact-iso/router";
 import { api } from "../../net/api";
 import { useResource } from "../../net/useResource";
-import type { Class, ClassName } from "../../protocol";
+import type { Class, ClassName, Trends } from "../../protocol";
+import { text as roster } from "../../text/roster";
 import { text } from "../../text/staff";
 import { DialogButton } from "../../ui/DialogButton";
 import { Field } from "../../ui/Field";
@@ -12,17 +13,21 @@ import { NotFoundPage } from "../NotFoundPage";
 import { PageHeader } from "../PageHeader";
 import { Private } from "../Private";
 import { ClassProblems } from "../problems/ClassProblems";
+import { ClassTrend } from "../report/ClassTrend";
+import { Roster } from "../roster/Roster";
 import { SettingsButton } from "../settings/SettingsButton";
 import { Invite } from "./Invite";
 import { LessonList } from "./LessonList";
-import { Roster } from "./Roster";
 import { StartButton } from "./StartButton";
+import { Teachers } from "./Teachers";
 
 export function ClassPage({ id }: { id: string }) {
   const words = text.classes;
   const path = `/classes/${encodeURIComponent(id)}`;
-  const { route } = useLocation();
+  const { route, query } = useLocation();
+  const showsStudents = query.tab === "students";
   const resource = useResource<Class>(path);
+  const trends = useResource<Trends>(`${path}/trends`);
 
   async function rename(value: (name: string) => string) {
     await api("PATCH", path, { name: value("name") } satisfies ClassName);
@@ -57,19 +62,35 @@ export function ClassPage({ id }: { id: string }) {
             </PageHeader>
             <div class="with-side">
               <section class="stack">
-                <h2>{words.lessons}</h2>
-                <LessonList key={path} path={`${path}/lessons`} />
-                <ClassProblems id={group.id} onRosterChange={resource.reload} />
+                <nav class="tabs" aria-label={roster.tabs}>
+                  <a href={path} aria-current={!showsStudents && "page"}>
+                    {words.lessons}
+                  </a>
+                  <a href={`${path}?tab=students`} aria-current={showsStudents && "page"}>
+                    {roster.title}
+                  </a>
+                </nav>
+                {showsStudents ? (
+                  <Private>
+                    <Roster group={group} onChange={resource.reload} />
+                  </Private>
+                ) : (
+                  <>
+                    {trends.data && <ClassTrend lessons={trends.data.lessons} />}
+                    <LessonList key={path} path={`${path}/lessons`} />
+                    <ClassProblems id={group.id} onRosterChange={resource.reload} />
+                  </>
+                )}
               </section>
               <div class="stack">
                 <h2>{text.invite.title}</h2>
                 <div class="card">
-                  <Invite group={group} />
+                  <Invite group={group} onRenewed={resource.reload} />
                 </div>
-                <h2>{words.roster}</h2>
-                <Private>
-                  <Roster path={`${path}/students`} onChange={resource.reload} />
-                </Private>
+                <h2>{roster.teachers.title}</h2>
+                <div class="card">
+                  <Teachers classId={group.id} onChange={(left) => left && route("/", true)} />
+                </div>
                 <div>
                   <DialogButton look="quiet" icon={Trash2} label={words.remove}>
                     {(close) => (

@@ -1,30 +1,65 @@
+import { QrCode as QrIcon, RefreshCw } from "lucide-preact";
+import { api } from "../../net/api";
 import type { Class } from "../../protocol";
 import { joinCode } from "../../text/format";
+import { text as roster } from "../../text/roster";
 import { text } from "../../text/staff";
+import { DialogButton } from "../../ui/DialogButton";
+import { FormDialog } from "../../ui/FormDialog";
+import { InfoDialog } from "../../ui/InfoDialog";
+import { QrCode } from "../../ui/QrCode";
 import { CopyButton } from "./CopyButton";
 
 const LOOPBACK = /^(localhost|127\.[\d.]+|\[::1\])$/;
 
-export function Invite({ group }: { group: Class }) {
-  const words = text.invite;
+/** With `onRenewed` it offers a new code. */
+export function Invite({ group, onRenewed }: { group: Class; onRenewed?: () => void }) {
+  const words = { ...text.invite, ...roster.code };
   const url = new URL(group.join_url);
+  const code = (
+    <div>
+      <p class="small muted">{words.orCode(`${url.host}/join`)}</p>
+      <p class="join-code">{joinCode(group.join_code)}</p>
+    </div>
+  );
+  const renew = () => api("POST", `/classes/${group.id}/code`).then(onRenewed);
   return (
     <div class="invite stack">
       <div class="row spread">
         <div>
           <p class="small muted">{words.link}</p>
-          <a class="truncate" href={group.join_url} target="_blank" rel="noopener">
-            {url.host + url.pathname}
+          <a href={group.join_url} target="_blank" rel="noopener">
+            {url.host}/join/
+            <wbr />
+            {group.join_code}
           </a>
         </div>
         <CopyButton label={words.copyLink} value={group.join_url} />
       </div>
       <div class="row spread">
-        <div>
-          <p class="small muted">{words.orCode(`${url.host}/join`)}</p>
-          <p class="join-code">{joinCode(group.join_code)}</p>
-        </div>
+        {code}
         <CopyButton label={words.copyCode} value={group.join_code} />
+      </div>
+      <div class="row">
+        <DialogButton icon={QrIcon} label={words.show}>
+          {(close) => (
+            <InfoDialog title={words.title} onClose={close}>
+              <div class="projected stack">
+                <QrCode value={group.join_url} label={words.qr} size={400} />
+                {code}
+              </div>
+            </InfoDialog>
+          )}
+        </DialogButton>
+        {onRenewed && (
+          <DialogButton icon={RefreshCw} label={words.renew}>
+            {(close) => (
+              <FormDialog title={words.renewTitle} action={words.renew} onSubmit={renew} onClose={close}>
+                <p>{words.renewBody}</p>
+              </FormDialog>
+            )}
+          </DialogButton>
+        )}
       </div>
       {LOOPBACK.test(url.hostname) && <p class="small muted">{words.local}</p>}
     </div>

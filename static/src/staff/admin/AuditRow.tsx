@@ -1,0 +1,34 @@
+import { Ban } from "lucide-preact";
+import type { AuditEntry } from "../../protocol";
+import { text } from "../../text/admin";
+import { deeds } from "../../text/audit";
+import { dateTime } from "../../text/format";
+import { Badge } from "../../ui/Badge";
+
+export function AuditRow({ entry }: { entry: AuditEntry }) {
+  const words = text.audit;
+  const request = `${entry.method} ${entry.route}`;
+  const notes = [entry.detail, entry.times > 1 && words.times(entry.times)].filter(Boolean);
+  return (
+    <tr>
+      <td class="small muted">{dateTime(entry.at)}</td>
+      <td class="wrapping">
+        <bdi>{entry.actor === "staff" ? entry.actor_name : words.actors[entry.actor]}</bdi>
+        {entry.token_name && <p class="small muted">{words.byToken(entry.token_name)}</p>}
+      </td>
+      <th scope="row">
+        {deeds[request] ?? <code>{request}</code>}{" "}
+        {entry.status >= 400 && (
+          <Badge tone="red" icon={Ban}>
+            {words.refused}
+          </Badge>
+        )}
+        <p class="small muted">{notes.join(" · ")}</p>
+      </th>
+      <td class="wrapping">
+        {entry.student_name && <bdi>{entry.student_name}</bdi>}
+        <p class={entry.student_name ? "small muted" : undefined}>{entry.class_name}</p>
+      </td>
+    </tr>
+  );
+}

@@ -1,0 +1,22 @@
+import { useResource } from "../../net/useResource";
+import type { ClassId, FoundStudent } from "../../protocol";
+import { text } from "../../text/roster";
+import { InfoDialog } from "../../ui/InfoDialog";
+import { Loaded } from "../../ui/Loaded";
+import { presenting } from "../presenting";
+import { Private } from "../Private";
+import { GuardiansDialog } from "../roster/GuardiansDialog";
+
+export function ClassGuardians({ classId, onClose }: { classId: ClassId; onClose: () => void }) {
+  const students = useResource<FoundStudent[]>(`/school/students?class=${classId}`);
+  if (students.data && !presenting.value) {
+    return <GuardiansDialog classId={classId} students={students.data} onClose={onClose} />;
+  }
+  return (
+    <InfoDialog title={text.guardians.button} onClose={onClose}>
+      <Private>
+        <Loaded from={students}>{() => null}</Loaded>
+      </Private>
+    </InfoDialog>
+  );
+}

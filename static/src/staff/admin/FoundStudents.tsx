@@ -1,0 +1,66 @@
+import { SearchX } from "lucide-preact";
+import { useResource } from "../../net/useResource";
+import type { FoundStudent } from "../../protocol";
+import { text as admin } from "../../text/admin";
+import { dateTime } from "../../text/format";
+import { text as roster } from "../../text/roster";
+import { Empty } from "../../ui/Empty";
+import { Loaded } from "../../ui/Loaded";
+import { Table } from "../../ui/Table";
+import { EraseDialog } from "../roster/EraseDialog";
+import { RowAction } from "../RowAction";
+
+const MOST_FOUND = 100;
+
+export function FoundStudents({ search }: { search: string }) {
+  const words = admin.students;
+  const found = useResource<FoundStudent[]>(`/school/students?q=${encodeURIComponent(search)}`);
+  if (found.data?.length === 0) return <Empty icon={SearchX} title={words.noneTitle} body={words.noneBody} />;
+  return (
+    <Loaded from={found}>
+      {(list) => (
+        <>
+          {list.length === MOST_FOUND && <p class="small muted">{words.many}</p>}
+          <Table label={roster.title} columns={[words.student, admin.classes.class, words.seen, admin.actions]}>
+            {list.map(({ id, name, email, external_id, class_name, lessons, seen_at }) => (
+              <tr key={id}>
+                <th scope="row">
+                  <bdi>{name}</bdi>
+                  <p class="small muted">{roster.details(email, external_id)}</p>
+                </th>
+                <td class="wrapping">
+                  {class_name}
+                  <p class="small muted">{words.lessons(lessons)}</p>
+                </td>
+                <td class="muted">{seen_at ? dateTime(seen_at) : admin.never}</td>
+                <td class="row-actions">
+                  <a
+                    class="link small"
+                    href={`/api/school/students/${id}/export`}
+                    download
+                    aria-label={words.exportNamed(name)}
+                  >
+                    {words.export}
+                  </a>
+                  <a class="link small" href={`/school/audit?student=${id}`} aria-label={words.logNamed(name)}>
+                    {words.log}
+                  </a>
+                  <RowAction label={roster.student.erase} name={words.eraseNamed(name)}>
+                    {(close) => (
+                      <EraseDialog
+                        path={`/school/students/${id}`}
+                        name={name}
+                        onErased={found.reload}
+                        onClose={close}
+                      />
+                    )}
+                  </RowAction>
+                </td>
+              </tr>
+            ))}
+          </Table>
+        </>
+      )}
+    </Loaded>
+  );
+}

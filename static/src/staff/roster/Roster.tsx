@@ -1,0 +1,112 @@
+import { FileUp, Link, ShieldCheck, UsersRound } from "lucide-preact";
+import { useState } from "preact/hooks";
+import { useResource } from "../../net/useResource";
+import type { Class, ClassMember, ConsentPolicy } from "../../protocol";
+import { text } from "../../text/roster";
+import { text as staff } from "../../text/staff";
+import { DialogButton } from "../../ui/DialogButton";
+import { Empty } from "../../ui/Empty";
+import { Field } from "../../ui/Field";
+import { Loaded } from "../../ui/Loaded";
+import { Table } from "../../ui/Table";
+import { RowAction } from "../RowAction";
+import { GuardiansDialog } from "./GuardiansDialog";
+import { ImportDialog } from "./ImportDialog";
+import { LinksDialog } from "./LinksDialog";
+import { MemberBadges } from "./MemberBadges";
+import { StudentDialog } from "./StudentDialog";
+
+/** From this many, the list gets a search field. */
+const LONG = 12;
+const collator = new Intl.Collator(undefined, { numeric: true });
+const plain = (words: string) => words.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase();
+
+export function Roster({ group, onChange }: { group: Class; onChange: () => void }) {
+  const resource = useResource<ClassMember[]>(`/classes/${group.id}/roster`);
+  const needsGuardian = useResource<ConsentPolicy>("/school/consent").data?.requires_guardian ?? false;
+  const [search, setSearch] = useState("");
+  const members = [...(resource.data ?? [])].sort((one, other) => collator.compare(one.name, other.name));
+  const listed = members.filter((member) => member.on_roster);
+  const wanted = members.length >= LONG ? plain(search.trim()) : "";
+  const shown = members.filter(({ name, email }) => plain(`${name} ${email ?? ""}`).includes(wanted));
+
+  function changed() {
+    resource.reload();
+    onChange();
+  }
+
+  return (
+    <Loaded from={resource}>
+      {() => (
+        <div class="stack">
+          <div class="row">
+            <DialogButton icon={FileUp} label={text.import.button}>
+              {(close) => <ImportDialog group={group} onImported={changed} onClose={close} />}
+            </DialogButton>
+            {listed.length > 0 && (
+              <DialogButton icon={Link} label={text.links.button}>
+                {(close) => <LinksDialog group={group} students={listed} onIssued={changed} onClose={close} />}
+              </DialogButton>
+            )}
+            {needsGuardian && members.length > 0 && (
+              <DialogButton icon={ShieldCheck} label={text.guardians.button}>
+                {(close) => <GuardiansDialog classId={group.id} students={members} onSaved={changed} onClose={close} />}
+              </DialogButton>
+            )}
+          </div>
+          {members.length === 0 ? (
+            <Empty icon={UsersRound} title={text.emptyTitle} body={text.emptyBody} />
+          ) : (
+            <p class="small muted" role="status">
+              {shown.length === 0
+                ? text.noMatch
+                : text.summary(
+                    listed.length,
+                    listed.filter((it) => it.joined_at).length,
+                    members.length - listed.length,
+                  )}
+            </p>
+          )}
+          {members.length >= LONG && (
+            <Field
+              name="search"
+              type="search"
+              required={false}
+              label={text.filter}
+              value={search}
+              onInput={(event) => setSearch(event.currentTarget.value)}
+            />
+          )}
+          {shown.length > 0 && (
+            <div class="folding">
+              <Table label={text.title} columns={[staff.name, text.status, text.actions]}>
+                {shown.map((member) => (
+                  <tr key={member.id}>
+                    <th scope="row">
+                      <bdi>{member.name}</bdi>
+                      <p class="small muted">{text.details(member.email, member.external_id)}</p>
+                    </th>
+                    <td>
+                      <MemberBadges member={member} hasRoster={listed.length > 0} needsGuardian={needsGuardian} />
+                    </td>
+                    <td class="row-actions">
+                      <RowAction label={text.edit} name={text.editNamed(member.name)}>
+                        {(close) => (
+                          <StudentDialog
+                            {...{ group, member, members, needsGuardian }}
+                            onChange={changed}
+                            onClose={close}
+                          />
+                        )}
+                      </RowAction>
+                    </td>
+                  </tr>
+                ))}
+              </Table>
+            </div>
+          )}
+        </div>
+      )}
+    </Loaded>
+  );
+}

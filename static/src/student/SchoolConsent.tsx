@@ -1,0 +1,23 @@
+import { useResource } from "../net/useResource";
+import type { Invitation } from "../protocol";
+import { text } from "../text/arrival";
+import { Notice } from "../ui/Notice";
+
+/** What the school adds to the built-in words. */
+export function SchoolConsent({ invitation }: { invitation: Invitation }) {
+  // The page may have waited for hours, and a consent counts as given to the version in force.
+  const current = useResource<Invitation>(`/join/${invitation.code}`).data ?? invitation;
+  const { consent, school_name, requires_guardian_consent } = current;
+  return (
+    <>
+      {consent.text && (
+        <section class="school-words stack tight">
+          <strong>{text.from(school_name)}</strong>
+          <p dir="auto">{consent.text}</p>
+          <p class="small muted">{text.version(consent.version)}</p>
+        </section>
+      )}
+      {requires_guardian_consent && <Notice>{text.guardian}</Notice>}
+    </>
+  );
+}

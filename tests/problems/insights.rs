@@ -51,7 +51,7 @@ async fn each_question_is_answered_with_its_evidence() {
     app.admin.end_lesson(&lesson).await.unwrap();
     report(&tutor, &story(calm.id, "after the lesson", ago(-5), "+")).await;
     let ended = in_lesson(&app, &lesson).await;
-    assert_eq!((ended.outcomes.values(), ended.in_progress), ([2, 19, 0, 0, 0, 0, 0], 0));
+    assert_eq!((ended.outcomes.values(), ended.in_progress), ([1, 18, 0, 0, 0, 0, 0], 2), "two were cut short");
 }
 
 #[tokio::test]

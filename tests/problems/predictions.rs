@@ -55,6 +55,31 @@ async fn with_shuffled_labels_every_model_is_rejected_and_nothing_is_predicted()
 }
 
 #[tokio::test]
+async fn the_embedding_is_kept_only_with_a_studys_consent_and_until_that_is_withdrawn() {
+    let app = TestApp::new().await;
+    let (tutor, _lesson, ada) = (tutor(&app).await, app.start_lesson().await, app.join("Ada").await);
+    let consent = "WITH study AS (
+                       INSERT INTO studies (name, purpose, schemes, window_seconds, retention_days, uploads, embedding)
+                       VALUES ('Study', 'Test', '[]', 10, 30, false, true) RETURNING id
+                   )
+                   INSERT INTO study_participants (study_id, student_id, clips, uploads, embedding)
+                   SELECT study.id, students.id, false, false, true FROM study, students";
+    app.db.execute(consent).await;
+    let mut student = settle_in(&app.node.api, &ada).await;
+    report(&tutor, &story(ada.id, "p", Utc::now(), "")).await;
+    let end = Utc::now() + TimeDelta::seconds(11);
+    let ending = async {
+        eventually(async || Utc::now() > end).await;
+        report(&tutor, &[json!({ "student": ada.id, "problem": "p", "time": end, "event": "ended" })]).await;
+        eventually(async || app.db.count("problem_faces").await == 1).await;
+    };
+    during(&mut student, ending).await;
+    assert_eq!(app.db.count("problem_faces WHERE 0 <> ANY (embedding)").await, 1);
+    app.db.execute("DELETE FROM study_participants").await;
+    assert_eq!(app.db.count("problem_faces WHERE embedding = '{}' AND whole <> '{}'").await, 1);
+}
+
+#[tokio::test]
 async fn the_face_is_summed_up_for_each_problem_even_when_its_start_is_reported_late() {
     let app = TestApp::new().await;
     let (tutor, _lesson, other) = (tutor(&app).await, app.start_lesson().await, app.add_node().await);

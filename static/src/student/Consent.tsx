@@ -1,14 +1,19 @@
-import { Archive, Bell, Hand, ShieldCheck, UserRound } from "lucide-preact";
+import { Archive, Bell, Hand, Puzzle, ShieldCheck, UserRound } from "lucide-preact";
 import { text } from "../text/student";
 import type { Terms } from "./terms";
 
 export function Consent({ terms: { mode, totals_only }, retentionDays }: { terms: Terms; retentionDays: number }) {
-  const { video, sees, nudges, kept, choice } = text.consent;
+  const { video, sees, nudges, problems, kept, choice } = text.consent;
   const totals = `${sees.totals_only} ${mode === "full" ? sees.totalsWithExpression : ""}`;
   const points = [
     { Icon: ShieldCheck, ...video },
     { Icon: UserRound, title: sees.title, body: totals_only ? totals : sees[mode] },
-    ...(totals_only ? [] : [{ Icon: Bell, ...nudges }]),
+    ...(totals_only
+      ? []
+      : [
+          { Icon: Bell, ...nudges },
+          { Icon: Puzzle, title: problems.title, body: problems[mode] },
+        ]),
     { Icon: Archive, title: kept.title, body: (totals_only ? kept.totals : kept.body)(retentionDays) },
     { Icon: Hand, ...choice },
   ];

@@ -9,7 +9,6 @@ export const text = {
   title: "Problems",
   fold: "Hide",
   unfold: "Show",
-  answers: "Answers to your questions about the class",
   problems,
   students,
   student: "Student",
@@ -23,6 +22,8 @@ export const text = {
     SKIP: "Skipped",
   } satisfies Record<Outcome, string>,
   inProgress: (amount: number) => `${amount} in progress`,
+  unfinished: (amount: number) => `${amount} unfinished`,
+  needing: (amount: number) => `${amount} ${amount === 1 ? "needs" : "need"} help`,
 
   ready: {
     title: "Is the class ready to move on?",

@@ -42,6 +42,12 @@ export const text = {
       title: "Nudges",
       body: "Your teacher can send you a private nudge. If they turn on automatic ones, looking away for long brings one of three, or none, picked at random to learn which help.",
     },
+    problems: {
+      title: "When you work on problems",
+      full: "A few figures on how your face moved are kept for each problem, to learn when someone needs help. A tutor program that your school uses may be told that, and where you look.",
+      attention_only:
+        "A tutor program that your school uses may be told where you look, and when you seem to need help.",
+    },
     kept: {
       title: "What is kept",
       body: (days: number) =>

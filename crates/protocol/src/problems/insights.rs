@@ -52,7 +52,7 @@ pub struct HelpNeed {
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS, ToSchema)]
 #[serde(tag = "type", rename_all = "snake_case")]
 pub enum HelpReason {
-    /// On the skill of their latest problem.
+    /// On a skill that they have just been working on.
     WheelSpinning { skill: String, problems: u32 },
     /// On the problem that they are on.
     Stuck { mistakes: u32, hints: u32, seconds: u32 },

@@ -23,6 +23,8 @@ use crate::app::App;
 
 /// A problem with no event for this long has been left, though its tutor never said so.
 const ABANDONED_MS: i64 = 30 * 60_000;
+/// How the names of the problems that are a teacher's quick questions begin.
+const QUICK_QUESTION: &str = "question:";
 /// From this chance on, a student is called likely to give up.
 const LIKELY: f32 = 0.5;
 

@@ -36,7 +36,7 @@ export function Dashboard({ lesson, onChange }: { lesson: Lesson; onChange: () =
   const running = useComputed(() => words.running(duration(board.nowMs.value)));
   const settings = board.settings.value;
   const invite = <Loaded from={group}>{(loaded) => <Invite group={loaded} />}</Loaded>;
-  const problems = <LiveProblems lesson={lesson.id} changes={board.changes.problems} />;
+  const problems = <LiveProblems lesson={lesson.id} changes={board.changes.problems} activity={settings?.activity} />;
 
   async function end() {
     await api("POST", `/lessons/${lesson.id}/end`);

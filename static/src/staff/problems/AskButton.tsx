@@ -4,6 +4,7 @@ import { useResource } from "../../net/useResource";
 import { LETTERS } from "../../problems/letters";
 import { Maths } from "../../problems/Maths";
 import type { AskQuestions, LessonId, Question, QuestionSet } from "../../protocol";
+import "../../styles/problems.css";
 import { common } from "../../text/common";
 import { text } from "../../text/problems";
 import { Button } from "../../ui/Button";
@@ -66,7 +67,7 @@ function Prepared({ set: { title, questions }, send }: { set: QuestionSet; send:
           <details class="small">
             <summary>{words.pick}</summary>
             {questions.map(({ prompt }, place) => (
-              <div key={place} class="row spread">
+              <div key={place} class="pick-question">
                 <Maths>{prompt}</Maths>
                 <Submit look="quiet" name="place" value={place} aria-label={words.sendOne(place + 1)}>
                   {words.send}

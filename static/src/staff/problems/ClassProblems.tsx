@@ -44,13 +44,13 @@ export function ClassProblems({ id, onRosterChange }: { id: ClassId; onRosterCha
                 {nudges && <NudgeAnswer nudges={nudges} />}
               </div>
               <HabitsTable students={students} />
-              <a class="small" href="/predictions">
-                {text.log.models}
-              </a>
             </>
           )
         }
       </Loaded>
+      <p class="small">
+        <a href="/predictions">{text.log.models}</a>
+      </p>
     </section>
   );
 }

@@ -3,7 +3,7 @@ import { X } from "lucide-preact";
 import { useEffect, useRef } from "preact/hooks";
 import { api } from "../../net/api";
 import { useResource } from "../../net/useResource";
-import type { LessonId, LessonProblems } from "../../protocol";
+import type { Activity, LessonId, LessonProblems } from "../../protocol";
 import { text } from "../../text/problems";
 import { Form } from "../../ui/Form";
 import { Notice } from "../../ui/Notice";
@@ -15,8 +15,14 @@ const PAUSE_MS = 1000;
 /** With no news, time on a problem still runs on. */
 const STALE_MS = 10_000;
 
-/** `changes` rises whenever the lesson's problems change. */
-export function LiveProblems({ lesson, changes }: { lesson: LessonId; changes: ReadonlySignal<number> }) {
+interface Props {
+  lesson: LessonId;
+  /** It rises whenever the lesson's problems change. */
+  changes: ReadonlySignal<number>;
+  activity?: Activity;
+}
+
+export function LiveProblems({ lesson, changes, activity }: Props) {
   const { data, error, reload } = useResource<LessonProblems>(`/lessons/${lesson}/problems`);
   const asked = useRef(changes.peek());
   useEffect(() => {
@@ -37,10 +43,11 @@ export function LiveProblems({ lesson, changes }: { lesson: LessonId; changes: R
   }
 
   if (!data) return null;
+  const asking = data.questions.some((question) => question.open);
   return (
-    <LessonAnswers problems={data} live>
+    <LessonAnswers problems={data} live startFolded={!asking && activity !== "exercise"}>
       {error && <Notice tone="amber">{error.message}</Notice>}
-      {data.questions.some((question) => question.open) && (
+      {asking && (
         <Form onSubmit={close}>
           <Submit look="quiet" icon={X}>
             {text.asked.close}

@@ -2,6 +2,8 @@ import type { UnitsByOutcome } from "../../protocol";
 import { text } from "../../text/problems";
 import { Table } from "../../ui/Table";
 
+const LONGEST_REM = 5;
+
 /** Small bars in a table, all on one scale, so that it reads as a chart and as figures. */
 export function UnitsChart({ chart: { units, outcomes } }: { chart: UnitsByOutcome }) {
   const words = text.models;
@@ -24,7 +26,7 @@ export function UnitsChart({ chart: { units, outcomes } }: { chart: UnitsByOutco
                 <span
                   class="bar"
                   data-outcome={outcome}
-                  style={{ width: `${(100 * (means[place] ?? 0)) / highest}%` }}
+                  style={{ width: `${(LONGEST_REM * (means[place] ?? 0)) / highest}rem` }}
                 />
               </td>
             ))}

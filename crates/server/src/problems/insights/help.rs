@@ -73,7 +73,9 @@ pub(super) fn needs(work: &Work, spinning: &[Spin], shows_predictions: bool) -> 
         if work.now_ms - last_event_ms(latest) > quiet_ms {
             continue;
         }
-        let spin = latest.skill.as_ref().and_then(|skill| Some((skill, *spinning.get(&(pupil.id, skill))? as u32)));
+        let mut lately = problems.iter().rev().take_while(|it| it.began_ms + LATELY_MS >= latest.began_ms);
+        let spin =
+            lately.find_map(|it| Some((it.skill.as_ref()?, *spinning.get(&(pupil.id, it.skill.as_ref()?))? as u32)));
         let spin = spin.map(|(skill, problems)| HelpReason::WheelSpinning { skill: skill.clone(), problems });
         let mut reasons: Vec<_> = spin.into_iter().chain(struggling(work, problems)).collect();
         let seconds = if is_on_it { seconds_between(latest.began_ms, work.now_ms) } else { 0 };

@@ -15,7 +15,7 @@ use rapt_protocol::{ClassId, LessonId, StudentId};
 use rapt_store::problems::{ProblemRow, Pupil};
 use rapt_store::{Scope, Store};
 
-use super::{is_over, now_ms};
+use super::{QUICK_QUESTION, is_over, now_ms};
 use crate::app::Shared;
 use crate::auth::{OwnClass, OwnLesson, Student};
 use crate::error::Result;
@@ -31,7 +31,6 @@ struct Work {
     problems: HashMap<StudentId, Vec<ProblemRow>>,
     reading_time: Duration,
     now_ms: i64,
-    /// The lesson has ended, and with it whatever was open.
     has_ended: bool,
 }
 
@@ -66,7 +65,9 @@ impl Work {
     }
 
     fn outcome(&self, problem: &ProblemRow) -> Option<Outcome> {
-        (self.has_ended || is_over(problem, self.now_ms)).then(|| problem.effort.outcome(self.reading_time))
+        // A lesson's end closes its questions. A tutor's problem that it cut short was neither skipped nor given up.
+        let is_closed_question = self.has_ended && problem.problem.starts_with(QUICK_QUESTION);
+        (is_closed_question || is_over(problem, self.now_ms)).then(|| problem.effort.outcome(self.reading_time))
     }
 
     fn count<'a>(&self, problems: impl IntoIterator<Item = &'a ProblemRow>) -> OutcomeCounts {

@@ -19,7 +19,7 @@ use rapt_protocol::problems::{
 use rapt_store::problems::{Fate, MAX_EVENTS, Reported};
 use serde_json::Value;
 
-use super::{now_ms, running_lessons, tell_dashboard};
+use super::{QUICK_QUESTION, now_ms, running_lessons, tell_dashboard};
 use crate::app::{App, Shared};
 use crate::auth::Tutor;
 use crate::error::Result;
@@ -30,7 +30,6 @@ use directory::Directory;
 pub(super) const MAX_LABEL_CHARS: usize = 500;
 /// How far ahead of ours a tutor's clock may be.
 const CLOCK_SLACK_MS: i64 = 5 * 60_000;
-const QUICK_QUESTION: &str = "question:";
 
 /// The error is a clause.
 type Judged<T> = std::result::Result<T, String>;

@@ -67,6 +67,7 @@ test("two raters go from their invitations to the agreement report, and withdraw
   await student.press("Take part");
   await shows(student.page, "A clip of you is being recorded");
   assert.match(await student.page.title(), /^● Recording/);
+  await assertAccessible(student.page);
 
   const [rae, sol] = [await invite(t, admin, "Rae"), await invite(t, admin, "Sol")];
   await practise(rae, "Bored");
@@ -86,6 +87,9 @@ test("two raters go from their invitations to the agreement report, and withdraw
     await shows(rater, "1 clip done, 0 to go");
   }
 
+  await admin.getByRole("link", { name: "People" }).click();
+  await shows(admin, "1 failed round");
+  await assertAccessible(admin);
   await admin.getByRole("link", { name: "Results" }).click();
   const report = admin.getByRole("region", { name: SCHEME });
   // Of three windows they differ on one: 1 − 2 / (22 / 5).
@@ -164,4 +168,40 @@ test("an uploaded video becomes a clip with sound", async (t) => {
     .setInputFiles({ name: "bo.webm", mimeType: "video/webm", buffer: Buffer.from(video) });
   await button(admin, "Upload").click();
   await until("its sound is measured", () => count("study_items where jsonb_typeof(measures -> 'sound') = 'array'"));
+});
+
+test("an admin imports labels, fits models, and adopts the one that wins", async (t) => {
+  const group = await server.newClass();
+  const terms = { name: "Planted", purpose: "Models.", window_seconds: 8, retention_days: 1, classes: [group.id] };
+  const study = await server.api("POST", "/studies", { ...terms, schemes: ["affect", "expressivity"] });
+  for (let n = 0; n < 10; n++) await server.api("POST", `/join/${group.join_code}`, { name: `Student ${n}` });
+  // An item's name begins with its kind, and so do its features.
+  await server.sql(
+    `with p as (insert into study_participants (study_id, student_id, clips, uploads, embedding)
+       select $1, id, false, false, false from students where class_id = $2 returning id)
+     insert into study_items (study_id, name, source, participant_id, measures)
+     select $1, n % 3 || '-' || n || '-' || id, 'live', id,
+       jsonb_build_object('face', n % 3 || array_fill(0, '{170}'), 'geometry', array[n / 3])
+     from p, generate_series(0, 8) n`,
+    study.id,
+    group.id,
+  );
+  const items = await server.sql("select name from study_items where study_id = $1", study.id);
+  const row = ({ name }) =>
+    `${name},A,affect,${["satisfied", "confused", "bored"][name[0]]}\n${name},A,expressivity,${+name[0] + 1}`;
+
+  const admin = await openAsTeacher(t, browser, server, `${server.url}/school/studies/${study.id}?tab=data`);
+  await admin.getByLabel("File").setInputFiles(csv(["item,rater,question,label", ...items.map(row)].join("\n")));
+  await button(admin, "Import labels").click();
+  await shows(admin, "Imported 180 labels.");
+  await assertAccessible(admin);
+
+  await admin.getByRole("link", { name: "Models" }).click();
+  for (const name of ["Affect, from raters", "Affect, from check-ins", "Expressivity"]) {
+    await button(admin.getByRole("region", { name }), "Fit").click();
+  }
+  await button(admin, "Use in lessons").click();
+  for (const words of ["In use", "too few", "Importance of each action unit"]) await shows(admin, words);
+  await assertAccessible(admin);
+  assert.equal(await count("study_models where adopted"), 1);
 });

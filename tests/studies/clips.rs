@@ -67,6 +67,9 @@ async fn a_clip_is_recorded_with_consent_for_qualified_raters_alone_and_withdraw
     save(vec![mark(0, "paper"), mark(900, "screen")]).await.unwrap();
     assert_eq!((next_clip(&rater).await, analysis(&app, &study).await.readings[0].accuracy), (None, Some(1.0)));
 
+    assert!(export(&app, &study, "marks").await.contains("\"rater-1\",\"attention\",900,\"screen\""));
+    eventually(async || app.db.count("audit_log WHERE route = 'clip watched' AND detail ^@ 'Rae'").await == 1).await;
+
     let key: Vec<u8> = sqlx::query_scalar("SELECT key FROM study_keys").fetch_one(&app.db.pool).await.unwrap();
     assert!(is_on_disk(&app, &key).await && !is_on_disk(&app, &picture[picture.len() - 40..]).await);
     own.delete(&own_path).await.unwrap();
@@ -112,6 +115,9 @@ async fn every_other_way_out_erases_an_uploaded_clip() {
     );
     let clip: RaterClip = rater.api.get(&next_clip(&rater).await.unwrap()).await.unwrap();
     assert!(clip.sound == Some(STANDARD.encode(&hum)) && clip.frames[3].image == frames[3].image);
+    app.put("/api/school/settings", json!({ "totals_only": true })).await.unwrap();
+    assert!(message(upload(&frames).await).contains("totals-only"));
+    app.put("/api/school/settings", json!({})).await.unwrap();
     let not_a_picture = ClipFrame { at_ms: 1900, image: STANDARD.encode("text") };
     assert!(message(upload(&[not_a_picture]).await).contains("The frame at 1900 ms"));
     consent(&app, &study, &ada, StudyConsent { clips: true, ..Default::default() }).await.unwrap();

@@ -59,7 +59,9 @@ fn weights_and_alpha_are_as_worked_by_hand() {
         .replace('4', "Very-tense");
     let in_order = report(&["agreement", "--level", "ordinal", "--labels", "calm,uneasy,tense,very tense"], &words);
     assert_near(&in_order["alpha"], 1.0 - 2.0 / (198.0 / 5.0));
-    assert_near(&report(&["agreement"], &words)["alpha"], 1.0 - 2.0 / (26.0 / 5.0));
+    let by_name = report(&["agreement"], &words.replace("a,y,Calm", "a,y,ｃａｌｍ."));
+    assert_near(&by_name["alpha"], 1.0 - 2.0 / (26.0 / 5.0));
+    assert!(by_name["notes"][0].as_str().unwrap().starts_with("Row 4: \"uneasy\" occurs only once"));
 }
 
 #[test]

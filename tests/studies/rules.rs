@@ -19,6 +19,7 @@ pub fn allowed(method: &str, route: &str) -> Option<&'static [Who]> {
         | ("GET" | "DELETE", "/api/studies/{id}")
         | ("POST", "/api/studies/{id}/end" | "/api/studies/{id}/raters" | "/api/studies/{id}/clips")
         | ("GET", "/api/studies/{id}/analysis" | "/api/studies/{id}/items" | "/api/studies/{id}/codebook")
+        | ("GET", "/api/studies/{id}/marks")
         | ("POST", "/api/studies/{id}/models" | "/api/study-weights")
         | ("POST" | "DELETE", "/api/study-raters/{id}/access")
         | ("PUT" | "DELETE", "/api/study-models/{id}/adoption")

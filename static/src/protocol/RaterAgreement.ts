@@ -21,4 +21,4 @@ ties: number,
 /**
  * Empty where there are more than 12 different labels.
  */
-by_label: Array<LabelAgreement>, };
+by_label: Array<LabelAgreement>, notes: Array<string>, };

@@ -211,7 +211,7 @@ export const text = {
       (skipped ? ` Left out ${skipped} that raters had already given here.` : ""),
     export: "Export",
     exportHelp: "Students and raters have pseudonyms. No name, date, picture or sound is included.",
-    files: { labels: "Labels (CSV)", items: "Items and readings (CSV)", codebook: "Codebook" },
+    files: { labels: "Labels (CSV)", marks: "Marks (CSV)", items: "Items and readings (CSV)", codebook: "Codebook" },
   },
 
   rater: {

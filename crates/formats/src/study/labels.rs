@@ -10,6 +10,7 @@ use crate::table::Result;
 const ITEM: &[&str] = &["item", "item id", "unit"];
 const RATER: &[&str] = &["rater", "rater id", "annotator", "coder", "observer"];
 const LABEL: &[&str] = &["label", "rating"];
+const CANNOT_TELL: [&str; 3] = ["cannot_tell", "can't_tell", "can’t_tell"];
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Label {
@@ -77,30 +78,37 @@ impl LabelFile {
         let [mut items, mut raters, mut questions, mut words] = [(); 4].map(|()| HashMap::new());
         // Without a comma in the column, a point can only be the decimal mark.
         let has_commas = table.rows().any(|row| row.text(label).contains(','));
-        let mut spellings = HashMap::new();
+        let (mut spellings, mut spelled_questions) = (HashMap::new(), HashMap::new());
+        file.questions.extend(question.is_none().then(String::new));
         for row in table.rows().filter(|row| !is_missing(row.text(label))) {
             let text = row.text(label);
             let plain = text.parse().ok().filter(|value: &f64| value.is_finite() && !has_commas);
-            let label = plain.map(Label::Number).unwrap_or_else(|| {
-                *spellings.entry(text).or_insert_with(|| match (row.decimal(label), label_key(text)) {
-                    (Ok(Some(value)), _) => Label::Number(value),
-                    (_, key) if ["cannot_tell", "can't_tell", "can’t_tell"].contains(&&*key) => Label::CannotTell,
-                    (number, key) => {
-                        let (word, is_new) = place(&mut words, key.clone().into());
-                        let as_number = number.err().unwrap_or_else(|| row.cell_error(label, "is not a number"));
-                        file.words.extend(is_new.then_some(Word { key, as_number }));
-                        Label::Word(word)
-                    }
-                })
+            let label = plain.map(Label::Number).or_else(|| spellings.get(text).copied()).unwrap_or_else(|| {
+                let as_number = match row.decimal(label) {
+                    Ok(Some(value)) => return Label::Number(value),
+                    other => other.err().unwrap_or_else(|| row.cell_error(label, "is empty")),
+                };
+                let key = label_key(text);
+                if CANNOT_TELL.contains(&&*key) {
+                    return *spellings.entry(text).or_insert(Label::CannotTell);
+                }
+                let (word, is_new) = place(&mut words, key.clone().into());
+                file.words.extend(is_new.then_some(Word { key, as_number }));
+                *spellings.entry(text).or_insert(Label::Word(word))
             });
             let (item_name, rater_name) = (folded(row.required(item)?), row.required(rater)?);
             let (item, is_new) = place(&mut items, item_name.clone());
             file.items.extend(is_new.then(|| item_name.into_owned()));
             let (rater, is_new) = place(&mut raters, folded(rater_name));
             file.raters.extend(is_new.then(|| rater_name.to_owned()));
-            let name = question.map_or_else(String::new, |column| label_key(row.text(column)));
-            let (question, is_new) = place(&mut questions, name.clone().into());
-            file.questions.extend(is_new.then_some(name));
+            let question = question.map_or(0, |column| {
+                *spelled_questions.entry(row.text(column)).or_insert_with(|| {
+                    let name = label_key(row.text(column));
+                    let (question, is_new) = place(&mut questions, name.clone().into());
+                    file.questions.extend(is_new.then_some(name));
+                    question
+                })
+            });
             file.lines.push(LabelLine { row: row.number(), item, rater, question, label });
         }
         file.drop_repeats()?;
@@ -109,7 +117,7 @@ impl LabelFile {
 
     fn drop_repeats(&mut self) -> Result<()> {
         let cell = |line: &LabelLine| (line.question, line.item, line.rater);
-        self.lines.sort_by_key(cell);
+        self.lines.sort_unstable_by_key(|line| (cell(line), line.row));
         let clash =
             self.lines.windows(2).find(|pair| cell(&pair[0]) == cell(&pair[1]) && pair[0].label != pair[1].label);
         if let Some([earlier, later]) = clash {

@@ -43,12 +43,13 @@ fn folded(text: &str) -> Cow<'_, str> {
     if text.bytes().all(|byte| byte.is_ascii() && !byte.is_ascii_uppercase()) {
         return text.into();
     }
-    text.nfc().flat_map(char::to_lowercase).collect()
+    text.nfkc().flat_map(char::to_lowercase).collect()
 }
 
-/// The spelling under which a label is known: `Not engaged`, `not-engaged` and `NOT_ENGAGED` are one.
+/// The spelling under which a label is known: `Not engaged`, `not-engaged` and `NOT_ENGAGED.` are one.
 pub fn label_key(text: &str) -> String {
     let spaced = folded(text).replace('_', " ");
+    let spaced = spaced.strip_suffix('.').filter(|rest| rest.ends_with(char::is_alphabetic)).unwrap_or(&spaced);
     let parts = spaced.split_whitespace().map(|word| match word.starts_with(char::is_alphabetic) {
         true if !word.ends_with('-') => word.replace('-', "_"),
         _ => word.to_owned(),

@@ -3,7 +3,7 @@
 use super::StudyError;
 use super::resampling::Bootstrap;
 
-const LABELS_PER_RESAMPLE: usize = 6000;
+const LABELS_PER_RESAMPLE: usize = 3000;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Level {

@@ -64,6 +64,7 @@ pub struct RaterAgreement {
     pub ties: u32,
     /// Empty where there are more than 12 different labels.
     pub by_label: Vec<LabelAgreement>,
+    pub notes: Vec<String>,
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize, TS, ToSchema)]

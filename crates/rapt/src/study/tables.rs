@@ -43,12 +43,13 @@ pub(super) fn weights(report: &FittedWeights) -> Vec<String> {
 }
 
 pub(super) fn agreement(report: &RaterAgreement) -> Vec<String> {
-    let RaterAgreement { alpha, low, high, level, raters, items, labels, ties, by_label } = report;
+    let RaterAgreement { alpha, low, high, level, raters, items, labels, ties, by_label, notes } = report;
     let level = format!("{level:?}").to_lowercase();
     let mut lines = vec![
         format!("Krippendorff's alpha ({level}): {alpha:.4}, 95% interval {}", interval(*low, *high)),
         format!("{raters} raters, {items} items with two labels or more, {labels} labels. Tied votes: {ties}."),
     ];
+    lines.extend_from_slice(notes);
     if !by_label.is_empty() {
         let names: String =
             by_label.iter().map(|row| format!("{:>13.12}", row.label.replace(char::is_control, " "))).collect();

@@ -1,16 +1,15 @@
-//! Who may work on studies, and the files and options that they bring.
+//! Who may work on studies, and the files that they bring.
 
 use std::sync::Arc;
 
 use axum::body::{Bytes, HttpBody, to_bytes};
-use axum::extract::{FromRequest, FromRequestParts, Query, Request};
+use axum::extract::{FromRequest, FromRequestParts, Request};
 use axum::http::header;
 use axum::http::request::Parts;
 use rapt_engagement::Mode;
 use rapt_protocol::ErrorCode;
 use rapt_protocol::studies::{LabelScheme, Study, StudyId};
 use rapt_store::studies::RaterRow;
-use serde::de::DeserializeOwned;
 
 use crate::app::App;
 use crate::auth::Admin;
@@ -99,17 +98,5 @@ impl FromRequest<Arc<App>> for StudyFile {
             return Err(too_large());
         }
         to_bytes(body, limit).await.map(Self).map_err(|_| too_large())
-    }
-}
-
-/// The query string.
-pub(super) struct Options<T>(pub T);
-
-impl<T: DeserializeOwned, S: Send + Sync> FromRequestParts<S> for Options<T> {
-    type Rejection = Failure;
-
-    async fn from_request_parts(parts: &mut Parts, _: &S) -> Result<Self> {
-        let query = Query::try_from_uri(&parts.uri);
-        query.map(|query| Self(query.0)).map_err(|error| Failure::new(ErrorCode::Invalid, error.body_text()))
     }
 }

@@ -10,7 +10,7 @@ use super::exchange::{Download, download};
 use crate::app::Shared;
 use crate::error::Result;
 
-/// The columns of the two exports, the study's schemes, and the versions of the models.
+/// The columns of the exports, the study's schemes, and the versions of the models.
 #[utoipa::path(
     get, path = "/api/studies/{id}/codebook", params(("id" = StudyId, Path)), security(("session" = [])),
     responses((status = OK, body = String, content_type = "text/plain"))

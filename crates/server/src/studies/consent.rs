@@ -4,9 +4,11 @@ use axum::Json;
 use axum::extract::State;
 use axum::http::StatusCode;
 use rapt_live::Event;
+use rapt_protocol::admin::AuditActor;
 use rapt_protocol::classroom::Topic;
 use rapt_protocol::studies::{OwnStudy, StudyConsent, StudyId};
 use rapt_protocol::{ErrorCode, StudentId};
+use rapt_store::admin::AuditRecord;
 
 use super::access::ended;
 use crate::app::{App, Shared};
@@ -18,6 +20,12 @@ use crate::secrets;
 /// Pages that are in a lesson ask again which studies there are.
 pub(super) fn tell_students(app: &App) {
     app.live.running().into_iter().for_each(|lesson| app.live.announce(Event::Changed { lesson, topic: Topic::Study }));
+}
+
+/// The school must be able to show when consent was given, and that a withdrawal was honoured.
+fn log(app: &App, what: &str, student: StudentId, study: StudyId) {
+    let (actor, ids, other_id) = (AuditActor::Student, vec![student.0], Some(study.0));
+    app.audit.push(AuditRecord { actor, ids, other_id, ..AuditRecord::of_system(what, None) });
 }
 
 async fn find(app: &App, student: StudentId, study: StudyId) -> Result<OwnStudy> {
@@ -56,6 +64,7 @@ pub(super) async fn consent_to_study(
         embedding: given.embedding && asks.embedding,
     };
     app.store.consent_to_study(id, student.id, consent).await?;
+    log(&app, "study consent", student.id, id);
     find(&app, student.id, id).await.map(Json)
 }
 
@@ -69,7 +78,9 @@ pub(super) async fn withdraw_from_study(
     Student(student): Student,
     Param(id): Param<StudyId>,
 ) -> Result<StatusCode> {
-    app.store.withdraw_from_study(id, student.id).await?;
+    if app.store.withdraw_from_study(id, student.id).await? {
+        log(&app, "study withdrawal", student.id, id);
+    }
     Ok(StatusCode::NO_CONTENT)
 }
 

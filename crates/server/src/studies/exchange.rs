@@ -11,13 +11,14 @@ use rapt_protocol::studies::{LabelImport, LabelScheme, Study, StudyId};
 use rapt_store::studies::{FileLabels, StudyData};
 use serde::Deserialize;
 
-use super::access::{Options, OwnStudy, StudyFile};
+use super::access::{OwnStudy, StudyFile};
 use super::analysis;
 use super::reports::ReportError;
 use crate::app::Shared;
 use crate::error::{Failure, Result};
-use crate::input;
+use crate::input::{self, Filter};
 
+const CANNOT_TELL: &str = "cannot_tell";
 const MOST_RATERS_IN_A_FILE: usize = 1000;
 
 pub(super) type Download = ([(HeaderName, String); 2], Vec<u8>);
@@ -70,7 +71,7 @@ fn read(study: &Study, bytes: &[u8], fallback: Option<&str>) -> std::result::Res
 pub(super) async fn import_labels(
     State(app): Shared,
     OwnStudy(study): OwnStudy,
-    Options(options): Options<ImportOptions>,
+    Filter(options): Filter<ImportOptions>,
     StudyFile(file): StudyFile,
 ) -> Result<Json<LabelImport>> {
     let id = study.id;
@@ -89,7 +90,7 @@ fn label_table(study: &Study, data: &StudyData) -> Vec<u8> {
     let mut table = CsvWriter::new(["item", "rater", "question", "label"]);
     for (scheme, question) in questions(study) {
         for row in analysis::labels(data, question) {
-            let label = row.label.map_or("cannot_tell", |place| &scheme.labels[place].key);
+            let label = row.label.map_or(CANNOT_TELL, |place| &scheme.labels[place].key);
             let item = &data.items[row.item as usize].name;
             table.row([item.into(), format!("rater-{}", row.rater).into(), question.into(), label.into()]);
         }
@@ -105,6 +106,22 @@ fn label_table(study: &Study, data: &StudyData) -> Vec<u8> {
 pub(super) async fn export_labels(State(app): Shared, OwnStudy(study): OwnStudy) -> Result<Download> {
     let data = app.store.study_data(study.id, false).await?;
     app.studies.compute(move || Ok(download("labels.csv", "text/csv", label_table(&study, &data)))).await
+}
+
+/// The changes of state that raters marked in clips, from which other windows can be cut.
+#[utoipa::path(
+    get, path = "/api/studies/{id}/marks", params(("id" = StudyId, Path)), security(("session" = [])),
+    responses((status = OK, body = String, content_type = "text/csv"))
+)]
+pub(super) async fn export_marks(State(app): Shared, OwnStudy(study): OwnStudy) -> Result<Download> {
+    let mut table = CsvWriter::new(["clip", "rater", "question", "at_ms", "label"]);
+    for (clip, rater, marks) in app.store.study_passes(study.id).await? {
+        for mark in marks {
+            let (rater, label) = (format!("rater-{rater}"), mark.label.as_deref().unwrap_or(CANNOT_TELL));
+            table.row([(&clip).into(), rater.into(), mark.question.into(), mark.at_ms.into(), label.into()]);
+        }
+    }
+    Ok(download("marks.csv", "text/csv", table.finish()))
 }
 
 fn word(value: impl serde::Serialize) -> Cell {

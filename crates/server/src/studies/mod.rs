@@ -66,6 +66,7 @@ pub(crate) fn routes() -> OpenApiRouter<Arc<App>> {
         .routes(routes!(upload::upload_clip))
         .routes(routes!(analysis::get_study_analysis))
         .routes(routes!(exchange::import_labels, exchange::export_labels))
+        .routes(routes!(exchange::export_marks))
         .routes(routes!(exchange::export_items))
         .routes(routes!(codebook::export_codebook))
         .routes(routes!(learning::fit_study_model))

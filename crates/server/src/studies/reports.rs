@@ -97,8 +97,20 @@ pub fn agreement_in_file(bytes: &[u8], options: &AgreementOptions) -> Result<Rat
     let question = question.ok_or_else(|| ReportError::Option(several()))? as u32;
     let lines = file.lines.iter().filter(|line| line.question == question && line.label != Label::CannotTell);
     let (values, names) = values(&file, lines.clone().collect(), options)?;
+    let slip = lone_word(&file, lines.clone()).filter(|_| options.labels.is_none());
     let ratings = lines.zip(values).map(|(line, value)| Rating { item: line.item, rater: line.rater, value });
-    agreement(options.level, &ratings.collect::<Vec<_>>(), &names)
+    let report = agreement(options.level, &ratings.collect::<Vec<_>>(), &names)?;
+    Ok(RaterAgreement { notes: slip.into_iter().collect(), ..report })
+}
+
+/// Without a scheme no label is wrong, but one that stands alone is worth a look.
+fn lone_word<'a>(file: &LabelFile, lines: impl Iterator<Item = &'a LabelLine> + Clone) -> Option<String> {
+    let mut words = lines.filter_map(|line| Some((line.row, line.label.word()? as usize)));
+    let mut uses = vec![0; file.words.len()];
+    words.clone().for_each(|(_, word)| uses[word] += 1);
+    let (row, word) = words.find(|(_, word)| uses[*word] == 1)?;
+    let key: String = file.words[word].key.chars().take(40).collect();
+    Some(format!("Row {row}: {key:?} occurs only once. It counts as a label of its own; check that it is no slip."))
 }
 
 /// What each line counts as, and the name of each such value if there are few.
@@ -181,5 +193,6 @@ pub(super) fn agreement(level: LabelLevel, ratings: &[Rating], names: &[(f64, St
         labels: alpha.labels as u32,
         ties: votes.iter().filter(|&&vote| vote == Vote::Tied).count() as u32,
         by_label,
+        notes: Vec::new(),
     })
 }

@@ -6,10 +6,11 @@ use rapt_engagement::Settings;
 use rapt_protocol::studies::{FittedWeights, RaterAgreement, ScoreEvaluation};
 use serde::Deserialize;
 
-use super::access::{Options, Researcher, StudyFile};
+use super::access::{Researcher, StudyFile};
 use super::reports::{self, AgreementOptions, ReportError};
 use crate::app::Shared;
 use crate::error::{Failure, Result};
+use crate::input::Filter;
 
 impl From<ReportError> for Failure {
     fn from(error: ReportError) -> Self {
@@ -33,7 +34,7 @@ pub(super) struct Threshold {
 pub(super) async fn evaluate_file(
     State(app): Shared,
     _: Researcher,
-    Options(options): Options<Threshold>,
+    Filter(options): Filter<Threshold>,
     StudyFile(file): StudyFile,
 ) -> Result<Json<ScoreEvaluation>> {
     let threshold = options.threshold.unwrap_or(Settings::default().threshold);
@@ -61,7 +62,7 @@ pub(super) async fn fit_weights_to_file(
 pub(super) async fn measure_agreement_in_file(
     State(app): Shared,
     _: Researcher,
-    Options(options): Options<AgreementOptions>,
+    Filter(options): Filter<AgreementOptions>,
     StudyFile(file): StudyFile,
 ) -> Result<Json<RaterAgreement>> {
     app.studies.compute(move || Ok(Json(reports::agreement_in_file(&file, &options)?))).await

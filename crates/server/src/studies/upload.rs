@@ -86,12 +86,18 @@ pub(super) async fn upload_clip(
     let participant = upload.participant;
     let refused = || Failure::new(ErrorCode::Conflict, "This student has not agreed to uploaded recordings.");
     // Asked first too, so that no face is read without consent.
-    let participants = app.store.study_detail(study.id).await?.map(|detail| detail.participants).unwrap_or_default();
-    if !participants.iter().any(|it| it.id == participant && it.consent.uploads) {
+    let detail = app.store.study_detail(study.id).await?.ok_or_else(|| Failure::not_found("study"))?;
+    if !detail.participants.iter().any(|it| it.id == participant && it.consent.uploads) {
         return Err(refused());
     }
     if study.ended_at.is_some() {
         return Err(ended());
+    }
+    for class in detail.classes {
+        if app.store.settings(Scope::Class(class.id)).await?.effective.totals_only {
+            let message = format!("{} is in totals-only mode, which keeps no reading of one student.", class.name);
+            return Err(Failure::new(ErrorCode::Conflict, message));
+        }
     }
     let settings = app.store.settings(Scope::School).await?.effective.into();
     let (models, limits) = (app.studies.models.clone(), app.config.limits.frame);

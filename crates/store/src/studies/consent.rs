@@ -56,13 +56,13 @@ impl Store {
         self.shred_clips().await
     }
 
-    /// Erases all that the study holds of the student.
-    pub async fn withdraw_from_study(&self, study: StudyId, student: StudentId) -> Result<()> {
+    /// Erases all that the study holds of the student, and returns whether they took part.
+    pub async fn withdraw_from_study(&self, study: StudyId, student: StudentId) -> Result<bool> {
         let mut transaction = self.begin_with(Lock::Erasure).await?;
         let erase =
             sqlx::query!("DELETE FROM study_participants WHERE study_id = $1 AND student_id = $2", study.0, student.0);
-        erase.execute(&mut *transaction).await?;
+        let erased = erase.execute(&mut *transaction).await?.rows_affected();
         transaction.commit().await?;
-        self.shred_clips().await
+        self.shred_clips().await.map(|()| erased > 0)
     }
 }

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use futures_util::TryStreamExt;
 use rapt_engagement::{Attention, Emotion};
-use rapt_protocol::studies::{ClipId, ClipMarks, RaterId, StudyId, StudyItemId};
+use rapt_protocol::studies::{ClipId, ClipMark, ClipMarks, RaterId, StudyId, StudyItemId};
 use serde::{Deserialize, Serialize};
 use sqlx::PgTransaction;
 use sqlx::types::Json;
@@ -108,6 +108,16 @@ impl Store {
         insert.execute(&mut *transaction).await?;
         set_labels(&mut transaction, rater, labels).await?;
         Ok(transaction.commit().await?)
+    }
+
+    /// Each pass's clip, as its items' names begin, its rater's number, and its marks.
+    pub async fn study_passes(&self, study: StudyId) -> Result<Vec<(String, i32, Vec<ClipMark>)>> {
+        let rows = sqlx::query!(
+            r#"SELECT 'c-' || right(clip_id::text, 12) AS "clip!", number, marks AS "marks: Json<Vec<ClipMark>>"
+               FROM study_passes JOIN study_raters ON id = rater_id WHERE study_id = $1 ORDER BY 1, 2, scheme"#,
+            study.0
+        );
+        Ok(rows.fetch_all(&self.pool).await?.into_iter().map(|row| (row.clip, row.number, row.marks.0)).collect())
     }
 
     /// Returns whether the item is a live observation of this study.

@@ -1,6 +1,7 @@
 import type { RaterAgreement } from "../../protocol";
 import { tenths, text, thousandths } from "../../text/studies";
 import { Badge } from "../../ui/Badge";
+import { Notice } from "../../ui/Notice";
 import { Bars } from "./Bars";
 import { Matrix } from "./Matrix";
 import { Stats } from "./Stats";
@@ -27,6 +28,9 @@ export function AgreementReport({ title, report, cannotTell }: Props) {
         <h2>{title}</h2>
         <Badge tone={alpha >= 0.8 ? "good" : "amber"}>{words.verdict(alpha)}</Badge>
       </div>
+      {report.notes.map((note) => (
+        <Notice key={note}>{note}</Notice>
+      ))}
       <Stats figures={figures} />
       <Bars
         most={1}

@@ -120,7 +120,7 @@ pub(super) async fn time(watch: &mut Stopwatch, admin: &Api, class: &Class, roun
     post_file(watch, admin, "/api/studies/{id}/labels", study.id, labels()).await?;
     watch.get_each(admin, study.id, &["/api/studies", "/api/studies/{id}", "/api/studies/{id}/analysis"]).await?;
     watch.get_each(admin, study.id, &["/api/studies/{id}/labels", "/api/studies/{id}/items"]).await?;
-    watch.get_each(admin, study.id, &["/api/studies/{id}/codebook"]).await?;
+    watch.get_each(admin, study.id, &["/api/studies/{id}/marks", "/api/studies/{id}/codebook"]).await?;
     for student in students {
         watch.call(&student, "DELETE /api/me/studies/{id}", study.id, Value::Null).await?;
         student.delete("/api/me").await?;

@@ -19,6 +19,6 @@ export default defineConfig({
   build: {
     // The content security policy allows no data: URLs.
     assetsInlineLimit: 0,
-    rolldownOptions: { input: ["index.html", "join.html", "check.html"] },
+    rolldownOptions: { input: ["index.html", "join.html", "check.html", "sign-on.html"] },
   },
 });

@@ -20,6 +20,7 @@ use crate::outbound::Outbound;
 use crate::passwords::Passwords;
 use crate::problems::Problems;
 use crate::secrets::{self, TicketKey};
+use crate::sign_on::KeySets;
 use crate::standby::Standby;
 use crate::studies::Studies;
 use crate::{Config, Error};
@@ -37,6 +38,7 @@ pub(crate) struct App {
     pub limiters: Limiters,
     pub standby: Standby,
     pub outbound: Outbound,
+    pub key_sets: KeySets,
     pub problems: Problems,
     /// Whether this is the server that runs the jobs that must not run twice.
     pub leads: watch::Sender<bool>,
@@ -79,6 +81,7 @@ impl App {
             passwords: Passwords::default(),
             standby: Standby::default(),
             outbound: Outbound::default(),
+            key_sets: KeySets::default(),
             problems: Problems::default(),
             leads: watch::Sender::new(false),
             setup_token: secrets::hash(&tickets.setup_token()),

@@ -10,7 +10,7 @@ use rapt_protocol::ErrorCode;
 
 use crate::app::{App, Shared};
 use crate::error::Failure;
-use crate::forwarded;
+use crate::{forwarded, sign_on};
 
 macro_rules! policy {
     ($ancestors:literal) => {
@@ -45,7 +45,8 @@ pub(crate) async fn guard(
     peer.set_ip(forwarded::client(&app.config.trusted_proxy, peer.ip(), request.headers()));
     request.extensions_mut().insert(ConnectInfo(peer));
     let acts = !request.method().is_safe() || request.headers().contains_key(header::UPGRADE);
-    let mut response = if acts && !is_from_our_pages(&app, request.headers()) {
+    let is_open = sign_on::takes_posts_from_anywhere(request.uri().path());
+    let mut response = if acts && !is_open && !is_from_our_pages(&app, request.headers()) {
         let message =
             format!("This request came from another site. Open rapt at {}, or start it with --public-url.", app.url);
         Failure::new(ErrorCode::Forbidden, message).into_response()

@@ -8,8 +8,11 @@ use crate::guard::FRAMEABLE_POLICY;
 
 static FILES: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/pages.rs"));
 
+pub(crate) fn find(path: &str) -> Option<&'static (&'static str, &'static [u8])> {
+    FILES.iter().find(|(name, _)| *name == path)
+}
+
 pub(crate) async fn serve(method: Method, uri: Uri) -> Result<Response> {
-    let find = |path: &str| FILES.iter().find(|(name, _)| *name == path);
     let section = uri.path().split('/').nth(1).unwrap_or_default();
     let file = find(uri.path()).or_else(|| match section {
         "api" | "assets" | "metrics" => None,

@@ -4,6 +4,7 @@ import {
   FlaskConical,
   KeyRound,
   LibraryBig,
+  LogIn,
   type LucideIcon,
   ScrollText,
   ShieldCheck,
@@ -90,6 +91,12 @@ export const ADMIN: AdminPage[] = [
     page: lazy(async () => (await import("../studies/admin/StudiesPage")).StudiesPage),
   },
   { path: "/school/tokens", label: text.nav.admin.tokens, icon: KeyRound, page: TokensPage },
+  {
+    path: "/school/sign-in",
+    label: text.nav.admin.signOn,
+    icon: LogIn,
+    page: lazy(async () => (await import("./sign-on/SignOnSetupPage")).SignOnSetupPage),
+  },
   {
     path: "/school/webhooks",
     label: text.nav.admin.webhooks,

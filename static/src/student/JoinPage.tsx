@@ -1,4 +1,5 @@
 import type { Invitation } from "../protocol";
+import { SignOnButtons } from "../sign-on/SignOnButtons";
 import { text } from "../text/student";
 import { Field } from "../ui/Field";
 import { Form } from "../ui/Form";
@@ -23,6 +24,7 @@ export function JoinPage({ invitation, notice, onJoin }: Props) {
         {text.join.byline(invitation.teacher_name, invitation.school_name)}
       </Heading>
       {notice && <Notice tone="good">{notice}</Notice>}
+      <SignOnButtons joinCode={invitation.code} />
       <Form onSubmit={(value) => onJoin(value("name"), cameraAnswer(value))}>
         <Field name="name" label={text.join.name} help={text.join.nameHelp} autocomplete="name" enterkeyhint="next" />
         <Consent terms={invitation} retentionDays={invitation.retention_days} />

@@ -29,6 +29,7 @@ export const text = {
       wrongFlags: "Wrong flags",
       audit: "Audit log",
       tokens: "API tokens",
+      signOn: "School sign-in",
     },
     signOut: "Sign out",
     demo: "Demo",

@@ -1,6 +1,7 @@
 import { useEffect, useState } from "preact/hooks";
 import { api, Refusal } from "../../net/api";
 import type { SignIn, SignInLink } from "../../protocol";
+import { SignOnButtons } from "../../sign-on/SignOnButtons";
 import { text } from "../../text/staff";
 import { Field } from "../../ui/Field";
 import { Form } from "../../ui/Form";
@@ -36,6 +37,7 @@ export function SignInPage({ onDone }: { onDone: () => void }) {
     <Sheet below={forStudents}>
       <Heading title={text.signIn.title} />
       {linkRefusal && <Notice tone="amber">{linkRefusal.message}</Notice>}
+      <SignOnButtons />
       <Form onSubmit={submit}>
         <Field name="email" type="email" label={text.email} autocomplete="username" />
         <Field name="password" type="password" label={text.password} autocomplete="current-password" />

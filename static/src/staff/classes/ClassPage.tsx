@@ -1,5 +1,6 @@
 import { Pencil, Trash2 } from "lucide-preact";
 import { useLocation } from "preact-iso/router";
+import { useState } from "preact/hooks";
 import { api } from "../../net/api";
 import { useResource } from "../../net/useResource";
 import type { Class, ClassName, Trends } from "../../protocol";
@@ -16,6 +17,7 @@ import { ClassProblems } from "../problems/ClassProblems";
 import { ClassTrend } from "../report/ClassTrend";
 import { Roster } from "../roster/Roster";
 import { SettingsButton } from "../settings/SettingsButton";
+import { CourseCard } from "../sign-on/CourseCard";
 import { Invite } from "./Invite";
 import { LessonList } from "./LessonList";
 import { StartButton } from "./StartButton";
@@ -28,6 +30,12 @@ export function ClassPage({ id }: { id: string }) {
   const showsStudents = query.tab === "students";
   const resource = useResource<Class>(path);
   const trends = useResource<Trends>(`${path}/trends`);
+  const [syncs, setSyncs] = useState(0);
+
+  function showSynced() {
+    setSyncs(syncs + 1);
+    resource.reload();
+  }
 
   async function rename(value: (name: string) => string) {
     await api("PATCH", path, { name: value("name") } satisfies ClassName);
@@ -72,7 +80,7 @@ export function ClassPage({ id }: { id: string }) {
                 </nav>
                 {showsStudents ? (
                   <Private>
-                    <Roster group={group} onChange={resource.reload} />
+                    <Roster key={syncs} group={group} onChange={resource.reload} />
                   </Private>
                 ) : (
                   <>
@@ -87,6 +95,7 @@ export function ClassPage({ id }: { id: string }) {
                 <div class="card">
                   <Invite group={group} onRenewed={resource.reload} />
                 </div>
+                <CourseCard path={path} onSynced={showSynced} />
                 <h2>{roster.teachers.title}</h2>
                 <div class="card">
                   <Teachers classId={group.id} onChange={(left) => left && route("/", true)} />

@@ -107,7 +107,8 @@ async fn measure(students: i32, Subject { admin, store, .. }: Subject) -> Result
     for (path, methods) in document["paths"].as_object().context("the API has no paths")? {
         for method in methods.as_object().into_iter().flat_map(|methods| methods.keys()) {
             let route = format!("{} {path}", method.to_uppercase());
-            ensure!(watch.0.contains_key(&route) || NOT_TIMED.contains(&&*route), "the benchmark leaves out {route}");
+            let is_excused = NOT_TIMED.iter().chain(&sign_on::NOT_TIMED).any(|excused| *excused == route);
+            ensure!(watch.0.contains_key(&route) || is_excused, "the benchmark leaves out {route}");
         }
     }
     let timing = |times: &mut [Duration]| Timing { p50_ms: percentile_ms(times, 50), p95_ms: percentile_ms(times, 95) };

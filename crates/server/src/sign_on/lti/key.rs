@@ -1,0 +1,52 @@
+//! The key by which platforms know this server. It lies in the database, so all servers share it.
+
+use axum::Json;
+use axum::extract::State;
+use jsonwebtoken::jwk::{Jwk, PublicKeyUse, ThumbprintHash};
+use jsonwebtoken::{Algorithm, EncodingKey, Header};
+use rsa::pkcs1::EncodeRsaPrivateKey;
+
+use serde_json::{Value, json};
+
+use crate::app::{App, Shared};
+use crate::error::{Failure, Result};
+
+const BITS: usize = 2048;
+
+pub(in crate::sign_on) async fn make_if_missing(app: &App) -> Result<()> {
+    if app.store.lti_key().await?.is_none() {
+        let key = tokio::task::spawn_blocking(|| {
+            rsa::PrivateKey::new(&mut getrandom::SysRng, BITS).map(|key| key.to_pkcs1_der())
+        });
+        let key = key.await.map_err(Failure::internal)?.map_err(Failure::internal)?;
+        app.store.offer_lti_key(key.map_err(Failure::internal)?.as_bytes()).await?;
+    }
+    Ok(())
+}
+
+fn public(key: &EncodingKey) -> jsonwebtoken::errors::Result<Jwk> {
+    let mut public = Jwk::from_encoding_key(key, Algorithm::RS256)?;
+    public.common.key_id = Some(public.thumbprint(ThumbprintHash::SHA256)?);
+    public.common.public_key_use = Some(PublicKeyUse::Signature);
+    Ok(public)
+}
+
+pub(super) async fn sign(app: &App, claims: Value) -> Result<String> {
+    let key = app.store.lti_key().await?.ok_or_else(|| Failure::internal("the LTI key is gone"))?;
+    let signing = tokio::task::spawn_blocking(move || {
+        let key = EncodingKey::from_rsa_der(&key);
+        jsonwebtoken::encode(
+            &Header { kid: public(&key)?.common.key_id, ..Header::new(Algorithm::RS256) },
+            &claims,
+            &key,
+        )
+    });
+    signing.await.map_err(Failure::internal)?.map_err(Failure::internal)
+}
+
+/// This server's public key, as a JSON Web Key Set. It is empty until a platform has been registered.
+#[utoipa::path(get, path = "/api/sign-on/lti/keys", responses((status = OK, body = Object)))]
+pub(in crate::sign_on) async fn get_lti_keys(State(app): Shared) -> Result<Json<Value>> {
+    let key = app.store.lti_key().await?.map(|key| public(&EncodingKey::from_rsa_der(&key)));
+    Ok(Json(json!({ "keys": key.transpose().map_err(Failure::internal)?.as_slice() })))
+}

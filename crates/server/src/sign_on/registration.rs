@@ -1,0 +1,224 @@
+//! An admin registers providers and platforms. That is the only way in which an address comes to be called.
+
+use axum::Json;
+use axum::extract::State;
+use axum::http::StatusCode;
+use openidconnect::core::CoreProviderMetadata;
+use openidconnect::{DiscoveryError, IssuerUrl};
+use rapt_protocol::ErrorCode;
+use rapt_protocol::sign_on::{
+    LtiPlatform, LtiPlatformId, LtiSettings, OidcProvider, OidcProviderId, OidcRegistration, OidcSettings, SignOnSetup,
+};
+use rapt_store::sign_on::ProviderRow;
+use url::{Host, Url};
+use uuid::Uuid;
+
+use super::{lti, oidc, page};
+use crate::admin::audit;
+use crate::app::{App, Shared};
+use crate::auth::Admin;
+use crate::error::{Failure, Result};
+use crate::input::{self, Body, Param};
+use crate::outbound;
+
+const MOST_IN_A_LIST: usize = 100;
+const SECRET_BYTES: usize = 1000;
+
+/// Keys and tokens that cross a network in the clear could be swapped on the way.
+fn secure_address(field: &str, text: &str) -> Result<Url> {
+    let url = outbound::address(field, text)?;
+    let is_local = match url.host() {
+        Some(Host::Ipv4(address)) => address.is_loopback(),
+        Some(Host::Ipv6(address)) => address.is_loopback(),
+        host => host == Some(Host::Domain("localhost")),
+    };
+    let insecure = || Failure::invalid(field, "The address must start with https://, unless it is on this machine.");
+    (url.scheme() == "https" || is_local).then_some(url).ok_or_else(insecure)
+}
+
+fn list(app: &App, field: &str, items: &[String]) -> Result<Vec<String>> {
+    if !(1..=MOST_IN_A_LIST).contains(&items.len()) {
+        return Err(Failure::invalid(field, format!("Give from 1 to {MOST_IN_A_LIST} {field}.")));
+    }
+    items.iter().map(|item| input::name(app, field, item)).collect()
+}
+
+fn domain(typed: &str) -> Result<String> {
+    let domain = typed.trim_start_matches('@').to_lowercase();
+    let is_label = |label: &str| !label.is_empty() && label.chars().all(|it| it.is_alphanumeric() || it == '-');
+    let wrong = || Failure::invalid("domains", format!("{typed} is not a domain such as school.example."));
+    (domain.contains('.') && domain.split('.').all(is_label)).then_some(domain).ok_or_else(wrong)
+}
+
+fn called_by_the_server(metadata: &CoreProviderMetadata) -> impl Iterator<Item = &Url> {
+    let (token, user) = (metadata.token_endpoint().map(|it| it.url()), metadata.userinfo_endpoint().map(|it| it.url()));
+    [Some(metadata.jwks_uri().url()), token, user].into_iter().flatten()
+}
+
+fn describe(provider: ProviderRow) -> Result<OidcProvider> {
+    let metadata = oidc::metadata(&provider)?;
+    let mut calls = Vec::from_iter(called_by_the_server(&metadata).map(|url| url.origin().ascii_serialization()));
+    calls.sort();
+    calls.dedup();
+    Ok(OidcProvider { id: provider.id, settings: provider.settings.0, calls })
+}
+
+async fn discover(app: &App, issuer: &str) -> Result<CoreProviderMetadata> {
+    secure_address("issuer", issuer)?;
+    let fault = |cause: &dyn std::fmt::Display| {
+        Failure::invalid("issuer", format!("No OpenID Connect provider was found there: {cause}."))
+    };
+    let issuer = IssuerUrl::new(issuer.into()).map_err(|error| fault(&error))?;
+    let metadata = CoreProviderMetadata::discover_async(issuer, &app.outbound).await.map_err(|error| match error {
+        DiscoveryError::Request(error) => fault(&error),
+        error => fault(&error),
+    })?;
+    for url in called_by_the_server(&metadata).chain([metadata.authorization_endpoint().url()]) {
+        secure_address("issuer", url.as_str()).map_err(|_| fault(&format!("it names {url}, which is not HTTPS")))?;
+    }
+    Ok(metadata)
+}
+
+async fn save_provider(app: &App, before: Option<ProviderRow>, body: OidcRegistration) -> Result<Json<OidcProvider>> {
+    let settings = OidcSettings {
+        name: input::name(app, "name", &body.settings.name)?,
+        issuer: input::name(app, "issuer", &body.settings.issuer)?,
+        client_id: input::name(app, "client_id", &body.settings.client_id)?,
+        domains: list(app, "domains", &body.settings.domains)?.iter().map(|it| domain(it)).collect::<Result<_>>()?,
+        ..body.settings
+    };
+    let id = before.as_ref().map_or_else(|| Uuid::new_v4().into(), |before| before.id);
+    // A kept secret is never sent to another issuer.
+    let kept = before.filter(|before| before.settings.issuer == settings.issuer).map(|before| before.client_secret);
+    let client_secret = (body.client_secret.map(|secret| secret.trim().to_owned()).or(kept))
+        .filter(|secret| (1..=SECRET_BYTES).contains(&secret.len()) && !secret.contains(char::is_control))
+        .ok_or_else(|| Failure::invalid("client_secret", "Give the client secret that the provider made."))?;
+    let metadata = serde_json::json!(discover(app, &settings.issuer).await?);
+    audit::detail(format!("{} ({})", settings.name, settings.issuer));
+    let provider = ProviderRow { id, settings: settings.into(), client_secret, metadata };
+    app.store.save_oidc_provider(&provider).await?;
+    describe(provider).map(Json)
+}
+
+async fn save_platform(app: &App, id: LtiPlatformId, body: LtiSettings) -> Result<Json<LtiPlatform>> {
+    let settings = LtiSettings {
+        name: input::name(app, "name", &body.name)?,
+        issuer: input::name(app, "issuer", &body.issuer)?,
+        client_id: input::name(app, "client_id", &body.client_id)?,
+        deployments: list(app, "deployments", &body.deployments)?,
+        authorization_url: secure_address("authorization_url", &body.authorization_url)?.into(),
+        token_url: secure_address("token_url", &body.token_url)?.into(),
+        keys_url: secure_address("keys_url", &body.keys_url)?.into(),
+        site_url: secure_address("site_url", &body.site_url)?.origin().ascii_serialization(),
+        makes_teachers: body.makes_teachers,
+    };
+    lti::key::make_if_missing(app).await?;
+    if !app.store.save_lti_platform(id, &settings).await? {
+        let message = "A platform with that issuer and client id is registered already.";
+        return Err(Failure::new(ErrorCode::Conflict, message).in_field("client_id"));
+    }
+    audit::detail(format!("{} ({})", settings.name, settings.issuer));
+    Ok(Json(LtiPlatform { id, settings }))
+}
+
+/// The providers and platforms, and the addresses to give them, for an admin.
+#[utoipa::path(
+    get, path = "/api/school/sign-on", security(("session" = [])), responses((status = OK, body = SignOnSetup))
+)]
+pub(super) async fn get_sign_on_setup(State(app): Shared, _: Admin) -> Result<Json<SignOnSetup>> {
+    let providers = app.store.oidc_providers().await?.into_iter().map(describe).collect::<Result<_>>()?;
+    Ok(Json(SignOnSetup {
+        providers,
+        platforms: app.store.lti_platforms().await?,
+        oidc_redirect_url: app.link(page::OIDC_RETURN).into(),
+        lti_login_url: app.link(page::LTI_LOGIN).into(),
+        lti_launch_url: app.link(page::LTI_LAUNCH).into(),
+        lti_keys_url: app.link("/api/sign-on/lti/keys").into(),
+    }))
+}
+
+/// Registers an OpenID Connect provider, after reading its discovery document.
+#[utoipa::path(
+    post, path = "/api/school/oidc-providers", security(("session" = [])), request_body = OidcRegistration,
+    responses((status = CREATED, body = OidcProvider))
+)]
+pub(super) async fn add_provider(
+    State(app): Shared,
+    _: Admin,
+    Body(body): Body<OidcRegistration>,
+) -> Result<(StatusCode, Json<OidcProvider>)> {
+    Ok((StatusCode::CREATED, save_provider(&app, None, body).await?))
+}
+
+/// Changes a provider, and reads its discovery document anew.
+#[utoipa::path(
+    put, path = "/api/school/oidc-providers/{id}", params(("id" = OidcProviderId, Path)), security(("session" = [])),
+    request_body = OidcRegistration, responses((status = OK, body = OidcProvider))
+)]
+pub(super) async fn change_provider(
+    State(app): Shared,
+    _: Admin,
+    Param(id): Param<OidcProviderId>,
+    Body(body): Body<OidcRegistration>,
+) -> Result<Json<OidcProvider>> {
+    save_provider(&app, Some(oidc::provider(&app, id.0).await?), body).await
+}
+
+/// Removes a provider. Whoever is signed in stays so.
+#[utoipa::path(
+    delete, path = "/api/school/oidc-providers/{id}", params(("id" = OidcProviderId, Path)),
+    security(("session" = [])), responses((status = NO_CONTENT))
+)]
+pub(super) async fn remove_provider(
+    State(app): Shared,
+    _: Admin,
+    Param(id): Param<OidcProviderId>,
+) -> Result<StatusCode> {
+    audit::detail(app.store.remove_oidc_provider(id).await?.ok_or_else(|| Failure::not_found("sign-in provider"))?);
+    Ok(StatusCode::NO_CONTENT)
+}
+
+/// Registers an LTI 1.3 platform.
+#[utoipa::path(
+    post, path = "/api/school/lti-platforms", security(("session" = [])), request_body = LtiSettings,
+    responses((status = CREATED, body = LtiPlatform))
+)]
+pub(super) async fn add_platform(
+    State(app): Shared,
+    _: Admin,
+    Body(body): Body<LtiSettings>,
+) -> Result<(StatusCode, Json<LtiPlatform>)> {
+    Ok((StatusCode::CREATED, save_platform(&app, Uuid::new_v4().into(), body).await?))
+}
+
+/// Changes a platform, but for its issuer.
+#[utoipa::path(
+    put, path = "/api/school/lti-platforms/{id}", params(("id" = LtiPlatformId, Path)), security(("session" = [])),
+    request_body = LtiSettings, responses((status = OK, body = LtiPlatform))
+)]
+pub(super) async fn change_platform(
+    State(app): Shared,
+    _: Admin,
+    Param(id): Param<LtiPlatformId>,
+    Body(body): Body<LtiSettings>,
+) -> Result<Json<LtiPlatform>> {
+    // Another issuer's user 7 is somebody else.
+    if lti::platform(&app, id.0).await?.settings.issuer != body.issuer.trim() {
+        return Err(Failure::invalid("issuer", "The issuer cannot change. Add another platform instead."));
+    }
+    save_platform(&app, id, body).await
+}
+
+/// Removes a platform. Its classes and teachers stay.
+#[utoipa::path(
+    delete, path = "/api/school/lti-platforms/{id}", params(("id" = LtiPlatformId, Path)), security(("session" = [])),
+    responses((status = NO_CONTENT))
+)]
+pub(super) async fn remove_platform(
+    State(app): Shared,
+    _: Admin,
+    Param(id): Param<LtiPlatformId>,
+) -> Result<StatusCode> {
+    audit::detail(app.store.remove_lti_platform(id).await?.ok_or_else(|| Failure::not_found("learning platform"))?);
+    Ok(StatusCode::NO_CONTENT)
+}

@@ -1,0 +1,16 @@
+import { ExternalLink } from "lucide-preact";
+import { text } from "../text/signOn";
+import { Heading } from "../ui/Heading";
+import { Sheet } from "../ui/Sheet";
+
+export function OwnTab({ href }: { href: string }) {
+  return (
+    <Sheet>
+      <Heading title={text.ownTab.title}>{text.ownTab.body}</Heading>
+      <a class="button primary large" href={href} target="_blank" rel="noopener">
+        <ExternalLink />
+        {text.ownTab.action}
+      </a>
+    </Sheet>
+  );
+}

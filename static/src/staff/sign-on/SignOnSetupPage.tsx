@@ -1,0 +1,25 @@
+import { useResource } from "../../net/useResource";
+import type { SignOnSetup } from "../../protocol";
+import "../../styles/sign-on.css";
+import { text } from "../../text/signOnStaff";
+import { Loaded } from "../../ui/Loaded";
+import { PageHeader } from "../PageHeader";
+import { Platforms } from "./Platforms";
+import { Providers } from "./Providers";
+
+export function SignOnSetupPage() {
+  const resource = useResource<SignOnSetup>("/school/sign-on");
+  return (
+    <div class="page narrow stack loose">
+      <PageHeader title={text.title} lead={text.lead} />
+      <Loaded from={resource}>
+        {(setup) => (
+          <>
+            <Providers setup={setup} onChange={resource.reload} />
+            <Platforms setup={setup} onChange={resource.reload} />
+          </>
+        )}
+      </Loaded>
+    </div>
+  );
+}

@@ -27,6 +27,12 @@ async fn it_says_who_changed_or_read_what_and_forgets_the_erased() {
     );
     let by_tom = app.audit(&format!("?account={}", id_of(&tom).await)).await.entries;
     assert!(by_tom.iter().map(|it| (&*it.route, it.status)).eq([("/api/school/audit", 403), ("/api/session", 200)]));
+    let timeline = format!("/api/lessons/{}/timeline?student={}", lesson.id, ada.id);
+    app.admin.get::<Value>(&timeline).await.unwrap();
+    assert_eq!(
+        app.audit("").await.entries.iter().find(|it| it.route.ends_with("timeline")).unwrap().student_id,
+        Some(ada.id)
+    );
     assert_eq!(app.audit("?kind=refused").await.entries.len(), 1);
     assert!(app.audit("?until=2000-01-01T00:00:00Z").await.entries.is_empty());
     assert_eq!(refused_with(&app.admin, Method::GET, "/api/school/audit?kind=x", Value::Null).await, 400);

@@ -27,7 +27,7 @@ fn canvas() {
     let commas = "\u{feff}Student,ID,SIS User ID,SIS Login ID,Section,Quiz (7)\n,,,,,Manual Posting\n    Points Possible,,,,,10\n\
                   \"Lovelace, Ada\",11,S1,Ada@x.example,A,9\n\"King, Martin, Jr.\",12,,mk,A,\n\"Student, Test\",13,,f00,A,\n";
     let semicolons = commas.replace(", ", "\0").replace(',', ";").replace('\0', ", ").replace('"', "");
-    for file in [commas, &semicolons] {
+    for file in [commas, &semicolons, &commas.replace("    Points Possible", "Mögliche Punkte")] {
         let roster = read(file);
         let expected = [student("Ada Lovelace", "ada@x.example", "S1"), student("Martin King, Jr.", "", "canvas-12")];
         assert_eq!(roster.students, expected);
@@ -58,6 +58,8 @@ fn a_teachers_own_list() {
         "Name\r\n Ada  Lovelace \r\n\r\nZoe\u{308}\u{a0}Li\r\nZoë Li\r\n".into(),
         "Year 9, set 2\n\nLovelace, Ada\nLi, Zoë\n\"Li, Zoë\"".into(),
         "Student name\nLovelace, Ada\nLi, Zoë\nLi, Zoë".into(),
+        "sep=,\nSpring report\nAda Lovelace\nZoë Li\nZoë Li\nTotal".into(),
+        "Name,Mark\nAda Lovelace,1\nZoë Li,2\nZoë Li,3\nTotal:,6".into(),
         "Ada Lovelace;;\n;;\nZoë Li;;\nZoë Li;;".into(),
         "1. Ada Lovelace <a@x.example>\n2. Zoë Li\n3. Zoë Li".into(),
         "1\tAda Lovelace\ta@x.example\n2\tZoë Li\n3\tZoë Li".into(),
@@ -70,6 +72,8 @@ fn a_teachers_own_list() {
     }
     assert_eq!(names("Student 1\nStudent 2\nStudent 3").len(), 3);
     assert_eq!(names("=SUM(1, 2)\n<b>Bo</b>\n李明\nليلى"), ["=SUM(1, 2)", "<b>Bo</b>", "李明", "ليلى"]);
+    assert_eq!(names("Ada\nBo&nbsp;"), ["Ada", "Bo&nbsp;"]);
+    assert_eq!(read("Name,Student ID\nAda,1001.0").students, [student("Ada", "", "1001")]);
     assert_eq!(read("ID,Name\n1,Ada\n2,Bo").students[1].external_id, None);
     assert_eq!(names("Name,Email\nAl,mum@x.example\nBo,mum@x.example\nAl,mum@x.example"), ["Al", "Bo"]);
 }

@@ -10,8 +10,8 @@ export const text = {
     "Students appear here when they first join. Import a roster to see who is missing, and to give each a link.",
   summary: (listed: number, joined: number, others: number) =>
     listed === 0
-      ? `${students(others)} joined by the class’s link.`
-      : `${students(listed)} on the roster, ${joined} of whom have joined.${others ? ` ${others} more joined by the class’s link.` : ""}`,
+      ? `${students(others)} joined by the class’s link`
+      : `${students(listed)} on the roster · ${joined} joined${others ? ` · ${others} not on the roster` : ""}`,
   filter: "Find a student",
   noMatch: "Nobody has that name.",
   status: "Status",

@@ -1,5 +1,7 @@
 //! A roster with a header: which column holds what, and which rows are current students.
 
+use unicode_normalization::UnicodeNormalization;
+
 use super::{Line, Student, is_email, names};
 use crate::table::{Column, Header, Result, Row, Table, TableError};
 
@@ -54,6 +56,14 @@ pub(super) struct Columns {
     canvas_id: Option<Column>,
     role: Option<Column>,
     status: Option<Column>,
+    /// In a Canvas file, the rows above this one are the grade book's own, in whatever language.
+    first_with_id: u32,
+}
+
+/// A spreadsheet may have made a number of it.
+fn as_id(text: &str) -> String {
+    let whole = text.strip_suffix(".0").filter(|whole| whole.bytes().all(|byte| byte.is_ascii_digit()));
+    whole.unwrap_or(text).nfkc().collect()
 }
 
 impl Columns {
@@ -71,7 +81,11 @@ impl Columns {
         let one = |names: &[&str]| header.find(names).map(|_| header.require(names)).transpose();
         let system = match () {
             () if header.has("sourced id") => System::OneRoster,
-            () if header.has("id") && (header.has("sis login id") || header.has("section")) => System::Canvas,
+            () if header.has("id")
+                && (header.has("sis login id") || header.has("student") && header.has("section")) =>
+            {
+                System::Canvas
+            }
             () => System::Other,
         };
         if system == System::OneRoster && !header.has("role") {
@@ -85,14 +99,16 @@ impl Columns {
                 && table.rows().zip(1..).all(|(row, n)| row.text(column).parse() == Ok(n))
         };
         let canvas_id = header.find(&["id"]).filter(|_| system == System::Canvas);
+        let first_with_id = canvas_id.and_then(|column| table.rows().find(|row| !row.text(column).is_empty()));
         Ok(Self {
+            first_with_id: first_with_id.map_or(0, |row| row.number()),
             given: one(GIVEN)?,
             family: one(FAMILY)?,
             whole: one(WHOLE)?,
             email: one(EMAIL)?,
             login: header.find(LOGIN),
             id: one(ID)?.filter(|&column| Some(column) != canvas_id && !numbers_rows(column)),
-            canvas_id,
+            canvas_id: canvas_id.filter(|&column| !numbers_rows(column)),
             role: header.find(&["role"]),
             status: header.find(&["status"]),
             system,
@@ -115,10 +131,9 @@ impl Columns {
         };
         let (role, status) = (text(self.role).to_lowercase(), text(self.status).to_lowercase());
         let has_no_id = value(self.canvas_id).or(value(self.id)).or(value(self.login)).is_none();
-        let is_indented = self.whole.is_some_and(|column| row.exact(column).starts_with("    "));
         let reason = match self.system {
-            _ if name.trim().eq_ignore_ascii_case("points possible") => "the grade book's own row",
-            System::Canvas if has_no_id && (name.trim().is_empty() || is_indented) => "the grade book's own row",
+            _ if names::is_summary(&name) && value(self.email).is_none() => "a summary row",
+            System::Canvas if has_no_id && row.number() < self.first_with_id => "the grade book's own row",
             System::Canvas if text(self.whole) == "Student, Test" && value(self.id).is_none() => {
                 "Canvas's test student"
             }
@@ -129,7 +144,7 @@ impl Columns {
             _ => {
                 let email = value(self.email).or(value(self.login).filter(|login| is_email(login)));
                 let own_id = || value(self.canvas_id).map(|id| format!("canvas-{id}"));
-                let external_id = value(self.id).map(str::to_owned).or_else(own_id);
+                let external_id = value(self.id).map(as_id).or_else(own_id);
                 return Ok(Line::Student(Student { name, email: email.map(str::to_owned), external_id }));
             }
         };

@@ -6,6 +6,7 @@ use crate::table::{Result, TableError, text, workbook};
 use crate::writer::without_guard;
 
 const SAMPLE: usize = 50;
+const TITLE_WORDS: [&str; 6] = ["class", "roster", "register", "report", "students", "export"];
 const NEEDS_HEADER: &str = "it has several columns, and no header says which is which; add a row such as \
                             \"First name,Last name,Email\", or give one name a line";
 
@@ -18,7 +19,8 @@ pub(super) fn grid(bytes: &[u8]) -> Result<Grid> {
         let top = text::top(&text, *separator, SAMPLE);
         // A person types a space after the comma in "Lovelace, Ada", and a spreadsheet writes none.
         let is_column = |cell: &str| *separator != b',' || !cell.starts_with(' ') || is_email(cell.trim());
-        (0..top.len()).any(|place| top.cells(place).skip(1).any(is_column))
+        let rows = || (0..top.len()).map(|place| top.cells(place).skip(1));
+        rows().all(|mut rest| rest.any(is_column)) || rows().flatten().any(|cell| !cell.is_empty() && is_column(cell))
     };
     text::split(&text, text::SEPARATORS.into_iter().rev().find(splits).unwrap_or(text::NO_SEPARATOR))
 }
@@ -26,7 +28,10 @@ pub(super) fn grid(bytes: &[u8]) -> Result<Grid> {
 pub(super) fn lines(grid: &Grid) -> impl Iterator<Item = Result<(u32, Line)>> {
     let looks_like_title = |place: usize| {
         let text: String = grid.cells(place).filter(|cell| !cell.contains('@') && !is_number(cell)).collect();
-        without_bullet(text.trim()).contains(|letter: char| letter.is_ascii_digit() || letter == ':')
+        let text = without_bullet(text.trim()).to_lowercase();
+        text.contains(|letter: char| letter.is_ascii_digit() || letter == ':')
+            || text.starts_with("sep=")
+            || text.split_whitespace().any(|word| TITLE_WORDS.contains(&word))
     };
     // Only above a list in which no name looks like one.
     let titles = (0..grid.len().min(3)).take_while(|&place| looks_like_title(place)).count();
@@ -39,7 +44,7 @@ pub(super) fn lines(grid: &Grid) -> impl Iterator<Item = Result<(u32, Line)>> {
             return Ok((row, Line::Other("a title")));
         }
         let student = student(grid.cells(place)).ok_or_else(|| TableError::Row { row, cause: NEEDS_HEADER.into() })?;
-        Ok((row, Line::Student(student)))
+        Ok((row, if names::is_summary(&student.name) { Line::Other("a summary row") } else { Line::Student(student) }))
     })
 }
 

@@ -4,6 +4,14 @@ use unicode_normalization::UnicodeNormalization;
 
 const SUFFIXES: [&str; 6] = ["jr", "sr", "ii", "iii", "iv", "v"];
 
+const SUMMARIES: [&str; 7] =
+    ["total", "totals", "grandtotal", "totalstudents", "average", "classaverage", "pointspossible"];
+
+/// What a spreadsheet or a grade book puts where a name would be, as "Total: 30".
+pub(super) fn is_summary(name: &str) -> bool {
+    SUMMARIES.contains(&name.to_lowercase().replace(|letter: char| !letter.is_alphabetic(), "").as_str())
+}
+
 fn is_suffix(part: &str) -> bool {
     SUFFIXES.contains(&part.trim_end_matches('.').to_lowercase().as_str())
 }

@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::time::Duration;
 
 use axum::extract::{MatchedPath, Request, State};
-use axum::http::{Method, StatusCode};
+use axum::http::{Method, StatusCode, Uri};
 use axum::middleware::Next;
 use axum::response::Response;
 use parking_lot::Mutex;
@@ -84,15 +84,17 @@ pub(crate) fn detail(text: impl Into<String>) {
     amend(|record| record.detail = Some(text.into()));
 }
 
-fn draft(method: &Method, route: &str, path: &str) -> AuditRecord {
+fn draft(method: &Method, route: &str, uri: &Uri) -> AuditRecord {
     let mut record = AuditRecord { method: method.to_string(), ..AuditRecord::of_system(route, None) };
-    for (kind, id) in route.split('/').zip(path.split('/').skip(1)) {
+    for (kind, id) in route.split('/').zip(uri.path().split('/').skip(1)) {
         let Ok(id) = id.parse() else { continue };
         record.ids.push(id);
         if !["classes", "lessons", "students"].contains(&kind) {
             record.other_id = Some(id);
         }
     }
+    let in_query = uri.query().unwrap_or_default().split('&').find_map(|pair| pair.strip_prefix("student="));
+    record.ids.extend(in_query.and_then(|id| id.parse::<Uuid>().ok()));
     record
 }
 
@@ -107,7 +109,7 @@ fn is_worth_keeping(record: &AuditRecord, method: &Method, status: StatusCode) -
 
 pub(crate) async fn record(State(app): Shared, route: MatchedPath, request: Request, next: Next) -> Response {
     let method = request.method().clone();
-    let draft = RefCell::new((draft(&method, route.as_str(), request.uri().path()), false));
+    let draft = RefCell::new((draft(&method, route.as_str(), request.uri()), false));
     let served = DRAFT.scope(draft, async { (next.run(request).await, DRAFT.with(|draft| draft.borrow().clone())) });
     let (response, (record, has_actor)) = served.await;
     if has_actor && is_worth_keeping(&record, &method, response.status()) {

@@ -1,6 +1,6 @@
 import { Download, Printer } from "lucide-preact";
 import { useEffect, useMemo, useRef } from "preact/hooks";
-import type { PersonalLinks } from "../../protocol";
+import type { ClassMember, PersonalLinks } from "../../protocol";
 import { common } from "../../text/common";
 import { text } from "../../text/roster";
 import { text as staff } from "../../text/staff";
@@ -11,13 +11,16 @@ import { CopyButton } from "../classes/CopyButton";
 
 interface Props {
   issued: PersonalLinks;
+  students: ClassMember[];
   classTitle: string;
   onClose: () => void;
 }
 
 /** Printing the page while this is shown prints the cards alone. */
-export function LinkCards({ issued: { links, csv }, classTitle, onClose }: Props) {
+export function LinkCards({ issued: { links, csv }, students, classTitle, onClose }: Props) {
   const words = text.links;
+  // Two students may share a name.
+  const details = new Map(students.map(({ id, email, external_id }) => [id, text.details(email, external_id)]));
   const file = useMemo(() => URL.createObjectURL(new Blob([csv], { type: "text/csv" })), [csv]);
   useEffect(() => () => URL.revokeObjectURL(file), [file]);
   const actions = useRef<HTMLDivElement>(null);
@@ -45,7 +48,8 @@ export function LinkCards({ issued: { links, csv }, classTitle, onClose }: Props
               <strong>
                 <bdi>{name}</bdi>
               </strong>
-              <span class="small">{classTitle}</span>
+              <span class="small muted">{details.get(student_id)}</span>
+              <span class="small on-paper">{classTitle}</span>
               <span class="small muted on-paper">{words.scan}</span>
               <code class="on-paper">{url}</code>
               <div class="on-screen">

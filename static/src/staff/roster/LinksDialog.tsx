@@ -34,7 +34,7 @@ export function LinksDialog({ group, students, onIssued, onClose }: Props) {
   return (
     <Dialog title={words.button} onClose={onClose}>
       {issued ? (
-        <LinkCards issued={issued} classTitle={group.name} onClose={onClose} />
+        <LinkCards issued={issued} students={everyone} classTitle={group.name} onClose={onClose} />
       ) : (
         <Form onSubmit={issue}>
           <p>{words.lead}</p>

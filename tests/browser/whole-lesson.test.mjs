@@ -51,7 +51,7 @@ test("a whole lesson, from the roster to the report", async (t) => {
   await press(teacher, "Preview");
   await press(teacher, "Import");
   await teacher.getByRole("rowheader", { name: "Cy Absent" }).waitFor();
-  const links = await server.api("POST", `/classes/${group.id}/links`, {});
+  const { links } = await server.api("POST", `/classes/${group.id}/links`, {});
   const linkOf = (name) => links.find((link) => link.name === name).url;
 
   const ada = await Student.open(t, browser, linkOf("Ada Lovelace"));

@@ -3,6 +3,7 @@
 use std::process::Command;
 
 use futures_util::future::join_all;
+use nix::sys::signal::{Signal, kill};
 use rapt_camera::encode;
 use rapt_engagement::{Region, Size};
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
@@ -75,6 +76,12 @@ async fn each_limit_holds_under_a_cap_on_memory_and_time() {
 
     assert!(upload(&api, "/api/classes", 2048).await.contains("limit of 1048576 bytes"));
     assert!(upload(&api, &format!("/api/classes/{}/roster", site.class.id), 2048).await.contains("10485760"));
+    // Of the largest size, in the shapes that cost most: many rows, many cells, and one long name.
+    let path = format!("/api/classes/{}/roster", site.class.id);
+    let rosters = ["a\n", "a,", "\u{e9}\u{301}"].map(|part| part.repeat(10 * MIB / part.len()));
+    for answer in join_all(rosters.map(|roster| api.raw(Method::POST, &path, roster.into()))).await {
+        assert!([400, 413].contains(&answer.unwrap().status));
+    }
     let padded = |length: usize| r#"{"name":"A"}"#.to_owned() + &" ".repeat(length - 12);
     for (body, status) in
         [(padded(MIB), 201), (padded(MIB + 1), 413), (r#"{"name":"#.to_owned() + &"[".repeat(MIB - 9), 400)]
@@ -110,14 +117,27 @@ async fn each_limit_holds_under_a_cap_on_memory_and_time() {
         (frame(1920, &claiming(1921)), "limit of 1920"),
         (frame(1920, &claiming(65_000)), "limit of 1920"),
     ];
-    for (student, (message, words)) in students.iter_mut().zip(cases) {
+    for (student, (message, words)) in students[1600..].iter_mut().zip(cases) {
         let error = answer(student, message).await;
         assert!(error.contains(words) && error.is_empty() == words.is_empty(), "{error}");
     }
-    // Several times the budget for waiting frames.
-    let burst = &mut students[10..310];
-    join_all(burst.iter_mut().map(|student| answer(student, frame(1920, &largest)))).await;
-    let dropped: usize = burst.iter().map(|student| student.tally.dropped).sum();
+    // Several times the budget for waiting frames. The server is held still, so that they all reach it at once.
+    let burst = &mut students[1700..];
+    kill(site.pid(0), Signal::SIGSTOP).unwrap();
+    let sending = join_all(burst.iter_mut().map(|student| student.socket.send_bytes(frame(1920, &largest))));
+    let release = async {
+        tokio::time::sleep(std::time::Duration::from_secs(1)).await;
+        kill(site.pid(0), Signal::SIGCONT).unwrap();
+    };
+    assert!(tokio::join!(sending, release).0.iter().all(Result::is_ok));
+    let was_dropped = join_all(burst.iter_mut().map(|student| {
+        hear(student, |message| match message {
+            ToStudent::Dropped { .. } => Some(1),
+            ToStudent::Reading { frame: Some(_), .. } => Some(0),
+            _ => None,
+        })
+    }));
+    let dropped: usize = was_dropped.await.iter().sum();
     assert!(dropped > 0);
 
     site.db.execute("UPDATE lessons SET started_at = started_at - interval '12 hours'").await;

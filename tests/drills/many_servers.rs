@@ -40,7 +40,6 @@ async fn three_servers_hold_one_lesson_with_correct_totals_and_no_frame_between_
     let each_second = |count: usize| count as f64 / crowd.len() as f64 / time.as_secs_f64();
     let [servers_ms, nats_ms] = [0, 1].map(|part| each_second((after[part] - before[part]) as usize));
     let (fps, gap) = (each_second(crowd.readings() - readings), crowd.longest_gap());
-    assert!(!is_full_size() || fps > 0.95, "{fps}");
     let largest = heard.iter().map(|(_, bytes)| *bytes).max().unwrap();
     assert!(largest < 1000, "a frame is several times that");
     let state = each_second(heard.iter().filter(|(subject, _)| subject.ends_with("state")).count());
@@ -62,6 +61,7 @@ async fn three_servers_hold_one_lesson_with_correct_totals_and_no_frame_between_
          and NATS {nats_ms:.3} ms, and the bus carried {messages:.2} messages ({state:.2} of them state) and {bytes:.0} bytes; \
          the largest was {largest} bytes"
     );
+    assert!(!is_full_size() || fps > 0.95, "{fps}");
 }
 
 #[tokio::test(flavor = "multi_thread", worker_threads = 2)]
@@ -105,7 +105,6 @@ async fn a_killed_server_then_a_rolling_restart_cost_no_lesson() {
     site.end(0, Signal::SIGKILL);
     crowd.all_live().await;
     let (moved, away) = (crowd.connections() - crowd.len(), crowd.longest_gap());
-    assert!(moved > 0 && (!is_full_size() || away < Duration::from_secs(10)), "{moved} in {away:?}");
     crowd.all_shown().await;
     site.start_again(0);
 
@@ -123,6 +122,7 @@ async fn a_killed_server_then_a_rolling_restart_cost_no_lesson() {
         "One of three killed: its {moved} of {students} students were read again within {away:.1?}. A rolling restart then \
          took {rolled:.1?}, and nobody waited over {rolling_gap:.1?}. Over both, a student lost at most {lost:.1} s"
     );
+    assert!(moved > 0 && (!is_full_size() || away < Duration::from_secs(10)), "{moved} in {away:?}");
 }
 
 #[tokio::test(flavor = "multi_thread", worker_threads = 2)]

@@ -3,6 +3,7 @@
 
 mod crowd;
 mod district;
+mod garbage;
 mod hosts;
 mod limits;
 mod many_servers;

@@ -61,7 +61,6 @@ async fn they_harm_nobody_else() {
     let stalls = join_all(starts.iter().cycle().take(3 * many).map(|start| stall(address.clone(), start)));
     let longest = tokio::time::timeout(PATIENCE, stalls).await.expect("they are dropped").into_iter().max().unwrap();
     let gap = crowd.longest_gap();
-    assert!(!is_full_size() || gap < Duration::from_secs(3), "{gap:?}");
     crowd.all_shown().await;
     assert_eq!((crowd.errors(), crowd.connections()), (0, crowd.len()));
     rude.shutdown().await;
@@ -71,4 +70,5 @@ async fn they_harm_nobody_else() {
          read, nobody waited over {gap:.1?} between readings",
         3 * many
     );
+    assert!(!is_full_size() || gap < Duration::from_secs(3), "{gap:?}");
 }

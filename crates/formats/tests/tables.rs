@@ -103,3 +103,12 @@ fn a_damaged_file_is_read_or_refused_without_a_panic() {
         assert!((1..500).contains(&refused.count()));
     }
 }
+
+#[test]
+fn a_row_wider_than_any_spreadsheet_is_refused() {
+    let read = |columns: usize| {
+        Table::read(format!("name,age\nAda{}", ",".repeat(columns - 1)).as_bytes(), |header| header.has("age"))
+    };
+    assert_eq!(read(16_384).unwrap().rows().len(), 1);
+    assert!(read(16_385).err().unwrap().to_string().contains("limit of 16384 columns"));
+}

@@ -49,8 +49,8 @@ export class Server {
     throw new Error(`rapt did not start:\n${log}`);
   }
 
-  async stop() {
-    if (this.#process.kill()) await once(this.#process, "exit");
+  async stop(signal) {
+    if (this.#process.kill(signal)) await once(this.#process, "exit");
   }
 
   async startAgain() {
@@ -65,9 +65,20 @@ export class Server {
     return response.status === 204 ? undefined : response.json();
   }
 
-  async sql(query, ...values) {
+  sql(query, ...values) {
+    return this.#query("rapt", query, values);
+  }
+
+  /** Shuts the server out of its database, or lets it in again. */
+  async allowDatabase(allowed) {
+    await this.#query("postgres", `ALTER DATABASE rapt ALLOW_CONNECTIONS ${allowed}`);
+    if (allowed) return;
+    await this.#query("postgres", "SELECT pg_terminate_backend(pid, 5000) FROM pg_stat_activity WHERE datname = 'rapt'");
+  }
+
+  async #query(database, query, values) {
     const pidFile = readFileSync(join(this.#folder, "postgres", "postmaster.pid"), "utf8").split("\n");
-    const client = new pg.Client({ port: Number(pidFile[3]), host: pidFile[4], user: "rapt", database: "rapt" });
+    const client = new pg.Client({ port: Number(pidFile[3]), host: pidFile[4], user: "rapt", database });
     await client.connect();
     try {
       return (await client.query(query, values)).rows;

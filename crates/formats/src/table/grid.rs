@@ -3,6 +3,8 @@
 use super::{Result, TableError};
 
 const MAX_BYTES: usize = 1 << 30;
+/// As in Excel. A header costs far more for each cell than the grid does.
+const MAX_COLUMNS: usize = 16_384;
 
 #[derive(Default)]
 pub(crate) struct Grid {
@@ -19,6 +21,12 @@ impl Grid {
     pub fn push<'a>(&mut self, number: u32, cells: impl Iterator<Item = &'a str> + Clone) -> Result<()> {
         if cells.clone().all(|cell| cell.trim().is_empty()) {
             return Ok(());
+        }
+        if cells.clone().nth(MAX_COLUMNS).is_some() {
+            return Err(TableError::Row {
+                row: number,
+                cause: format!("it is over the limit of {MAX_COLUMNS} columns"),
+            });
         }
         for cell in cells {
             if self.bytes() + cell.len() > MAX_BYTES {

@@ -132,8 +132,8 @@ fn item_table(study: &Study, data: &StudyData) -> Vec<u8> {
     let sounds = data.items.iter().filter_map(|item| item.measures.as_ref()?.sound.as_ref());
     let sound_names = (1..=sounds.map(Vec::len).max().unwrap_or(0)).map(|number| number.to_string());
     let groups: [(&str, Vec<String>); 3] = [
-        ("face", FaceStatistics::names().into_iter().map(Into::into).collect()),
-        ("geometry", FaceStatistics::geometry_names().into_iter().map(Into::into).collect()),
+        ("face", FaceStatistics::names()),
+        ("geometry", FaceStatistics::geometry_names()),
         ("mfcc", sound_names.collect()),
     ];
     let fixed =

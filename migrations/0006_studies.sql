@@ -207,6 +207,17 @@ END $$;
 CREATE TRIGGER guardian_withdraws AFTER UPDATE OF guardian_consent_at ON students
 FOR EACH ROW WHEN (OLD.guardian_consent_at IS NOT NULL AND NEW.guardian_consent_at IS NULL) EXECUTE FUNCTION leave_studies();
 
+-- At once, unlike a merged student's other rows: from now on they can withdraw only under the id that is kept.
+CREATE FUNCTION move_study_consents() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+    UPDATE study_participants SET student_id = NEW.merged_into WHERE student_id = NEW.id
+        AND study_id NOT IN (SELECT study_id FROM study_participants WHERE student_id = NEW.merged_into);
+    DELETE FROM study_participants WHERE student_id = NEW.id;
+    RETURN NULL;
+END $$;
+CREATE TRIGGER merged AFTER UPDATE OF merged_into ON students
+FOR EACH ROW WHEN (NEW.merged_into IS NOT NULL) EXECUTE FUNCTION move_study_consents();
+
 CREATE FUNCTION erase_studies() RETURNS trigger LANGUAGE plpgsql AS $$
 BEGIN
     DELETE FROM studies;

@@ -136,9 +136,10 @@ async fn every_other_way_out_erases_an_uploaded_clip() {
     assert_eq!(kept().await, [0; 3]);
 
     record(&ada).await;
-    for (days, left) in [(9, [6, 1, 1]), (2, [0, 0, 1])] {
+    for (days, left) in [(9, [6, 1, 1]), (2, [0; 3])] {
         let age = format!("SET ends_at = ends_at - interval '{days} days'");
         run_sql(&app, &format!("UPDATE study_clips {age}; UPDATE study_items {age}")).await;
+        run_sql(&app, &format!("UPDATE problem_faces SET stored_at = stored_at - interval '{days} days'")).await;
         app.store().await.apply_study_retention().await.unwrap();
         assert_eq!(kept().await, left);
     }
@@ -153,4 +154,19 @@ async fn every_other_way_out_erases_an_uploaded_clip() {
     assert_eq!((kept().await, refusal(rater.desk().await).0, refusal(upload(&frames).await).0), ([0, 1, 0], 401, 409));
     app.admin.as_student(&bo).delete(&format!("/api/me/studies/{}", study.id)).await.unwrap();
     assert_eq!(kept().await, [0; 3]);
+}
+
+#[tokio::test]
+async fn a_student_who_is_merged_during_a_lesson_can_still_withdraw() {
+    let app = TestApp::new().await;
+    let (study, lesson) = (open_study(&app, &["affect"]).await, app.start_lesson().await);
+    let (ada, twin, store) = (app.join("Ada").await, app.join("Ada again").await, app.store().await);
+    consent(&app, &study, &ada, EVERYTHING).await.unwrap();
+    store.write(vec![summary(&lesson, &ada, 1, 0), summary(&lesson, &twin, 1, 0)]).await.unwrap();
+    assert_eq!(store.merge_students(ada.id, twin.id).await.unwrap(), Some(twin.id));
+
+    let own = app.admin.as_student(&ada);
+    assert_eq!(own.get::<Vec<OwnStudy>>("/api/me/studies").await.unwrap()[0].consent, Some(EVERYTHING));
+    own.delete(&format!("/api/me/studies/{}", study.id)).await.unwrap();
+    assert_eq!(app.db.count("study_participants").await, 0);
 }

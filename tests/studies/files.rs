@@ -148,4 +148,8 @@ async fn rest_gives_the_same_and_weights_can_be_applied_and_undone() {
     undo(&second).await.unwrap();
     undo(&first).await.unwrap();
     assert_eq!(in_lesson().await, before);
+    app.put(&format!("/api/classes/{}/settings", app.class.id), json!({ "threshold": 4.5 })).await.unwrap();
+    let for_school =
+        app.admin.send::<Value>(Method::POST, "/api/study-weights", json!({ "weights": fitted["weights"] }));
+    assert!(message(for_school.await).contains("threshold of 4.5"));
 }

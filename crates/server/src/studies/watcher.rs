@@ -23,6 +23,8 @@ const SLACK: Duration = Duration::from_secs(20);
 const LARGEST_PICTURE: usize = 128 << 10;
 /// When this much waits for the database, further frames are left out of clips.
 const MOST_UNSAVED_BYTES: usize = 32 << 20;
+/// While the database is away, nobody can withdraw and a reloaded page shows no sign. So recording stops after this.
+const TRUSTED_FOR: Duration = Duration::from_secs(5);
 const PREDICT_EVERY_MS: u32 = 2000;
 /// In the order of the scheme's labels.
 const FEELINGS: [Feeling; 3] = [Feeling::Satisfied, Feeling::Confused, Feeling::Bored];
@@ -54,7 +56,9 @@ struct State {
     participants: HashMap<StudentId, u16>,
     recordings: HashMap<StudentId, Vec<Recording>>,
     in_use: InUse,
-    trails: HashMap<StudentId, Trail>,
+    updated: Option<Instant>,
+    /// Each has its own lock, so that no student waits for another's statistics.
+    trails: HashMap<StudentId, Arc<Mutex<Trail>>>,
     unsaved: HashMap<ClipId, Vec<Sealed>>,
     unsaved_bytes: usize,
 }
@@ -71,42 +75,26 @@ impl AffectModel {
     }
 }
 
-impl State {
-    fn record(&mut self, student: StudentId, seen: &rapt_live::Seen) {
-        let fits = seen.image.len() <= LARGEST_PICTURE && self.unsaved_bytes < MOST_UNSAVED_BYTES;
-        for clip in
-            self.recordings.get(&student).into_iter().flatten().filter(|clip| fits && clip.lesson_id == seen.lesson)
-        {
-            let at_ms = (seen.at.as_millis() as u32).checked_sub(clip.start_ms).filter(|at_ms| *at_ms < clip.length_ms);
-            if let Some(at_ms) = at_ms {
-                self.unsaved_bytes += seen.image.len();
-                let picture = Sealed { at_ms: at_ms as i32, bytes: seal(&clip.key, &seen.image) };
-                self.unsaved.entry(clip.id).or_default().push(picture);
-            }
-        }
+impl Trail {
+    fn new(seen: &rapt_live::Seen) -> Self {
+        let predicted = (seen.at.as_millis() as u32, None);
+        Self { lesson: seen.lesson, frames: Vec::new(), heard: Instant::now(), predicted }
     }
 
-    /// Holds the reading if a study or the affect model has use for it, and returns the student's affect.
-    fn follow(&mut self, student: StudentId, seen: &rapt_live::Seen) -> Option<Feeling> {
-        let model = self.in_use.affect.as_ref().and_then(|(_, model)| model.as_deref());
-        let for_study =
-            self.participants.get(&student).map(|&seconds| (u32::from(seconds) + SLACK.as_secs() as u32) * 1000);
-        let held_ms = for_study.max(model.map(|model| model.window_ms))? + HOLD_MS;
+    /// Holds the reading for `held_ms`, and returns the student's affect.
+    fn follow(&mut self, seen: &rapt_live::Seen, held_ms: u32, model: Option<&AffectModel>) -> Option<Feeling> {
+        if self.lesson != seen.lesson {
+            *self = Self::new(seen);
+        }
         let frame = Seen::new(seen.at, &seen.reading, seen.sample.map(|sample| sample.with_embedding(None)));
-        let new =
-            || Trail { lesson: seen.lesson, frames: Vec::new(), heard: Instant::now(), predicted: (frame.at_ms, None) };
-        let trail = self.trails.entry(student).or_insert_with(new);
-        if trail.lesson != seen.lesson {
-            *trail = new();
-        }
-        trail.frames.retain(|earlier| earlier.at_ms <= frame.at_ms && frame.at_ms < earlier.at_ms + held_ms);
-        trail.frames.push(frame);
-        trail.heard = Instant::now();
+        self.frames.retain(|earlier| earlier.at_ms <= frame.at_ms && frame.at_ms < earlier.at_ms + held_ms);
+        self.frames.push(frame);
+        self.heard = Instant::now();
         let model = model?;
-        if frame.at_ms >= trail.predicted.0 + PREDICT_EVERY_MS {
-            trail.predicted = (frame.at_ms, model.predict(&trail.frames, frame.at_ms));
+        if frame.at_ms >= self.predicted.0 + PREDICT_EVERY_MS {
+            self.predicted = (frame.at_ms, model.predict(&self.frames, frame.at_ms));
         }
-        trail.predicted.1
+        self.predicted.1
     }
 }
 
@@ -117,16 +105,38 @@ impl Watcher {
     }
 
     pub fn see(&self, seat: &mut Seat, seen: &rapt_live::Seen) {
-        let (student, mut state) = (seat.student().id, self.0.lock());
         // The database may not have been asked since the switch to attention-only mode.
-        if seen.reading.expression.is_none() {
-            state.trails.remove(&student);
-            return;
+        if seen.reading.expression.is_some() {
+            self.record(seat.student().id, seen);
+            seat.set_affect(self.follow(seat.student().id, seen));
         }
-        state.record(student, seen);
-        let affect = state.follow(student, seen);
+    }
+
+    fn record(&self, student: StudentId, seen: &rapt_live::Seen) {
+        let state = self.0.lock();
+        let is_current = state.updated.is_some_and(|at| at.elapsed() < TRUSTED_FOR);
+        let fits = seen.image.len() <= LARGEST_PICTURE && state.unsaved_bytes < MOST_UNSAVED_BYTES;
+        let clips = state.recordings.get(&student).filter(|_| is_current && fits).cloned();
         drop(state);
-        seat.set_affect(affect);
+        for clip in clips.into_iter().flatten().filter(|clip| clip.lesson_id == seen.lesson) {
+            let at_ms = (seen.at.as_millis() as u32).checked_sub(clip.start_ms);
+            let Some(at_ms) = at_ms.filter(|at_ms| *at_ms < clip.length_ms) else { continue };
+            let picture = Sealed { at_ms: at_ms as i32, bytes: seal(&clip.key, &seen.image) };
+            let mut state = self.0.lock();
+            state.unsaved_bytes += picture.bytes.len();
+            state.unsaved.entry(clip.id).or_default().push(picture);
+        }
+    }
+
+    /// Only if a study or the affect model has use for the reading.
+    fn follow(&self, student: StudentId, seen: &rapt_live::Seen) -> Option<Feeling> {
+        let mut state = self.0.lock();
+        let model = state.in_use.affect.as_ref().and_then(|(_, model)| model.clone());
+        let seconds = state.participants.get(&student).map(|&window| u32::from(window) + SLACK.as_secs() as u32);
+        let held_ms = seconds.map(|seconds| seconds * 1000).max(model.as_ref().map(|model| model.window_ms))? + HOLD_MS;
+        let trail = state.trails.entry(student).or_insert_with(|| Arc::new(Trail::new(seen).into())).clone();
+        drop(state);
+        trail.lock().follow(seen, held_ms, model.as_deref())
     }
 
     pub(super) fn in_use(&self) -> InUse {
@@ -137,10 +147,12 @@ impl Watcher {
     pub(super) fn update(&self, participants: Vec<(StudentId, u16)>, recordings: Vec<Recording>, in_use: InUse) {
         let state = &mut *self.0.lock();
         (state.participants, state.in_use) = (participants.into_iter().collect(), in_use);
+        state.updated = Some(Instant::now());
         state.recordings.clear();
         recordings.into_iter().for_each(|clip| state.recordings.entry(clip.student_id).or_default().push(clip));
         let is_needed = |student: &StudentId| state.in_use.affect.is_some() || state.participants.contains_key(student);
-        state.trails.retain(|student, trail| is_needed(student) && trail.heard.elapsed() < 2 * SLACK);
+        let is_fresh = |trail: &Mutex<Trail>| trail.try_lock().is_none_or(|trail| trail.heard.elapsed() < 2 * SLACK);
+        state.trails.retain(|student, trail| is_needed(student) && is_fresh(trail));
     }
 
     pub(super) fn take_pictures(&self) -> HashMap<ClipId, Vec<Sealed>> {
@@ -151,8 +163,8 @@ impl Watcher {
 
     /// None unless this server saw enough of the item.
     pub(super) fn measure(&self, item: &PendingItem, models: &str) -> Option<(StudyItemId, Measures)> {
-        let state = self.0.lock();
-        let trail = state.trails.get(&item.student_id).filter(|trail| trail.lesson == item.lesson_id)?;
+        let trail = self.0.lock().trails.get(&item.student_id)?.clone();
+        let trail = Some(trail.lock()).filter(|trail| trail.lesson == item.lesson_id)?;
         Some((item.id, measuring::measure(&trail.frames, item.start_ms..item.end_ms, models)?))
     }
 }

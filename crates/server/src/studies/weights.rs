@@ -37,7 +37,13 @@ pub(super) async fn apply_weights(
     }
     let overrides = Overrides { weights: Some(weights), ..level.own };
     overrides.validate().map_err(|invalid| Failure::invalid(&invalid.field, invalid.to_string()))?;
-    let (calm, threshold) = (weights.neutral + ON_TASK, level.effective.threshold);
+    let (calm, mut threshold) = (weights.neutral + ON_TASK, level.effective.threshold);
+    for class in classes.iter().filter(|_| class_id.is_none()) {
+        let level = app.store.settings(Scope::Class(class.id)).await?;
+        if level.own.weights.is_none() {
+            threshold = threshold.max(level.effective.threshold);
+        }
+    }
     if calm < threshold {
         let message = format!(
             "With these weights a calm, attentive student would score about {calm:.1}, and be flagged at the threshold \

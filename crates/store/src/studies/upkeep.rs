@@ -53,6 +53,13 @@ impl Store {
         let expire = sqlx::query!(
             "WITH s AS (SELECT id, ended_at, now() - make_interval(days => retention_days) AS cutoff FROM studies),
                  items AS (DELETE FROM study_items USING s WHERE study_id = s.id AND ends_at < cutoff),
+                 embeddings AS (
+                     UPDATE problem_faces f SET embedding = '{}' FROM (
+                         SELECT student_id, min(cutoff) AS cutoff FROM study_participants JOIN s ON s.id = study_id
+                         WHERE embedding GROUP BY student_id
+                     ) kept
+                     WHERE f.student_id = kept.student_id AND stored_at < cutoff AND embedding <> '{}'
+                 ),
                  clips AS (
                      DELETE FROM study_clips USING study_participants p JOIN s ON s.id = study_id
                      WHERE participant_id = p.id AND ends_at < cutoff

@@ -87,6 +87,10 @@ async fn a_joiner_is_renamed_and_linked_to_the_roster_in_the_middle_of_a_lesson(
     shown(&mut dashboard, named("Ada Lovelace", 1)).await;
 
     merge(&app, second.id, kept.id).await.unwrap();
+    // From the tile that is about to go.
+    refused_with(&app.admin, Method::PUT, &format!("/api/students/{}/exempt", second.id), json!({ "exempt": true }))
+        .await;
+    assert!(app.members().await[0].exempt);
     app.store().await.write(vec![summary(&lesson, &joiner, 1, 0), summary(&lesson, &second, 2, 1)]).await.unwrap();
     app.admin.end_lesson(&lesson).await.unwrap();
     eventually(async || app.report(&lesson).await.students.len() == 1).await;

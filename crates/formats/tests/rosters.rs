@@ -73,7 +73,9 @@ fn a_teachers_own_list() {
     assert_eq!(names("Student 1\nStudent 2\nStudent 3").len(), 3);
     assert_eq!(names("=SUM(1, 2)\n<b>Bo</b>\n李明\nليلى"), ["=SUM(1, 2)", "<b>Bo</b>", "李明", "ليلى"]);
     assert_eq!(names("Ada\nBo&nbsp;"), ["Ada", "Bo&nbsp;"]);
-    assert_eq!(read("Name,Student ID\nAda,1001.0").students, [student("Ada", "", "1001")]);
+    for id in ["1001.0", "1,001", "1\u{a0}001", "１００１"] {
+        assert_eq!(read(format!("Name;Student ID\nAda;{id}")).students, [student("Ada", "", "1001")]);
+    }
     assert_eq!(read("ID,Name\n1,Ada\n2,Bo").students[1].external_id, None);
     assert_eq!(names("Name,Email\nAl,mum@x.example\nBo,mum@x.example\nAl,mum@x.example"), ["Al", "Bo"]);
 }

@@ -62,8 +62,11 @@ pub(super) struct Columns {
 
 /// A spreadsheet may have made a number of it.
 fn as_id(text: &str) -> String {
-    let whole = text.strip_suffix(".0").filter(|whole| whole.bytes().all(|byte| byte.is_ascii_digit()));
-    whole.unwrap_or(text).nfkc().collect()
+    let text: String = text.nfkc().collect();
+    let groups: Vec<_> = text.strip_suffix(".0").unwrap_or(&text).split([',', ' ']).collect();
+    let is_digits = groups.iter().all(|group| group.bytes().all(|byte| byte.is_ascii_digit()));
+    let is_grouped = groups.len() == 1 || groups[0].len() <= 3 && groups[1..].iter().all(|group| group.len() == 3);
+    if is_digits && is_grouped { groups.concat() } else { text }
 }
 
 impl Columns {

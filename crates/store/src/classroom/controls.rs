@@ -41,7 +41,14 @@ impl Store {
     }
 
     pub async fn set_exempt(&self, student: StudentId, exempt: bool) -> Result<()> {
-        sqlx::query!("UPDATE students SET exempt = $2 WHERE id = $1", student.0, exempt).execute(&self.pool).await?;
+        sqlx::query!(
+            "UPDATE students s SET exempt = $2 FROM students named
+             WHERE named.id = $1 AND coalesce(named.merged_into, named.id) IN (s.id, s.merged_into)",
+            student.0,
+            exempt
+        )
+        .execute(&self.pool)
+        .await?;
         Ok(())
     }
 

@@ -2,7 +2,11 @@ ALTER TABLE students
     ADD email text,
     -- The id in the school's own system.
     ADD external_id text,
+    -- Those of students who were merged into this one, as when two systems each have their own.
+    ADD other_ids text[] NOT NULL DEFAULT '{}',
     ADD on_roster boolean NOT NULL DEFAULT false,
+    -- Taken off it, so the name is one that a later list may bring back.
+    ADD left_roster boolean NOT NULL DEFAULT false,
     -- False for a roster row whose student has never come. Until they do, joined_at is when the row was made.
     ADD joined boolean NOT NULL DEFAULT true,
     -- Right to within an hour. Retention counts from it.

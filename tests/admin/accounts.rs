@@ -58,7 +58,11 @@ async fn the_school_keeps_an_admin_and_each_class_a_teacher() {
     {
         assert_eq!(refused_with(&app.admin, Method::PATCH, &own, change).await, 409);
     }
+    post(&app.admin, &app.class_path("teachers"), json!({ "email": "tom@school.example" })).await;
+    refused_with(&app.admin, Method::PATCH, &toms, json!({ "disabled": true })).await;
     assert_eq!(refusal(app.admin.delete(&app.class_path(&format!("teachers/{admin_id}"))).await).0, 409);
+    refused_with(&app.admin, Method::PATCH, &toms, json!({ "disabled": false })).await;
+    let tom = app.node.api.sign_in("tom@school.example", PASSWORD).await.unwrap();
     post(&app.admin, &format!("{own}/hand-over"), json!({ "to": tom_id })).await;
     assert_eq!(tom.get::<Vec<Class>>("/api/classes").await.unwrap().len(), 1);
     assert!(app.admin.get::<Vec<Class>>("/api/classes").await.unwrap().is_empty());

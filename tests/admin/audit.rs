@@ -34,6 +34,9 @@ async fn it_says_who_changed_or_read_what_and_forgets_the_erased() {
         Some(ada.id)
     );
     assert_eq!(app.audit("?kind=refused").await.entries.len(), 1);
+    refused_with(&tom, Method::GET, &app.class_path("roster"), Value::Null).await;
+    let nosy = app.audit("?kind=refused").await.entries.remove(0);
+    assert_eq!((nosy.status, nosy.class_id), (404, Some(app.class.id)));
     assert!(app.audit("?until=2000-01-01T00:00:00Z").await.entries.is_empty());
     assert_eq!(refused_with(&app.admin, Method::GET, "/api/school/audit?kind=x", Value::Null).await, 400);
 

@@ -98,3 +98,15 @@ async fn a_joiner_is_renamed_and_linked_to_the_roster_in_the_middle_of_a_lesson(
     assert_eq!((&*report.students[0].name, report.students[0].figures.screen_seconds), ("Ada Lovelace", 10.0));
     assert_eq!(app.import("", "Name,Student ID\nAda Lovelace,s1").await.unwrap().unchanged, 1);
 }
+
+#[tokio::test]
+async fn a_student_who_is_merged_while_they_wait_comes_in_as_the_one_that_was_kept() {
+    let app = TestApp::new().await;
+    app.import("", "Ada Lovelace").await.unwrap();
+    let (listed, joiner) = (app.members().await[0].id, app.join("ada").await);
+    let mut waiting = app.connect(&joiner, None).await;
+    hear(&mut waiting, |message| matches!(message, ToStudent::Waiting).then_some(())).await;
+    merge(&app, joiner.id, listed).await.unwrap();
+    let mut dashboard = app.watch(&app.start_lesson().await).await;
+    shown(&mut dashboard, |shown| shown.tiles.iter().map(|tile| tile.id).eq([listed])).await;
+}

@@ -23,16 +23,15 @@ async fn importing_again_changes_only_what_differs() {
     let joiner = app.join("Ed").await;
     assert_eq!(counts(&app.import("", file).await.unwrap()), [0, 0, 0, 6]);
 
-    let next = "Name,Email,Student ID\nFay,,\nCy,,\nRobert Li,BO@x.example,\nAda Lovelace,,1a";
+    let next = "Name,Email,Student ID\nFay,,\nCy,,\nBo Li-Chen,BO@x.example,\nAda Lovelace,,1a";
     assert_eq!(counts(&app.import("?preview=true&keep=true", next).await.unwrap()), [1, 2, 0, 1]);
     assert_eq!(counts(&app.import("", next).await.unwrap()), [1, 2, 3, 1]);
     let after = app.members().await;
     let listed: Vec<_> = after.iter().map(|it| (it.name.as_str(), it.on_roster)).collect();
     let expected =
-        [("Ada Lovelace", true), ("Cy", true), ("Di", false), ("Ed", false), ("Fay", true), ("Robert Li", true)];
+        [("Ada Lovelace", true), ("Bo Li-Chen", true), ("Cy", true), ("Di", false), ("Ed", false), ("Fay", true)];
     assert_eq!(listed, expected);
-    let ids = [0, 1, 2, 3, 5].map(|place| after[place].id);
-    assert_eq!(ids, [before[0].id, second_cy.id, di.id, joiner.id, before[1].id]);
+    assert!(after[..5].iter().map(|it| it.id).eq([before[0].id, before[1].id, second_cy.id, di.id, joiner.id]));
     assert_eq!(after[0].email.as_deref(), Some("ada@x.example"));
 
     app.import("?keep=true", "Name,Student ID\nDi,4d").await.unwrap();
@@ -73,6 +72,42 @@ async fn namesakes_and_siblings_are_never_taken_for_each_other() {
     let who = |id: &str| RosterEntry { name: "Sam".into(), email: None, external_id: Some(id.into()) };
     assert_eq!(store.admit_student(app.class.id, &who("b"), &[1; 32]).await.unwrap().id, before[2].id);
     assert_ne!(store.admit_student(app.class.id, &who("c"), &[2; 32]).await.unwrap().id, before[2].id);
+}
+
+#[tokio::test]
+async fn no_list_hands_one_childs_record_to_another() {
+    let app = TestApp::new().await;
+    app.import("", "Name,Email,Student number\nAl Li,mum@x.example,\nAnn,,1\nCy,,2").await.unwrap();
+    assert_eq!(counts(&app.import("?keep=true", "Name,Email\nBo Li,mum@x.example").await.unwrap()), [1, 0, 0, 0]);
+    for renumbered in ["Ann,1\nBen,2\nCy,3", "Cy,1"] {
+        assert_eq!(refusal(app.import("", format!("Name,Student number\n{renumbered}")).await).0, 400);
+    }
+
+    let al = app.members().await.remove(0);
+    app.who_is(&app.link_for(al.id).await).await.unwrap();
+    let impostor = RosterEntry { name: al.name, email: al.email, external_id: Some("lti:9".into()) };
+    app.store().await.sync_roster(app.class.id, &[impostor]).await.unwrap();
+    assert!(app.members().await.iter().any(|it| it.id == al.id && it.external_id.is_none()));
+}
+
+#[tokio::test]
+async fn a_student_keeps_their_record_through_a_wrong_list_a_spreadsheet_and_a_merge() {
+    let app = TestApp::new().await;
+    app.import("", "Name,Student ID\nAda,007\nBo,\nCy,").await.unwrap();
+    let before: Vec<_> = app.members().await.iter().map(|it| it.id).collect();
+    app.link_for(before[1]).await;
+    refused_with(&app.admin, Method::PUT, &format!("/api/students/{}/exempt", before[2]), json!({ "exempt": true }))
+        .await;
+    assert_eq!(counts(&app.import("", "Name,Student ID\nAda,7").await.unwrap()), [0, 0, 2, 1]);
+    app.import("", "Ada\nBo\nCy").await.unwrap();
+
+    let (store, who) =
+        (app.store().await, RosterEntry { name: "A".into(), email: None, external_id: Some("lti:1".into()) });
+    let launched = store.admit_student(app.class.id, &who, &[1; 32]).await.unwrap().id;
+    post(&app.admin, &format!("/api/students/{launched}/merge"), json!({ "into": before[0] })).await;
+    assert_eq!(store.admit_student(app.class.id, &who, &[2; 32]).await.unwrap().id, before[0]);
+    assert_eq!(counts(&app.import("", "Name,Student ID\nAda,lti:1\nAda,007\nBo,\nCy,").await.unwrap()), [0, 0, 0, 3]);
+    assert!(app.members().await.iter().map(|it| it.id).eq(before));
 }
 
 #[tokio::test]

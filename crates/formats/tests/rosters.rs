@@ -76,7 +76,7 @@ fn a_teachers_own_list() {
     for id in ["1001.0", "1,001", "1\u{a0}001", "１００１"] {
         assert_eq!(read(format!("Name;Student ID\nAda;{id}")).students, [student("Ada", "", "1001")]);
     }
-    assert_eq!(read("ID,Name\n1,Ada\n2,Bo").students[1].external_id, None);
+    assert_eq!(read("ID,Name\n1,Ada\n2,Bo\n,Total").students[1].external_id, None);
     assert_eq!(names("Name,Email\nAl,mum@x.example\nBo,mum@x.example\nAl,mum@x.example"), ["Al", "Bo"]);
 }
 
@@ -93,6 +93,9 @@ fn what_cannot_be_read_is_refused_whole_with_its_row_and_cause() {
         ("a@x.example\nb@x.example", "Row 1: the name is missing."),
         ("Name\n\"Ada\nBo\"", "Row 2: the name holds a line break"),
         ("sourcedId,givenName,familyName\nu1,Ada,Lovelace", "This OneRoster file has no role column"),
+        ("Ada\ta@x.example\tStudent\nBo\tb@x.example\tStudent", "Row 1: it has several columns"),
+        ("Ada\tStudent\nBo\tStudent", "Row 2: Student \"Student\" is not a name"),
+        ("Chosen name,Last name\nAda,Lovelace", "\"Last name\" holds half of each name"),
         ("Name\n", "The roster has no students"),
         (&format!("Ada\n{}", "é".repeat(201)), "Row 2: the name is over the limit of 200"),
         (&"Ada\n".repeat(1001), "Row 1001: the roster is over the limit of 1000"),

@@ -197,12 +197,18 @@ impl Node {
         self.directory.lock().running.keys().copied().collect()
     }
 
-    /// Seats the student once their class has a lesson running. Safe to cancel.
-    pub async fn enter(self: &Arc<Self>, student: &Entrant, resume: Option<Resume>) -> Result<Seat, Refusal> {
+    /// Returns once the student's class has a lesson running. Safe to cancel.
+    pub async fn lesson_begins(&self, student: &Entrant) -> Result<(), Refusal> {
         loop {
             let news = self.news.notified();
-            if let Some(seat) = self.try_enter(student, resume)? {
-                return Ok(seat);
+            {
+                let directory = self.directory.lock();
+                if directory.erased.contains_key(&student.id) {
+                    return Err(Refusal::Erased);
+                }
+                if directory.by_class.contains_key(&student.class) {
+                    return Ok(());
+                }
             }
             news.await;
         }

@@ -7,12 +7,14 @@ use crate::table::{Column, Header, Result, Row, Table, TableError};
 
 #[rustfmt::skip]
 const GIVEN: &[&str] = &[
-    "first name", "given name", "given names", "first names", "forename", "first", "student first name", "vorname",
+    "first name", "given name", "given names", "first names", "forename", "first", "student first name",
+    "legal first name", "preferred first name", "vorname",
     "prénom", "nombre", "voornaam", "nome", "förnamn", "fornavn", "etunimi", "imię", "имя",
 ];
 #[rustfmt::skip]
 const FAMILY: &[&str] = &[
-    "last name", "family name", "surname", "last", "student last name", "nachname", "familienname", "nom de famille",
+    "last name", "family name", "surname", "last", "student last name",
+    "last names", "surnames", "legal last name", "nachname", "familienname", "nom de famille",
     "apellidos", "apellido", "achternaam", "cognome", "sobrenome", "efternamn", "etternavn", "efternavn", "sukunimi",
     "nazwisko", "фамилия",
 ];
@@ -60,6 +62,26 @@ pub(super) struct Columns {
     first_with_id: u32,
 }
 
+/// Refuses what would give every student half a name, or the same one.
+fn check_name_columns(table: &Table) -> Result<()> {
+    let header = table.header();
+    let named: Vec<_> = [GIVEN, FAMILY, WHOLE].into_iter().filter_map(|names| header.find(names)).collect();
+    let [only] = named[..] else { return Ok(()) };
+    let says_name = |column: &Column| header.name(*column).to_lowercase().contains("name");
+    let unknown = header.columns().filter(says_name).find(|&it| it != only && header.find(LOGIN) != Some(it));
+    if let Some(unknown) = unknown.filter(|_| header.find(WHOLE).is_none()) {
+        return Err(TableError::File(format!(
+            "{:?} holds half of each name, and {:?} is not a known header. Call the two \"First name\" and \"Last name\".",
+            header.name(only),
+            header.name(unknown)
+        )));
+    }
+    match table.rows().find(|row| row.text(only) == header.name(only)) {
+        Some(row) => Err(row.cell_error(only, "is not a name; add a header row that says which column has the names")),
+        None => Ok(()),
+    }
+}
+
 /// A spreadsheet may have made a number of it.
 fn as_id(text: &str) -> String {
     let text: String = text.nfkc().collect();
@@ -71,7 +93,9 @@ fn as_id(text: &str) -> String {
 
 impl Columns {
     pub fn have_a_name(header: &Header) -> bool {
-        [GIVEN, FAMILY, WHOLE].iter().any(|names| header.find(names).is_some())
+        // A row of data may well say "Student".
+        let holds_an_address = header.columns().any(|column| is_email(header.name(column)));
+        !holds_an_address && [GIVEN, FAMILY, WHOLE].iter().any(|names| header.find(names).is_some())
     }
 
     pub fn are_certain(header: &Header) -> bool {
@@ -96,10 +120,15 @@ impl Columns {
                            parents. Export it in version 1.1.";
             return Err(TableError::File(message.into()));
         }
+        check_name_columns(table)?;
         // Rows that are merely numbered get other numbers when one is added, which would rename the wrong children.
         let numbers_rows = |column: Column| {
             header.find(&["id"]) == Some(column)
-                && table.rows().zip(1..).all(|(row, n)| row.text(column).parse() == Ok(n))
+                && table
+                    .rows()
+                    .filter(|row| !row.text(column).is_empty())
+                    .zip(1..)
+                    .all(|(row, n)| row.text(column).parse() == Ok(n))
         };
         let canvas_id = header.find(&["id"]).filter(|_| system == System::Canvas);
         let first_with_id = canvas_id.and_then(|column| table.rows().find(|row| !row.text(column).is_empty()));

@@ -53,7 +53,7 @@ impl Seat {
     }
 
     /// Takes in what the database now says of the student.
-    pub fn update_student(&mut self, student: Entrant) {
+    fn update_student(&mut self, student: Entrant) {
         if student == self.student {
             return;
         }

@@ -104,7 +104,9 @@ fn is_worth_keeping(record: &AuditRecord, method: &Method, status: StatusCode) -
         return is_done && LOGGED_OF_STUDENTS.contains(&(method.clone(), route));
     }
     let is_routine = method.is_safe() && (UNLOGGED_READS.contains(&route) || route.ends_with("/settings"));
-    status == StatusCode::FORBIDDEN || (is_done && !is_routine)
+    // What is somebody else's is "not found", and a change that failed may have been saved first.
+    let is_telling = status == StatusCode::NOT_FOUND || (status.is_server_error() && !method.is_safe());
+    status == StatusCode::FORBIDDEN || ((is_done || is_telling) && !is_routine)
 }
 
 pub(crate) async fn record(State(app): Shared, route: MatchedPath, request: Request, next: Next) -> Response {

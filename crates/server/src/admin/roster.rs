@@ -1,5 +1,7 @@
 //! A class's roster, and importing one.
 
+use std::collections::HashSet;
+
 use axum::Json;
 use axum::body::Body;
 use axum::extract::State;
@@ -57,6 +59,22 @@ async fn read(app: &App, body: Body) -> Result<Roster> {
     outcome.map_err(|fault| Failure::new(ErrorCode::Invalid, fault.to_string()))
 }
 
+/// Where the "IDs" only number the rows, one more pupil gives each later one a neighbour's ID, and so their history.
+fn refuse_shifted_ids(changes: &RosterChanges) -> Result<()> {
+    let renames = || changes.changed.iter().filter(|edit| edit.before.name != edit.after.name);
+    let arriving: HashSet<_> = renames().map(|edit| &edit.after).chain(&changes.added).map(|it| &it.name).collect();
+    let leaving: HashSet<_> = renames().map(|edit| &edit.before).chain(&changes.removed).map(|it| &it.name).collect();
+    let shifted = renames().find(|edit| arriving.contains(&edit.before.name) || leaving.contains(&edit.after.name));
+    let Some((id, edit)) = shifted.and_then(|edit| Some((edit.after.external_id.as_ref()?, edit))) else {
+        return Ok(());
+    };
+    let message = format!(
+        "ID {id} is {}'s, but this list gives it to {}. If that column only numbers the rows, delete it and import again.",
+        edit.before.name, edit.after.name
+    );
+    Err(Failure::new(ErrorCode::Invalid, message))
+}
+
 /// Everyone who is on a class's roster or has joined it.
 #[utoipa::path(
     get, path = "/api/classes/{id}/roster", params(("id" = ClassId, Path)), security(("session" = [])),
@@ -82,7 +100,11 @@ pub(super) async fn import_roster(
     let entry = |it: roster::Student| RosterEntry { name: it.name, email: it.email, external_id: it.external_id };
     let entries: Vec<_> = students.into_iter().map(entry).collect();
     let missing = if keep { Missing::Keep } else { Missing::Remove };
-    let (mut changes, renamed) = app.store.apply_roster(class.id, &entries, missing, preview).await?;
+    let (mut changes, mut renamed) = app.store.apply_roster(class.id, &entries, missing, true).await?;
+    refuse_shifted_ids(&changes)?;
+    if !preview {
+        (changes, renamed) = app.store.apply_roster(class.id, &entries, missing, false).await?;
+    }
     for student in renamed.into_iter().filter(|_| class.running_lesson.is_some()) {
         app.refresh_student(student).await?;
     }

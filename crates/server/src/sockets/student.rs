@@ -152,19 +152,24 @@ impl Visit {
             return Ok(seat);
         }
         self.link.send([json(&ToStudent::Waiting)]).await.ok_or(None)?;
-        let mut seat = loop {
+        loop {
             tokio::select! {
-                seat = live.enter(student, resume) => break seat.map_err(refused)?,
-                heard = self.link.hear() => self.keep_alive(heard).await?,
+                begun = live.lesson_begins(student) => begun.map_err(refused)?,
+                heard = self.link.hear() => {
+                    self.keep_alive(heard).await?;
+                    continue;
+                }
             }
-        };
-        // The wait may have been long, and a guardian's consent withdrawn in it.
-        match within(LOOK_UP_TIME, self.app.store.student(secret)).await {
-            Ok(Some(row)) => seat.update_student(entrant(row)),
-            Ok(None) => return Err(farewell(CloseReason::UnknownStudent)),
-            Err(_) => {}
+            // The wait may have been long: a guardian's consent withdrawn in it, or the student merged with another.
+            let student = match within(LOOK_UP_TIME, self.app.store.student(secret)).await {
+                Ok(Some(row)) => entrant(row),
+                Ok(None) => return Err(farewell(CloseReason::UnknownStudent)),
+                Err(_) => student.clone(),
+            };
+            if let Some(seat) = live.try_enter(&student, resume).map_err(refused)? {
+                return Ok(seat);
+            }
         }
-        Ok(seat)
     }
 
     /// Deals with whatever is not a message for a seat.

@@ -49,17 +49,42 @@ fn count<'a>(keys: impl Iterator<Item = &'a String>) -> HashMap<&'a String, usiz
     })
 }
 
+/// How much of a row can be believed.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Trust {
+    /// People type their own names and addresses.
+    Id,
+    /// The address is their own account's.
+    IdAndAddress,
+    /// It is the teacher's list.
+    All,
+}
+
+/// A spreadsheet drops the zeros in front of a number.
+pub(super) fn without_zeros(id: &str) -> &str {
+    if id.bytes().all(|byte| byte.is_ascii_digit()) { id.trim_start_matches('0') } else { id }
+}
+
+fn given_name(entry: &RosterEntry) -> Option<String> {
+    entry.name.split_whitespace().next().map(str::to_lowercase)
+}
+
 /// For each of `rows`, its place in `known`. Of students whom nothing tells apart, the first is matched first.
-pub(super) fn match_rows(known: &[RosterEntry], rows: &[RosterEntry], by_name: bool) -> Vec<Option<usize>> {
+pub(super) fn match_rows(known: &[RosterEntry], rows: &[RosterEntry], trust: Trust) -> Vec<Option<usize>> {
     let mut matching = Matching { known, rows, found: vec![None; rows.len()], taken: vec![false; known.len()] };
     let same_id = |a: &RosterEntry, b: &RosterEntry| agree(&a.external_id, &b.external_id);
     matching.pair_by(|it| it.external_id.as_ref(), |_, _| true);
+    if trust == Trust::Id {
+        return matching.found;
+    }
     matching.pair_by(|it| Some((it.email.as_ref()?, it.name.to_lowercase())), |_, _| true);
-    // Siblings may share a parent's address.
+    // Siblings may share a parent's address, and a family name too.
     let emails = [known, rows].map(|all| count(all.iter().filter_map(|it| it.email.as_ref())));
     let is_own = |email: &&String| emails.iter().all(|counts| counts.get(email) == Some(&1));
-    matching.pair_by(|it| it.email.as_ref().filter(is_own), |a, b| !by_name || same_id(a, b));
-    if by_name {
+    let is_same = |a: &RosterEntry, b: &RosterEntry| same_id(a, b) && given_name(a) == given_name(b);
+    matching.pair_by(|it| it.email.as_ref().filter(is_own), |a, b| trust == Trust::IdAndAddress || is_same(a, b));
+    if trust == Trust::All {
+        matching.pair_by(|it| Some((without_zeros(it.external_id.as_ref()?), &it.name)), |_, _| true);
         matching.pair_by(|it| Some((&it.name, &it.email, &it.external_id)), |_, _| true);
         matching.pair_by(|it| Some(it.name.to_lowercase()), |a, b| same_id(a, b) && agree(&a.email, &b.email));
     }

@@ -34,7 +34,8 @@ impl Store {
 
     pub async fn change_student(&self, student: StudentId, change: &StudentChange) -> Result<()> {
         let update = sqlx::query!(
-            "UPDATE students SET name = coalesce($2, name), on_roster = coalesce($3, on_roster) AND merged_into IS NULL
+            "UPDATE students SET name = coalesce($2, name), on_roster = coalesce($3, on_roster) AND merged_into IS NULL,
+                 left_roster = left_roster OR on_roster
              WHERE $1 IN (id, merged_into)",
             student.0,
             change.name,

@@ -17,7 +17,9 @@ impl Store {
             r#"WITH present AS (SELECT student_id FROM attendances JOIN lessons ON id = lesson_id
                                 WHERE ended_at IS NULL AND student_id IN ($1, $2))
                SELECT b.name, coalesce(b.email, a.email) AS email, coalesce(b.external_id, a.external_id) AS external_id,
-                   a.on_roster OR b.on_roster AS "on_roster!", ARRAY(SELECT * FROM present) = ARRAY[$1] AS "swap!"
+                   array_remove(a.other_ids || b.other_ids || a.external_id, coalesce(b.external_id, a.external_id))
+                       AS "other_ids!: Vec<Option<String>>",
+                   a.left_roster OR b.left_roster AS "left_roster!", a.on_roster OR b.on_roster AS "on_roster!", ARRAY(SELECT * FROM present) = ARRAY[$1] AS "swap!"
                FROM students a JOIN students b USING (class_id)
                WHERE (a.id, b.id) = ($1, $2) AND a.id <> b.id AND a.merged_into IS NULL AND b.merged_into IS NULL
                FOR NO KEY UPDATE OF a, b"#,
@@ -39,7 +41,7 @@ impl Store {
             "UPDATE students s SET name = $2, email = CASE WHEN id = $1 THEN $3 END,
                  external_id = CASE WHEN id = $1 THEN $4 END, on_roster = id = $1 AND $5, joined = f.joined,
                  joined_at = coalesce(f.joined_at, s.joined_at), seen_at = now(), guardian_consent_at = f.consent,
-                 exempt = f.exempt, simulated = f.simulated
+                 other_ids = CASE WHEN id = $1 THEN $6::text[] ELSE '{}' END, left_roster = $7, exempt = f.exempt, simulated = f.simulated
              FROM (
                  SELECT bool_or(joined) AS joined, min(joined_at) FILTER (WHERE joined) AS joined_at,
                      min(guardian_consent_at) AS consent, bool_or(exempt) AS exempt, bool_or(simulated) AS simulated
@@ -51,6 +53,8 @@ impl Store {
             pair.email,
             pair.external_id,
             pair.on_roster,
+            &pair.other_ids.into_iter().flatten().collect::<Vec<_>>(),
+            pair.left_roster,
         );
         combine.execute(&mut *transaction).await?;
         let move_rows = sqlx::query!(

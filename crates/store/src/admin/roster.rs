@@ -1,12 +1,14 @@
 //! Brings a class's roster in line with a list.
 
+use std::collections::{HashMap, HashSet};
+
 use rapt_protocol::admin::{RosterChanges, RosterEdit, RosterEntry};
 use rapt_protocol::{ClassId, StudentId};
 use serde_json::json;
 use sqlx::PgTransaction;
 use uuid::Uuid;
 
-use super::matching::match_rows;
+use super::matching::{Trust, match_rows, without_zeros};
 use super::secrets::{self, SecretKind};
 use crate::{Result, Store, StudentRow, TokenHash};
 
@@ -20,14 +22,16 @@ pub enum Missing {
 struct Known {
     id: Uuid,
     on_roster: bool,
+    other_ids: Vec<String>,
 }
 
 /// Holds the class against other imports. A name that a joiner typed identifies nobody, so they are left out.
 async fn known(transaction: &mut PgTransaction<'_>, class: ClassId) -> Result<(Vec<Known>, Vec<RosterEntry>)> {
     sqlx::query!("SELECT FROM classes WHERE id = $1 FOR NO KEY UPDATE", class.0).execute(&mut **transaction).await?;
     let rows = sqlx::query!(
-        "SELECT id, name, email, external_id, on_roster FROM students
-         WHERE class_id = $1 AND (on_roster OR email IS NOT NULL OR external_id IS NOT NULL)
+        "SELECT id, name, email, external_id, on_roster, other_ids FROM students
+         WHERE class_id = $1 AND merged_into IS NULL
+             AND (on_roster OR left_roster OR email IS NOT NULL OR external_id IS NOT NULL)
          ORDER BY on_roster DESC, joined DESC, EXISTS (SELECT FROM student_secrets WHERE student_id = id) DESC, name, id",
         class.0
     );
@@ -35,9 +39,22 @@ async fn known(transaction: &mut PgTransaction<'_>, class: ClassId) -> Result<(V
     Ok(rows
         .map(|row| {
             let entry = RosterEntry { name: row.name, email: row.email, external_id: row.external_id };
-            (Known { id: row.id, on_roster: row.on_roster }, entry)
+            (Known { id: row.id, on_roster: row.on_roster, other_ids: row.other_ids }, entry)
         })
         .unzip())
+}
+
+/// The rows, with each merged student under the id that was kept, and only once.
+fn under_kept_ids(students: &[Known], entries: &[RosterEntry], rows: &[RosterEntry]) -> Vec<RosterEntry> {
+    let pairs = students.iter().zip(entries);
+    let kept: HashMap<_, _> =
+        pairs.flat_map(|(it, entry)| it.other_ids.iter().map(|id| (id, &entry.external_id))).collect();
+    let mut listed: HashSet<_> = rows.iter().map(|row| &row.external_id).collect();
+    let translate = |row: &RosterEntry| match row.external_id.as_ref().and_then(|id| kept.get(id)) {
+        Some(&id) => listed.insert(id).then(|| RosterEntry { external_id: id.clone(), ..row.clone() }),
+        None => Some(row.clone()),
+    };
+    rows.iter().filter_map(translate).collect()
 }
 
 /// An id of None makes a new student. Returns the ids of all.
@@ -65,10 +82,11 @@ async fn save(
 
 /// A list without some column says nothing against what is known.
 fn updated(before: &RosterEntry, row: &RosterEntry) -> RosterEntry {
+    let is_news = |id: &String| before.external_id.as_deref().map(without_zeros) != Some(without_zeros(id));
     RosterEntry {
         name: row.name.clone(),
         email: row.email.clone().or_else(|| before.email.clone()),
-        external_id: row.external_id.clone().or_else(|| before.external_id.clone()),
+        external_id: row.external_id.clone().filter(is_news).or_else(|| before.external_id.clone()),
     }
 }
 
@@ -83,11 +101,28 @@ impl Store {
         missing: Missing,
         preview: bool,
     ) -> Result<(RosterChanges, Vec<StudentId>)> {
+        self.apply(class, rows, missing, preview, Trust::All).await
+    }
+
+    /// For a learning platform's list. People edit their own names and addresses there, so only ids are matched.
+    pub async fn sync_roster(&self, class: ClassId, rows: &[RosterEntry]) -> Result<()> {
+        self.apply(class, rows, Missing::Remove, false, Trust::Id).await.map(drop)
+    }
+
+    async fn apply(
+        &self,
+        class: ClassId,
+        rows: &[RosterEntry],
+        missing: Missing,
+        preview: bool,
+        trust: Trust,
+    ) -> Result<(RosterChanges, Vec<StudentId>)> {
         let mut transaction = self.pool.begin().await?;
         let (students, entries) = known(&mut transaction, class).await?;
         let (mut changes, mut saved, mut renamed) = (RosterChanges::default(), Vec::new(), Vec::new());
         let mut is_listed = vec![missing == Missing::Keep; students.len()];
-        for (row, found) in rows.iter().zip(match_rows(&entries, rows, true)) {
+        let rows = under_kept_ids(&students, &entries, rows);
+        for (row, found) in rows.iter().zip(match_rows(&entries, &rows, trust)) {
             let Some(index) = found else {
                 changes.added.push(row.clone());
                 saved.push((None, row.clone()));
@@ -112,12 +147,16 @@ impl Store {
         if preview {
             return Ok((changes, Vec::new()));
         }
-        // Of someone who never joined, and whom no tutor log names, there is nothing to keep.
+        // A row goes only if the next list could make all of it again.
         let remove = sqlx::query!(
             "WITH deleted AS (
-                 DELETE FROM students WHERE id IN (SELECT unnest(without_history($1))) AND NOT joined RETURNING id
+                 DELETE FROM students WHERE id IN (SELECT unnest(without_history($1))) AND NOT joined AND NOT exempt
+                     AND guardian_consent_at IS NULL AND other_ids = '{}'
+                     AND NOT EXISTS (SELECT FROM student_secrets WHERE student_id = id)
+                 RETURNING id
              )
-             UPDATE students SET on_roster = false WHERE id = ANY ($1) AND id NOT IN (SELECT id FROM deleted)",
+             UPDATE students SET on_roster = false, left_roster = true
+             WHERE id = ANY ($1) AND id NOT IN (SELECT id FROM deleted)",
             &gone
         );
         remove.execute(&mut *transaction).await?;
@@ -131,8 +170,9 @@ impl Store {
     pub async fn admit_student(&self, class: ClassId, who: &RosterEntry, secret: &TokenHash) -> Result<StudentRow> {
         let mut transaction = self.pool.begin().await?;
         let (students, entries) = known(&mut transaction, class).await?;
-        let student = match match_rows(&entries, std::slice::from_ref(who), false)[0] {
-            Some(index) => (Some(students[index].id), updated(who, &entries[index])),
+        let rows = under_kept_ids(&students, &entries, std::slice::from_ref(who));
+        let student = match match_rows(&entries, &rows, Trust::IdAndAddress)[0] {
+            Some(index) => (Some(students[index].id), updated(&rows[0], &entries[index])),
             None => (None, who.clone()),
         };
         let id = save(&mut transaction, class, &[student]).await?.pop().ok_or(sqlx::Error::RowNotFound)?;

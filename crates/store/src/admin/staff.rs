@@ -79,7 +79,10 @@ impl Store {
         let orphans = sqlx::query_scalar!(
             r#"WITH left_classes AS (DELETE FROM class_teachers WHERE account_id = $1 RETURNING class_id)
                SELECT count(*) AS "n!" FROM left_classes l
-               WHERE NOT EXISTS (SELECT FROM class_teachers WHERE class_id = l.class_id AND account_id <> $1)"#,
+               WHERE NOT EXISTS (
+                   SELECT FROM class_teachers JOIN accounts ON id = account_id
+                   WHERE class_id = l.class_id AND id <> $1 AND NOT disabled
+               )"#,
             id.0
         );
         if let orphans @ 1.. = orphans.fetch_one(&mut *transaction).await? {

@@ -34,11 +34,14 @@ impl Store {
         Ok(found.fetch_optional(&self.pool).await?.is_some())
     }
 
-    /// False, with nothing changed, if the class would be left without one.
+    /// False, with nothing changed, if the class would be left without one who can sign in.
     pub async fn remove_teacher(&self, class: ClassId, account: AccountId) -> Result<bool> {
         let mut transaction = self.begin_account_change().await?;
         let other = sqlx::query_scalar!(
-            "WITH other AS (SELECT account_id FROM class_teachers WHERE class_id = $1 AND account_id <> $2 LIMIT 1),
+            "WITH other AS (
+                 SELECT account_id FROM class_teachers JOIN accounts ON id = account_id
+                 WHERE class_id = $1 AND id <> $2 AND NOT disabled LIMIT 1
+             ),
              removed AS (DELETE FROM class_teachers WHERE (class_id, account_id) = ($1, $2) AND EXISTS (SELECT FROM other))
              SELECT account_id FROM other",
             class.0,

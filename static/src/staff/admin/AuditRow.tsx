@@ -20,7 +20,7 @@ export function AuditRow({ entry }: { entry: AuditEntry }) {
         {deeds[request] ?? <code>{request}</code>}{" "}
         {entry.status >= 400 && (
           <Badge tone="red" icon={Ban}>
-            {words.refused}
+            {entry.status >= 500 ? words.failed : words.refused}
           </Badge>
         )}
         <p class="small muted">{notes.join(" · ")}</p>

@@ -9,7 +9,6 @@ use axum::http::{HeaderMap, header};
 use rapt_protocol::admin::RosterEntry;
 use rapt_protocol::sign_on::{LinkedCourse, LtiSettings};
 use rapt_protocol::{ClassId, ErrorCode};
-use rapt_store::admin::Missing;
 use serde::Deserialize;
 use serde_json::json;
 use url::Url;
@@ -124,7 +123,7 @@ pub(super) async fn sync(app: &App, class: ClassId) -> Result<()> {
     let entries = tokio::time::timeout(PATIENCE, learners(app, &platform, &url, &assertion)).await;
     let entries = entries.unwrap_or_else(|_| Err(format!("it took longer than {} s", PATIENCE.as_secs())));
     if let Ok(entries) = &entries {
-        app.store.apply_roster(class, entries, Missing::Remove, false).await?;
+        app.store.sync_roster(class, entries).await?;
     }
     Ok(app.store.note_roster_sync(class, entries.err().as_deref()).await?)
 }

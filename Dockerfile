@@ -13,10 +13,13 @@ FROM debian:trixie-slim
 RUN apt-get update \
     && apt-get install -y --no-install-recommends ca-certificates postgresql-client-17 \
     && rm -rf /var/lib/apt/lists/* \
-    && useradd --uid 10001 --create-home rapt
+    && useradd --uid 10001 --create-home rapt \
+    && install -d -o rapt -m 700 /var/lib/rapt
 COPY --from=build /src/target/release/rapt /usr/local/bin/rapt
 USER 10001
 WORKDIR /home/rapt
-ENV RAPT_LISTEN=0.0.0.0:8080
+ENV RAPT_LISTEN=0.0.0.0:8080 RAPT_DATA_DIR=/var/lib/rapt
+# Without DATABASE_URL the school is kept here.
+VOLUME /var/lib/rapt
 EXPOSE 8080
 ENTRYPOINT ["rapt"]

@@ -8,6 +8,7 @@ x-server: &server
     DATABASE_URL: postgres://rapt@localhost/rapt?host=/run/postgresql
     NATS_URL: ${NATS_URL:-}
     RAPT_PUBLIC_URL: ${RAPT_PUBLIC_URL:-http://localhost:8080}
+    RAPT_DRAIN_SECONDS: 3
     RAPT_TRUSTED_PROXY: 172.30.87.2
   volumes:
     - socket:/run/postgresql

@@ -24,6 +24,7 @@ async fn the_lesson_goes_on_without_postgres_and_is_saved_afterwards_once() {
     tile_becomes(&mut dashboard, &mut student, is_engaged).await;
     assert_eq!(closed(&mut app.connect(&bo, None).await).await.0, CloseReason::TryAgain);
     assert_eq!(refusal(app.node.api.get::<()>("/readyz").await).0, 503);
+    assert_eq!(app.node.api.raw(Method::GET, "/readyz?ignore_database=true", Vec::new()).await.unwrap().status, 200);
 
     app.db.set_reachable(true);
     during(&mut student, shown(&mut dashboard, |shown| shown.health.saving == Saving::Ok)).await;

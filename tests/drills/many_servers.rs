@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use nix::sys::signal::Signal;
+use rapt_live::{Bus, Event, Interest, NatsBus};
 use tokio::io::{AsyncBufReadExt, AsyncWriteExt, BufReader};
 use tokio::net::TcpStream;
 use tokio::time::{Instant, timeout};
@@ -86,6 +87,10 @@ async fn what_is_done_on_one_server_holds_on_the_others() {
     });
     assert_eq!(json!(settings.await)["window_seconds"].as_f64(), Some(9.0));
 
+    let nudge = json!({ "type": "nudge", "student": ada.id, "kind": "circle" });
+    third.send::<Value>(Method::POST, &format!("/api/lessons/{}/actions", site.lesson.id), nudge).await.unwrap();
+    hear(&mut student, |message| matches!(message, ToStudent::Nudge { .. }).then_some(())).await;
+
     let mut other_tab = Student::connect(&second, &ada, student.ticket.clone()).await.unwrap();
     assert_eq!(closed(&mut student).await.0, CloseReason::Replaced);
     third.as_student(&ada).delete("/api/me").await.unwrap();
@@ -145,4 +150,34 @@ async fn without_nats_dashboards_say_that_they_are_stale_and_then_catch_up() {
         "NATS down for {outage:?}: the dashboard said so in {told:.1?}; its tiles were right {caught_up:.1?} after the \
          restart and its line after {line:.1?}; totals within {lost:.1} s"
     );
+}
+
+#[tokio::test(flavor = "multi_thread", worker_threads = 2)]
+async fn a_server_hears_notices_and_a_lesson_only_while_it_wants_them() {
+    let nats = Nats::start("-1");
+    let (here, there) = (NatsBus::connect(&nats.url()).await.unwrap(), NatsBus::connect(&nats.url()).await.unwrap());
+    let (lesson, mut node) = (LessonId(uuid::Uuid::new_v4()), here.subscribe());
+    // Whether a notice and a lesson's event come before a message for everyone does.
+    let mut heard = async || {
+        there.publish(Event::Notice { subject: "test".into(), body: Value::Null });
+        there.publish(Event::Changed { lesson, topic: classroom::Topic::Markers });
+        there.publish(Event::Erased(Vec::new()));
+        let mut heard = (false, false);
+        loop {
+            match soon(node.recv()).await.unwrap() {
+                Event::Erased(_) => return heard,
+                Event::Notice { .. } => heard.0 = true,
+                _ => heard.1 = true,
+            }
+        }
+    };
+    for _ in 0..20 {
+        assert_eq!(heard().await, (false, false));
+    }
+    let stream = here.subscribe();
+    here.follow([(lesson, Interest::Seated)].into());
+    eventually(async || heard().await == (true, true)).await;
+    drop(stream);
+    here.follow([(lesson, Interest::None)].into());
+    eventually(async || heard().await == (false, false)).await;
 }

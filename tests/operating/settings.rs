@@ -32,6 +32,7 @@ async fn a_flag_beats_a_variable_beats_the_file_and_a_draining_server_is_not_rea
     assert_eq!(status("/readyz").await, 200);
     kill(Pid::from_raw(server.pid() as i32), Signal::SIGTERM).unwrap();
     eventually(async || status("/readyz").await == 503).await;
+    assert_eq!(status("/readyz?ignore_database=true").await, 503);
     assert_eq!((status("/healthz").await, status("/api/classes").await), (200, 200));
     assert!(server.end_with(Signal::SIGTERM).unwrap().success());
 

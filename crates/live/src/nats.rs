@@ -4,8 +4,9 @@
 //! | Subject | Carries | Heard by servers with |
 //! |---|---|---|
 //! | `rapt.all` | Whatever is not below | anything |
-//! | `rapt.lesson.ID.state` | Summaries, and tiles that are news or due | a student or a dashboard |
+//! | `rapt.lesson.ID.state` | What happens in it, and tiles that are news or due | a student or a dashboard |
 //! | `rapt.lesson.ID.detail` | The other tiles | a dashboard |
+//! | `rapt.notices` | Notices | a subscriber beside the node itself |
 
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -23,6 +24,7 @@ use tokio_util::task::AbortOnDropHandle;
 use crate::{Bus, Event, Interest};
 
 const ALL: &str = "rapt.all";
+const NOTICES: &str = "rapt.notices";
 const QUEUE: usize = 16_384;
 /// A little under the time after which a seat repeats its tile.
 const TILE_DUE: Duration = Duration::from_secs(4);
@@ -43,6 +45,7 @@ enum Message {
 enum Order {
     Publish(Event),
     Answer(LessonId),
+    CountSubscribers,
     Flush(oneshot::Sender<()>),
 }
 
@@ -93,7 +96,8 @@ impl NatsBus {
         let all = here.listen(client.subscribe(ALL).await?);
         client.flush().await?;
         let (wanted, changes) = watch::channel(HashMap::new());
-        let sender = Sender { client: client.clone(), here: here.clone(), following: HashMap::new(), _all: all };
+        let sender =
+            Sender { client: client.clone(), here: here.clone(), following: HashMap::new(), notices: None, _all: all };
         let _sender = AbortOnDropHandle::new(tokio::spawn(sender.run(queue, changes, link_is_up)));
         Ok(Self { client, here, wanted, _sender })
     }
@@ -128,7 +132,9 @@ impl Bus for NatsBus {
     }
 
     fn subscribe(&self) -> broadcast::Receiver<Event> {
-        self.here.events.subscribe()
+        let events = self.here.events.subscribe();
+        let _ = self.here.orders.try_send(Order::CountSubscribers);
+        events
     }
 
     fn is_connected(&self) -> bool {
@@ -136,6 +142,7 @@ impl Bus for NatsBus {
     }
 
     fn follow(&self, lessons: HashMap<LessonId, Interest>) {
+        let _ = self.here.orders.try_send(Order::CountSubscribers);
         self.wanted.send_if_modified(|wanted| std::mem::replace(wanted, lessons) != *wanted);
     }
 }
@@ -186,6 +193,7 @@ struct Sender {
     client: Client,
     here: Here,
     following: HashMap<LessonId, (Interest, AbortOnDropHandle<()>)>,
+    notices: Option<AbortOnDropHandle<()>>,
     _all: AbortOnDropHandle<()>,
 }
 
@@ -221,7 +229,7 @@ impl Sender {
         }
     }
 
-    async fn obey(&self, order: Order) {
+    async fn obey(&mut self, order: Order) {
         match order {
             Order::Publish(event) => {
                 self.here.forget_erased(&event);
@@ -229,12 +237,22 @@ impl Sender {
                     Event::Tile { lesson, epoch, tile, .. } => {
                         subject(*lesson, if self.here.is_state(*lesson, *epoch, tile) { "state" } else { "detail" })
                     }
-                    Event::Summary { lesson, .. } => subject(*lesson, "state"),
+                    Event::Summary { lesson, .. }
+                    | Event::Action { lesson, .. }
+                    | Event::WrongFlag { lesson, .. }
+                    | Event::CheckIn { lesson, .. }
+                    | Event::Changed { lesson, .. } => subject(*lesson, "state"),
+                    Event::Notice { .. } => NOTICES.to_owned(),
                     _ => ALL.to_owned(),
                 };
                 self.send(subject, Message::Event(event)).await;
             }
             Order::Answer(lesson) => self.repeat_tiles(lesson, "detail").await,
+            Order::CountSubscribers if self.here.events.receiver_count() < 2 => self.notices = None,
+            Order::CountSubscribers if self.notices.is_some() => {}
+            Order::CountSubscribers => {
+                self.notices = self.client.subscribe(NOTICES).await.ok().map(|subscriber| self.here.listen(subscriber));
+            }
             Order::Flush(done) => {
                 let _ = self.client.flush().await;
                 let _ = done.send(());

@@ -1,8 +1,10 @@
 //! Work that goes on in the background.
 
+use std::panic::AssertUnwindSafe;
 use std::sync::Arc;
 use std::time::Duration;
 
+use futures_util::FutureExt;
 use rapt_live::Event;
 use rapt_protocol::Saving;
 use rapt_store::{Result, within};
@@ -57,9 +59,12 @@ pub(crate) fn repeat<F>(
     let shared = app.clone();
     app.spawn(async move {
         loop {
-            // An outage is logged once, by the recorder, and not by each job that meets it.
-            if let Some(error) = job(shared.clone()).await.err().filter(|error| !error.is_transient()) {
-                tracing::error!(%error, "{name} failed");
+            let run = job(shared.clone());
+            match AssertUnwindSafe(run).catch_unwind().await {
+                // An outage is logged once, by the recorder, and not by each job that meets it.
+                Ok(Err(error)) if !error.is_transient() => tracing::error!(%error, "{name} failed"),
+                Ok(_) => {}
+                Err(_) => tracing::error!("{name} panicked, and will be tried again"),
             }
             tokio::time::sleep(pause).await;
         }

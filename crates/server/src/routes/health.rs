@@ -10,6 +10,15 @@ use rapt_protocol::ErrorCode;
 
 use crate::app::Shared;
 use crate::error::{Failure, Result};
+use crate::input::Filter;
+
+#[derive(serde::Deserialize, utoipa::IntoParams)]
+#[into_params(parameter_in = Query)]
+pub(super) struct Readiness {
+    /// For a load balancer: lessons go on while the database is away.
+    #[serde(default)]
+    ignore_database: bool,
+}
 
 /// The process is alive.
 #[utoipa::path(get, path = "/healthz", responses((status = OK, body = str)))]
@@ -18,12 +27,14 @@ pub(super) async fn alive() -> &'static str {
 }
 
 /// The models are loaded, the database answers, and the server is not about to stop.
-#[utoipa::path(get, path = "/readyz", responses((status = OK, body = str)))]
-pub(super) async fn ready(State(app): Shared) -> Result<&'static str> {
+#[utoipa::path(get, path = "/readyz", params(Readiness), responses((status = OK, body = str)))]
+pub(super) async fn ready(State(app): Shared, Filter(asked): Filter<Readiness>) -> Result<&'static str> {
     if app.draining.is_cancelled() {
         return Err(Failure::new(ErrorCode::Unavailable, "The server is about to stop."));
     }
-    rapt_store::within(Duration::from_secs(2), app.store.ping()).await?;
+    if !asked.ignore_database {
+        rapt_store::within(Duration::from_secs(2), app.store.ping()).await?;
+    }
     Ok("ok")
 }
 

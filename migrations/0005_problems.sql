@@ -13,8 +13,11 @@ CREATE TABLE problems (
     hints integer NOT NULL,
     mistakes integer NOT NULL,
     solved boolean NOT NULL,
-    -- How many seconds of it the last prediction saw, and the chance that it gave of giving up.
+    -- Its lesson ended while the student was working on it, so silence does not mean that they left it.
+    cut_short boolean NOT NULL DEFAULT false,
+    -- When the last prediction was due, how many seconds its model saw, and the chance that it gave of giving up.
     predicted_seconds integer,
+    seen_seconds integer,
     give_up real,
     stored_at timestamptz NOT NULL DEFAULT now(),
     PRIMARY KEY (student_id, problem, began_ms)

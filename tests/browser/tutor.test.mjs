@@ -24,5 +24,5 @@ test("the example tutor runs against the demo, and steps in when a student looks
   const tutor = start(t, process.execPath, TUTOR, new URL(/http\S+/.exec(demo.out)[0]).origin, token);
   await until("the tutor offers a hint", () => tutor.err || /Offered \S+ a hint on fractions-\d+/.test(tutor.out));
   assert.equal(tutor.err, "");
-  assert.match(tutor.out, /^Teaching 3 students/);
+  assert.match(tutor.out, /^Teaching \d+ students of Year 9 Science/);
 });

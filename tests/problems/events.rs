@@ -101,6 +101,19 @@ async fn a_student_on_two_rosters_is_found_by_the_lesson_or_the_class() {
 }
 
 #[tokio::test]
+async fn a_merged_students_problems_follow_them_and_so_do_events_under_the_old_id() {
+    let app = TestApp::new().await;
+    let (tutor, old, kept) = (tutor(&app).await, app.join("ada").await, app.join("Ada").await);
+    let events = story(old.id, "p", ago(60), "-+");
+    report(&tutor, &events[..2]).await;
+    let path = format!("/api/students/{}/merge", old.id);
+    app.admin.send::<Value>(Method::POST, &path, json!({ "into": kept.id })).await.unwrap();
+    assert_eq!(report(&tutor, &events).await.stored, 1);
+    let students = in_class(&app).await.students;
+    assert!(matches!(&students[..], [only] if only.student == kept.id && only.outcomes.att == 1), "{students:?}");
+}
+
+#[tokio::test]
 async fn xapi_statements_become_events() {
     let app = TestApp::new().await;
     let (ada, token, path) = (app.join("Ada").await, tutor_token(&app).await, "/api/xapi/statements");
@@ -132,7 +145,7 @@ async fn xapi_statements_become_events() {
     assert_eq!(refusal(unversioned.send::<Value>(Method::POST, path, &batch).await).0, 400);
     let mut stranger = statement("asked", 40, None);
     stranger["actor"] = json!({ "mbox": "mailto:nobody@school.example" });
-    for bad in [stranger, batch[0].clone(), json!({ "verb": {} })] {
+    for bad in [stranger, statement("answered", 40, None), batch[0].clone(), json!({ "verb": {} })] {
         assert_eq!(refusal(client.send::<Value>(Method::POST, path, [&batch[0], &bad]).await), (400, "1".into()));
     }
     assert_eq!(app.db.count("problems").await, 0);

@@ -52,6 +52,12 @@ async fn each_question_is_answered_with_its_evidence() {
     report(&tutor, &story(calm.id, "after the lesson", ago(-5), "+")).await;
     let ended = in_lesson(&app, &lesson).await;
     assert_eq!((ended.outcomes.values(), ended.in_progress), ([1, 18, 0, 0, 0, 0, 0], 2), "two were cut short");
+    app.store().await.note_problems_cut_short().await.unwrap();
+    let counted = in_class(&app).await.outcomes;
+    app.db
+        .execute("UPDATE problems SET at_ms = ARRAY[began_ms - 3600000], steps = '{started}' WHERE closed_ms IS NULL")
+        .await;
+    assert_eq!(in_class(&app).await.outcomes, counted, "nor do they count as abandoned later");
 }
 
 #[tokio::test]

@@ -25,6 +25,8 @@ async fn import(app: &TestApp, query: &str, log: &str) -> rapt_client::Result<Lo
 async fn a_log_is_imported_once_and_what_is_left_out_is_named() {
     let app = TestApp::with(Mode::Full, |config| config.limits.max_log_bytes = 1000).await;
     app.join("Ada").await;
+    app.db.execute("UPDATE students SET on_roster = true").await;
+    let namesake = app.join("S-2").await;
     let first = import(&app, "", OURS).await.unwrap();
     assert_eq!((first.problems, first.students, first.outcomes.notr, first.refusals), (1, 1, 1, 2));
     assert_eq!(first.refused[0].message, "Row 4: student \"S-2\" is unknown.");
@@ -38,8 +40,25 @@ async fn a_log_is_imported_once_and_what_is_left_out_is_named() {
         let class = in_class(&app).await;
         assert_eq!((class.students.len(), class.outcomes.values()), (3, [1, 1, 0, 1, 0, 0, 1]));
     }
+    assert_eq!(app.db.count(&format!("problems WHERE student_id = '{}'", namesake.id)).await, 0, "they only typed it");
+    assert_eq!(app.db.count("students WHERE external_id IS NOT NULL").await, 0);
     assert_eq!(refusal(import(&app, "", "name\nAda").await), (400, "file".into()));
     assert_eq!(refusal(import(&app, "", &OURS.repeat(10)).await).0, 413);
+}
+
+#[test]
+fn a_problem_that_is_never_ended_stays_open_for_the_fit_and_is_no_history_for_the_next() {
+    let mut log = "student,problem,skill,time,event,correct".to_owned();
+    for (student, minute) in (0..10).flat_map(|student| (0..10).map(move |minute| (student, minute))) {
+        log += &format!("\n{student},{minute},,2026-03-01T09:0{minute}:00Z,started,");
+        if student < 5 {
+            log += &format!("\n{student},{minute},,2026-03-01T09:0{minute}:09Z,hint,");
+        }
+    }
+    let log = rapt_formats::tutor_log::TutorLog::read(log.as_bytes()).unwrap();
+    let scores = rapt_server::evaluate_log(&log, std::time::Duration::from_secs(4)).scores;
+    assert!(scores.iter().any(|row| row.seconds == 80 && row.score.examples == 100 && row.used));
+    assert!(scores.iter().all(|row| row.seconds >= 10 || !row.score.wins), "{scores:?}");
 }
 
 #[test]

@@ -39,6 +39,18 @@ async fn a_planted_frown_is_found_and_attention_only_mode_erases_all_of_it() {
 }
 
 #[tokio::test]
+async fn the_command_fits_beside_a_running_server() {
+    let app = school_with(&rapt_learn::simulated_problems(8, 8, 3)).await;
+    let mut command = tokio::process::Command::new(env!("CARGO_BIN_EXE_rapt"));
+    let url = sqlx::ConnectOptions::to_url_lossy(&app.db.through_link);
+    let output = command.args(["fit", "--json"]).env("DATABASE_URL", url.as_str()).output().await.unwrap();
+    assert!(output.status.success(), "{output:?}");
+    let printed: OutcomeEvaluation = serde_json::from_slice(&output.stdout).unwrap();
+    let served: OutcomeEvaluation = app.admin.get("/api/outcome-models").await.unwrap();
+    assert!(printed.outcomes.total() == 64 && served.fitted_at >= printed.fitted_at);
+}
+
+#[tokio::test]
 async fn with_shuffled_labels_every_model_is_rejected_and_nothing_is_predicted() {
     // Nothing happens before the last horizon, or the early log would rightly give the outcome away.
     let (mut problems, mut random) = (rapt_learn::simulated_problems(20, 30, 2), fastrand::Rng::with_seed(2));
@@ -75,7 +87,16 @@ async fn the_embedding_is_kept_only_with_a_studys_consent_and_until_that_is_with
     };
     during(&mut student, ending).await;
     assert_eq!(app.db.count("problem_faces WHERE 0 <> ANY (embedding)").await, 1);
-    app.db.execute("DELETE FROM study_participants").await;
+    app.store().await.apply_retention().await.unwrap();
+    assert_eq!(app.db.count("problem_faces WHERE embedding <> '{}'").await, 1);
+    app.db
+        .execute(
+            "UPDATE studies SET retention_days = 1; UPDATE problem_faces SET stored_at = now() - interval '2 days'",
+        )
+        .await;
+    app.store().await.apply_retention().await.unwrap();
+    assert_eq!(app.db.count("problem_faces WHERE embedding = '{}'").await, 1, "the study's own retention holds");
+    app.db.execute("UPDATE problem_faces SET embedding = '{1}'; DELETE FROM study_participants").await;
     assert_eq!(app.db.count("problem_faces WHERE embedding = '{}' AND whole <> '{}'").await, 1);
 }
 

@@ -36,6 +36,11 @@ fn the_first_rule_that_matches_gives_the_outcome() {
     }
     assert_eq!(outcomes(&[(0.0, Right)]), ["SOF"], "with no start, nothing is known to be too fast");
     assert_eq!(outcomes(&[(0.0, Started), (9.0, Ended), (60.0, Started), (70.0, Right)]), ["SKIP", "SOF"]);
+    let again = [(0.0, Started), (9.0, Wrong), (10.0, Started), (10.0, Ended), (30.0, Right)];
+    assert_eq!(outcomes(&again), ["GIVEUP", "SOF"]);
+    assert_eq!(outcomes(&[(0.0, Started), (9.0, Wrong), (9e4, Started), (9e4 + 9.0, Right)]), ["GIVEUP", "SOF"]);
+    let rounds = Round::split(moments(&again));
+    assert_eq!(Round::skills(&rounds, [(9000, "b"), (0, "a"), (30_000, "c")]), [Some("a"), Some("c")]);
     let effort = Round::split(moments(&[(0.0, Started), (3.0, Right)]))[0].effort();
     assert_eq!((effort.outcome(Duration::from_secs(2)), effort.is_clean()), (Outcome::Sof, true));
 }
@@ -54,17 +59,17 @@ fn neither_order_nor_repeats_change_a_round() {
         random.shuffle(&mut again);
         assert_eq!(Round::split(again), rounds);
         assert!(sent.iter().all(|moment| rounds.iter().filter(|round| round.moments().contains(moment)).count() == 1));
-        assert!(rounds.windows(2).all(|pair| pair[0].closed_ms().is_some_and(|end| end < pair[1].began_ms())));
+        assert!(rounds.windows(2).all(|pair| pair[0].closed_ms().is_some_and(|end| end <= pair[1].began_ms())));
     }
 }
 
 #[test]
 fn wheel_spinning_is_ten_problems_without_three_in_a_row() {
     let since = |marks: &str| problems_without_mastery(marks.chars().map(|mark| mark == '+'));
-    assert_eq!(["++-++-++-", "++-++-++-+", "-------+++", "+++--", ""].map(since), [9, 10, 0, 2, 0]);
+    assert_eq!(["++-++-++-", "++-++-++-+", "-------+++", "+++--", ""].map(since), [9, 10, 0, 0, 0]);
     let mut random = fastrand::Rng::with_seed(2);
     for _ in 0..2000 {
-        let marks: String = (0..10).map(|_| if random.bool() { '+' } else { '-' }).collect();
+        let marks: String = (0..random.usize(10..30)).map(|_| if random.bool() { '+' } else { '-' }).collect();
         assert_eq!(since(&marks) >= SPINNING_AFTER, !marks.contains("+++"), "{marks}");
     }
 }

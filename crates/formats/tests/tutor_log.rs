@@ -40,6 +40,12 @@ fn a_log_saved_by_a_spreadsheet_reads_the_same() {
 }
 
 #[test]
+fn times_may_be_as_postgres_writes_them() {
+    let log = read(&format!("{HEADER}\n{}", ROWS.replace('T', " ").replace('Z', "+00")));
+    assert_eq!((log.outcomes(READING_TIME).values(), log.refused), (COUNTS, vec![]));
+}
+
+#[test]
 fn a_name_is_one_student_however_it_was_typed() {
     let rows = ROWS.replacen("ada", "Zoe\u{308}\u{a0}M", 1).replace("ada", "Zoë M");
     assert_eq!(read(&format!("{HEADER}\n{rows}")).students(), 2);

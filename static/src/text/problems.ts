@@ -46,7 +46,7 @@ export const text = {
     stuck: (mistakes: number, hints: number, time: number) =>
       `${count(mistakes, "mistake", "mistakes")} and ${count(hints, "hint", "hints")} in ${seconds(time)}`,
     giveUp: (probability: number, time: number) =>
-      `Likely to give up: ${percent(probability)}, predicted after ${seconds(time)}`,
+      `Likely to give up: ${percent(probability)}, predicted ${time > 0 ? `after ${seconds(time)}` : "from earlier problems"}`,
     struggling: (amount: number, of: number) => `Skipped, guessed or gave up on ${amount} of the last ${of}`,
     slow: (time: number, usual: number) => `${seconds(time)} on a problem that others solved in ${seconds(usual)}`,
   },

@@ -8,14 +8,16 @@ pub const MASTERY_RUN: usize = 3;
 pub const SPINNING_AFTER: usize = 10;
 pub const READY_SHARE: f64 = 0.8;
 
-/// How many problems have gone by since the skill was last mastered. `clean` has one value for each, oldest first.
+/// How many problems there are, or 0 if they show the skill mastered. `clean` has one value for each, in order.
 pub fn problems_without_mastery(clean: impl IntoIterator<Item = bool>) -> usize {
-    let (mut run, mut since) = (0, 0);
+    let (mut run, mut problems) = (0, 0);
     for clean in clean {
-        run = if clean { run + 1 } else { 0 };
-        since = if run >= MASTERY_RUN { 0 } else { since + 1 };
+        (run, problems) = (if clean { run + 1 } else { 0 }, problems + 1);
+        if run == MASTERY_RUN {
+            return 0;
+        }
     }
-    since
+    problems
 }
 
 /// Where a class stands on a topic, by each student's latest problem on it.

@@ -8,4 +8,4 @@ mod round;
 pub use answer::{answers_match, is_ambiguous_number};
 pub use mastery::{MASTERY_RUN, READY_SHARE, Readiness, SPINNING_AFTER, Standing, problems_without_mastery};
 pub use outcome::{Effort, Outcome, OutcomeCounts, READING_TIME};
-pub use round::{Moment, Round, Step};
+pub use round::{ABANDONED_MS, Moment, Round, Step};

@@ -6,6 +6,9 @@ use serde::{Deserialize, Serialize};
 
 use super::Effort;
 
+/// A problem with no event for this long has been left, though its tutor never said so.
+pub const ABANDONED_MS: i64 = 30 * 60_000;
+
 /// Events with the same time are taken in this order, which is the only one that makes sense of them.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -35,22 +38,42 @@ impl Moment {
 pub struct Round(Vec<Moment>);
 
 impl Round {
-    /// A start after the problem was solved or ended begins a new round. Any other repeated start is a page reloaded.
+    /// A start begins a new round once the problem was solved, ended or abandoned. Any other is a page reloaded.
     pub fn split(mut moments: Vec<Moment>) -> Vec<Self> {
         moments.sort_unstable();
         moments.dedup();
-        let (mut rounds, mut closed) = (Vec::<Self>::new(), false);
-        for moment in moments {
-            match rounds.last_mut() {
-                Some(round) if !(closed && moment.step == Step::Started) => round.0.push(moment),
-                _ => {
-                    rounds.push(Self(vec![moment]));
-                    closed = false;
-                }
+        let (mut rounds, mut closed, mut ended, mut last_ms) = (Vec::<Self>::new(), false, false, 0);
+        for together in moments.chunk_by_mut(|a, b| a.at_ms == b.at_ms) {
+            // "Try again" ends one round and starts the next at the same time.
+            let restarts = together[0].step == Step::Started && together[together.len() - 1].step == Step::Ended;
+            if restarts && !rounds.is_empty() && !ended {
+                together.rotate_left(1);
             }
-            closed |= moment.closes();
+            for &moment in &*together {
+                let is_fresh = moment.step == Step::Started && (closed || moment.at_ms - last_ms > ABANDONED_MS);
+                match rounds.last_mut() {
+                    Some(round) if !is_fresh => round.0.push(moment),
+                    _ => {
+                        rounds.push(Self(vec![moment]));
+                        (closed, ended) = (false, false);
+                    }
+                }
+                (closed, ended, last_ms) =
+                    (closed || moment.closes(), ended || moment.step == Step::Ended, moment.at_ms);
+            }
         }
         rounds
+    }
+
+    /// The skill of each round, from those named at various times. Where they disagree, any order gives the same one.
+    pub fn skills<'a>(rounds: &[Self], named: impl IntoIterator<Item = (i64, &'a str)>) -> Vec<Option<&'a str>> {
+        let mut skills = vec![None; rounds.len()];
+        for (at_ms, name) in named {
+            if let Some(place) = rounds.partition_point(|round| round.began_ms() <= at_ms).checked_sub(1) {
+                skills[place] = skills[place].into_iter().chain([name]).min();
+            }
+        }
+        skills
     }
 
     /// In order, with those that came after it closed.

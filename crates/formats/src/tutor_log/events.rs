@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use chrono::{DateTime, Datelike, NaiveDateTime};
 use rapt_engagement::problems::{Moment, Round, Step};
 
-use super::{LoggedProblem, TutorLog, Work, as_seen, settle_skill, truth};
+use super::{LoggedProblem, TutorLog, Work, as_seen, truth};
 use crate::table::Result;
 use crate::{Column, Row, Table};
 
@@ -25,7 +25,9 @@ struct Event<'a> {
 /// Unix milliseconds, and whether the text gave a zone. Without one it is taken as UTC.
 fn time(row: Row, column: Column) -> Result<(i64, bool)> {
     let text = row.required(column)?.to_uppercase().replace(',', ".");
-    let zoned = text.parse::<DateTime<chrono::FixedOffset>>().ok().map(|time| (time.naive_utc(), true));
+    // Postgres leaves out the minutes of a whole hour's offset.
+    let zoned = text.parse().or_else(|_| DateTime::parse_from_str(&text, "%Y-%m-%d %H:%M:%S%.f%#z"));
+    let zoned = zoned.ok().map(|time| (time.naive_utc(), true));
     let plain = || SPELLINGS.iter().find_map(|spelling| NaiveDateTime::parse_from_str(&text, spelling).ok());
     match zoned.or_else(|| Some((plain()?, false))) {
         Some((time, has_zone)) if time.year() >= FIRST_YEAR => Ok((time.and_utc().timestamp_millis(), has_zone)),
@@ -80,14 +82,15 @@ pub(super) fn read(table: &Table, log: &mut TutorLog) -> Result<()> {
             start.is_some_and(|start| event.moment.at_ms < start)
         });
 
-        let mut named = None;
-        events.iter().filter_map(|event| Some(event.row.text(skill?))).for_each(|it| settle_skill(&mut named, it));
+        let named = events.iter().filter_map(|event| Some((event.moment.at_ms, as_seen(event.row.text(skill?)))));
+        let named: Vec<_> = named.filter(|(_, name)| !name.is_empty()).collect();
         let rounds = Round::split(events.iter().map(|event| event.moment).collect());
-        log.problems.extend(rounds.into_iter().map(|round| LoggedProblem {
+        let skills = Round::skills(&rounds, named.iter().map(|(at_ms, name)| (*at_ms, name.as_str())));
+        log.problems.extend(rounds.into_iter().zip(skills).map(|(round, skill)| LoggedProblem {
             row: events[0].row.number(),
             student: student.clone(),
             problem: problem.clone(),
-            skill: named.clone(),
+            skill: skill.map(str::to_owned),
             work: Work::Timed(round),
         }));
     }

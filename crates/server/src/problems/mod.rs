@@ -10,6 +10,7 @@ mod tutor;
 use std::collections::HashMap;
 use std::sync::Arc;
 
+use rapt_engagement::problems::ABANDONED_MS;
 use rapt_live::{Event, Seat, Seen};
 use rapt_protocol::classroom::Topic;
 use rapt_protocol::{ClassId, LessonState};
@@ -21,10 +22,10 @@ pub use learning::{FitFailure, evaluate_log, fit_outcome_models, store_sample_pr
 
 use crate::app::App;
 
-/// A problem with no event for this long has been left, though its tutor never said so.
-const ABANDONED_MS: i64 = 30 * 60_000;
 /// How the names of the problems that are a teacher's quick questions begin.
 const QUICK_QUESTION: &str = "question:";
+/// Well within the time after which a problem counts as abandoned.
+const NOTING: std::time::Duration = std::time::Duration::from_secs(60);
 /// From this chance on, a student is called likely to give up.
 const LIKELY: f32 = 0.5;
 
@@ -50,6 +51,9 @@ impl Problems {
 pub(crate) fn start(app: &Arc<App>) {
     learning::start(app);
     signals::start(app);
+    crate::jobs::repeat_on_one_node(app, "noting problems cut short", NOTING, |app| async move {
+        app.store.note_problems_cut_short().await
+    });
 }
 
 pub(crate) fn routes() -> OpenApiRouter<Arc<App>> {
@@ -81,7 +85,7 @@ fn last_event_ms(problem: &ProblemRow) -> i64 {
 
 /// Whether it has an outcome by then.
 fn is_over(problem: &ProblemRow, now_ms: i64) -> bool {
-    problem.closed_ms.is_some() || now_ms - last_event_ms(problem) > ABANDONED_MS
+    problem.closed_ms.is_some() || (!problem.cut_short && now_ms - last_event_ms(problem) > ABANDONED_MS)
 }
 
 fn running_lessons(app: &App) -> HashMap<ClassId, LessonState> {

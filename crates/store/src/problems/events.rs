@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 
-use rapt_engagement::problems::{Effort, Moment, Round, Step};
+use rapt_engagement::problems::{ABANDONED_MS, Effort, Moment, Round, Step};
 use rapt_protocol::StudentId;
 use serde::Serialize;
 use sqlx::PgTransaction;
@@ -76,7 +76,8 @@ impl<'a> Row<'a> {
 /// All that is known of one student and one problem.
 #[derive(Default)]
 struct Known {
-    skill: Option<String>,
+    /// Each with a time in the round that it was named for.
+    skills: Vec<(i64, String)>,
     moments: BTreeSet<Moment>,
     stored_rounds: Vec<i64>,
     changed: bool,
@@ -140,24 +141,23 @@ pub(super) async fn merge(transaction: &mut PgTransaction<'_>, events: &[Reporte
         let known = known.entry((students[place], problems[place])).or_default();
         known.moments.extend(moments(&row.at_ms, &row.steps));
         known.stored_rounds.push(row.began_ms);
-        known.skill = row.skill;
+        known.skills.extend(row.skill.map(|skill| (row.began_ms, skill)));
     }
 
     let add = |event: &Reported, known: &mut Known| {
         if !existing.contains(&event.student.0) {
             return Fate::NoStudent;
         }
-        if known.moments.contains(&event.moment) || event.statement.is_some_and(|id| !fresh.contains(&id)) {
+        if event.statement.is_some_and(|id| !fresh.contains(&id)) {
             return Fate::Duplicate;
         }
-        if known.moments.len() >= MAX_EVENTS {
+        if known.moments.len() >= MAX_EVENTS && !known.moments.contains(&event.moment) {
             return Fate::TooMany;
         }
-        known.moments.insert(event.moment);
-        // Of skills that disagree, the same one wins whichever came first.
-        known.skill = known.skill.take().into_iter().chain(event.skill.clone()).min();
-        known.changed = true;
-        Fate::Stored
+        let is_new = known.moments.insert(event.moment);
+        known.skills.extend(event.skill.clone().map(|skill| (event.moment.at_ms, skill)));
+        known.changed |= is_new || event.skill.is_some();
+        if is_new { Fate::Stored } else { Fate::Duplicate }
     };
     let fates = events.iter().map(|event| add(event, known.entry((event.student.0, &event.problem)).or_default()));
     let fates = fates.collect();
@@ -169,7 +169,8 @@ pub(super) async fn merge(transaction: &mut PgTransaction<'_>, events: &[Reporte
         let moved =
             known.stored_rounds.iter().filter(|began| rounds.binary_search_by_key(*began, Round::began_ms).is_err());
         gone.extend(moved.map(|&began| (student, problem, began)));
-        rows.extend(rounds.iter().map(|round| Row::timed(student, problem, known.skill.as_deref(), round)));
+        let skills = Round::skills(&rounds, known.skills.iter().map(|(at_ms, skill)| (*at_ms, skill.as_str())));
+        rows.extend(rounds.iter().zip(skills).map(|(round, skill)| Row::timed(student, problem, skill, round)));
     }
     if !gone.0.is_empty() {
         let delete = sqlx::query!(
@@ -192,6 +193,21 @@ impl Store {
         let fates = merge(&mut transaction, events).await?;
         transaction.commit().await?;
         Ok(fates)
+    }
+
+    /// Marks a tutor's problems that students were still working on as a recent lesson ended.
+    pub async fn note_problems_cut_short(&self) -> Result<()> {
+        let update = sqlx::query!(
+            "UPDATE problems SET cut_short = true FROM lessons JOIN students s USING (class_id)
+             WHERE ended_at > now() - interval '1 hour' AND student_id = s.id AND closed_ms IS NULL AND NOT cut_short
+                 AND began_ms BETWEEN (1000 * extract(epoch FROM started_at))::bigint
+                     AND (1000 * extract(epoch FROM ended_at))::bigint
+                 AND at_ms[cardinality(at_ms)] + $1 >= 1000 * extract(epoch FROM ended_at)
+                 AND problem NOT LIKE 'question:%'",
+            ABANDONED_MS,
+        );
+        update.execute(&self.pool).await?;
+        Ok(())
     }
 
     pub async fn add_untimed_problems(&self, problems: &[UntimedProblem]) -> Result<()> {

@@ -75,7 +75,8 @@ impl Store {
             let rows = sqlx::query_as!(
                 FaceTrace,
                 r#"SELECT coalesce(CASE WHEN $4 THEN early END, '{}') AS "early!", coalesce(whole, '{}') AS "whole!",
-                       coalesce(CASE WHEN $4 THEN embedding END, '{}') AS "embedding!"
+                       coalesce(CASE WHEN $4 AND student IN (SELECT student_id FROM embedding_consents) THEN embedding END, '{}')
+                           AS "embedding!"
                    FROM unnest($1::uuid[], $2::text[], $3::bigint[]) WITH ORDINALITY wanted (student, name, began, place)
                    LEFT JOIN LATERAL (
                        SELECT * FROM problem_faces WHERE (student_id, problem, began_ms) = (student, name, began) OFFSET 0

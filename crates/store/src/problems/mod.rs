@@ -31,7 +31,8 @@ impl Store {
 pub(crate) async fn erase_expression(transaction: &mut PgTransaction<'_>) -> Result<()> {
     let erase = sqlx::query!(
         "WITH faces AS (DELETE FROM problem_faces), models AS (DELETE FROM outcome_models)
-         UPDATE problems SET predicted_seconds = NULL, give_up = NULL WHERE predicted_seconds IS NOT NULL"
+         UPDATE problems SET predicted_seconds = NULL, seen_seconds = NULL, give_up = NULL
+         WHERE predicted_seconds IS NOT NULL"
     );
     erase.execute(&mut **transaction).await?;
     Ok(())
@@ -47,5 +48,12 @@ pub(crate) async fn apply_retention(transaction: &mut PgTransaction<'_>) -> Resu
          DELETE FROM asked_questions WHERE asked_at < (SELECT at FROM cutoff)"
     );
     expire.execute(&mut **transaction).await?;
+    let embeddings = sqlx::query!(
+        "UPDATE problem_faces f SET embedding = '{}' WHERE embedding <> '{}' AND NOT EXISTS (
+             SELECT FROM valid_participants p JOIN studies s ON s.id = p.study_id
+             WHERE p.student_id = f.student_id AND p.embedding AND f.stored_at > now() - s.retention_days * interval '1 day'
+         )"
+    );
+    embeddings.execute(&mut **transaction).await?;
     Ok(())
 }

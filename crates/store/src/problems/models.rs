@@ -55,23 +55,27 @@ impl Store {
         Ok(count.fetch_one(&self.pool).await? as u32)
     }
 
-    /// Each is a problem, the seconds seen and the chance of giving up. Returns the places of those saved: of servers
-    /// that predict the same, only the first is, and none once the models fitted at `fitted_at` have gone.
+    /// Each is a problem, when it was due, and the seconds seen with the chance of giving up. Returns the places of
+    /// those saved. Of servers that predict the same, only the first is saved, and none once the models fitted at
+    /// `fitted_at` have gone.
     pub async fn save_predictions(
         &self,
-        predictions: &[(&ProblemRow, u32, Option<f32>)],
+        predictions: &[(&ProblemRow, u32, Option<(u32, f32)>)],
         fitted_at: DateTime<Utc>,
     ) -> Result<Vec<usize>> {
         let (students, problems, times, seconds, chances): (Vec<_>, Vec<_>, Vec<_>, Vec<_>, Vec<_>) = predictions
             .iter()
-            .map(|&(row, seconds, chance)| (row.student.0, &*row.problem, row.began_ms, seconds as i32, chance))
+            .map(|&(row, seconds, chance)| {
+                (row.student.0, &*row.problem, row.began_ms, seconds as i32, chance.map(|it| it.1))
+            })
             .collect();
+        let seen: Vec<_> = predictions.iter().map(|(.., chance)| chance.map(|it| it.0 as i32)).collect();
         let mut transaction = self.begin_beside_erasure().await?;
         super::events::lock_students(&mut transaction, &students).await?;
         let update = sqlx::query_scalar!(
-            r#"UPDATE problems SET predicted_seconds = seconds, give_up = chance
-               FROM unnest($1::uuid[], $2::text[], $3::bigint[], $4::integer[], $5::real[])
-                   WITH ORDINALITY new (student, name, began, seconds, chance, place)
+            r#"UPDATE problems SET predicted_seconds = seconds, seen_seconds = seen, give_up = chance
+               FROM unnest($1::uuid[], $2::text[], $3::bigint[], $4::integer[], $5::real[], $7::integer[])
+                   WITH ORDINALITY new (student, name, began, seconds, chance, seen, place)
                WHERE (student_id, problem, began_ms) = (student, name, began) AND closed_ms IS NULL
                    AND coalesce(predicted_seconds, 0) < seconds AND $6 = (SELECT fitted_at FROM outcome_models)
                RETURNING place AS "place!""#,
@@ -81,6 +85,7 @@ impl Store {
             &seconds,
             &chances as _,
             fitted_at,
+            &seen as _,
         );
         let saved = update.fetch_all(&mut *transaction).await?;
         transaction.commit().await?;

@@ -13,6 +13,7 @@ pub struct Pupil {
     pub external_id: Option<String>,
     pub email: Option<String>,
     pub exempt: bool,
+    pub on_roster: bool,
     /// The student who now stands for them.
     pub merged_into: Option<Uuid>,
 }
@@ -30,7 +31,7 @@ impl Store {
     pub async fn pupils_of_class(&self, class: ClassId) -> Result<Vec<Pupil>> {
         let rows = sqlx::query_as!(
             Pupil,
-            "SELECT id, class_id, name, external_id, email, exempt, merged_into FROM students
+            "SELECT id, class_id, name, external_id, email, exempt, on_roster, merged_into FROM students
              WHERE class_id = $1 ORDER BY name, id",
             class.0
         );
@@ -40,7 +41,7 @@ impl Store {
     pub async fn pupils_by_id(&self, ids: &[StudentId]) -> Result<Vec<Pupil>> {
         let rows = sqlx::query_as!(
             Pupil,
-            "SELECT id, class_id, name, external_id, email, exempt, merged_into FROM students WHERE id = ANY ($1)",
+            "SELECT id, class_id, name, external_id, email, exempt, on_roster, merged_into FROM students WHERE id = ANY ($1)",
             &uuids(ids)
         );
         Ok(rows.fetch_all(&self.pool).await?)
@@ -50,7 +51,7 @@ impl Store {
     pub async fn pupils_known_as(&self, classes: &[ClassId], keys: &[&str]) -> Result<Vec<Pupil>> {
         let rows = sqlx::query_as!(
             Pupil,
-            "SELECT id, class_id, name, external_id, email, exempt, merged_into FROM students
+            "SELECT id, class_id, name, external_id, email, exempt, on_roster, merged_into FROM students
              WHERE class_id = ANY ($1) AND (id = ANY ($2) OR external_id = ANY ($3) OR email = ANY ($4))",
             &classes.iter().map(|class| class.0).collect::<Vec<_>>(),
             &keys.iter().filter_map(|key| key.parse().ok()).collect::<Vec<Uuid>>(),
@@ -58,6 +59,18 @@ impl Store {
             &keys.iter().map(|key| key.to_lowercase()).collect::<Vec<_>>(),
         );
         Ok(rows.fetch_all(&self.pool).await?)
+    }
+
+    /// Always as new roster rows, because a name must not pick out somebody who merely typed it.
+    pub async fn add_pupils(&self, class: ClassId, names: &[String]) -> Result<()> {
+        let insert = sqlx::query!(
+            "INSERT INTO students (class_id, name, simulated, on_roster, joined)
+             SELECT $1, name, false, true, false FROM unnest($2::text[]) name",
+            class.0,
+            names,
+        );
+        insert.execute(&self.pool).await?;
+        Ok(())
     }
 
     pub async fn class_name(&self, class: ClassId) -> Result<Option<String>> {

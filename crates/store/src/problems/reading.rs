@@ -21,7 +21,9 @@ pub struct ProblemRow {
     /// None from a log with no clock times.
     pub moments: Vec<Moment>,
     pub effort: Effort,
+    pub cut_short: bool,
     pub predicted_seconds: Option<u32>,
+    pub seen_seconds: Option<u32>,
     pub give_up: Option<f32>,
 }
 
@@ -37,7 +39,9 @@ pub(super) struct Stored {
     pub hints: i32,
     pub mistakes: i32,
     pub solved: bool,
+    pub cut_short: bool,
     pub predicted_seconds: Option<i32>,
+    pub seen_seconds: Option<i32>,
     pub give_up: Option<f32>,
     #[expect(dead_code, reason = "every column is selected")]
     pub stored_at: DateTime<Utc>,
@@ -60,6 +64,8 @@ impl From<Stored> for ProblemRow {
             began_ms: row.began_ms,
             closed_ms: row.closed_ms,
             predicted_seconds: row.predicted_seconds.map(|seconds| seconds as u32),
+            seen_seconds: row.seen_seconds.map(|seconds| seconds as u32),
+            cut_short: row.cut_short,
             give_up: row.give_up,
         }
     }

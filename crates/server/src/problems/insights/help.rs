@@ -85,7 +85,7 @@ pub(super) fn needs(work: &Work, spinning: &[Spin], shows_predictions: bool) -> 
                 reasons.push(HelpReason::Stuck { mistakes, hints, seconds });
             }
             let likely = latest.give_up.filter(|&chance| chance >= LIKELY && shows_predictions && !pupil.exempt);
-            let likely = likely.zip(latest.predicted_seconds);
+            let likely = likely.zip(latest.seen_seconds);
             reasons.extend(likely.map(|(probability, seconds)| HelpReason::LikelyToGiveUp { probability, seconds }));
             let usual = usual.get(&*latest.problem).filter(|&usual| seconds >= SLOW_SECONDS.max(SLOW_FACTOR * usual));
             reasons.extend(usual.map(|&usual_seconds| HelpReason::Slow { seconds, usual_seconds }));

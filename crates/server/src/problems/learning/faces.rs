@@ -14,6 +14,7 @@ use crate::problems::{is_over, now_ms};
 
 /// How late a tutor may report a start and still have the face counted from it.
 const REMEMBERED: Duration = Duration::from_secs(15);
+const FRESH: Duration = Duration::from_secs(3);
 /// Problems that one student has open at once. Further ones get no statistics.
 const MOST_OPEN: usize = 4;
 
@@ -107,12 +108,13 @@ impl Faces {
         watched.wants_embedding
     }
 
-    /// None unless this server is following that problem.
+    /// None unless this server is following that problem, and still gets the student's frames.
     pub fn trace(&self, problem: &ProblemRow, now_ms: i64) -> Option<FaceTrace> {
         let all = self.0.lock();
         let watched = all.get(&problem.student)?;
         let recording = watched.problems.get(&(problem.problem.clone(), problem.began_ms))?.as_ref()?;
-        Some(recording.recorder.trace(lesson_time(watched.origin_ms?, now_ms)?))
+        let now = lesson_time(watched.origin_ms?, now_ms)?;
+        watched.recent.back().filter(|(at, _)| *at + FRESH >= now).map(|_| recording.recorder.trace(now))
     }
 
     /// Forgets those whose faces may no longer be read. Returns the rest, each with the time to look for problems from.

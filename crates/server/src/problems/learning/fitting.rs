@@ -113,7 +113,9 @@ pub fn evaluate_log(log: &TutorLog, reading_time: Duration) -> OutcomeEvaluation
             closed_ms,
             moments,
             effort,
+            cut_short: false,
             predicted_seconds: None,
+            seen_seconds: None,
             give_up: None,
         }
     };

@@ -24,7 +24,7 @@ pub use fitting::{FitFailure, evaluate_log, fit_outcome_models};
 pub(super) use predicting::Predictor;
 pub use sample::store_sample_problems;
 
-use super::last_event_ms;
+use super::{ABANDONED_MS, last_event_ms};
 use crate::app::{App, Shared};
 use crate::auth::{Admin, Staff};
 use crate::error::{Failure, Result};
@@ -83,7 +83,8 @@ fn example(row: &ProblemRow, student: u32, reading_time: Duration, face: FaceTra
         student,
         skill: row.skill.as_deref().map(skill_number),
         started_ms: row.began_ms,
-        ended_ms: row.closed_ms.unwrap_or_else(|| last_event_ms(row)),
+        // Until then it is open: it must be predicted, and must not be another problem's history.
+        ended_ms: row.closed_ms.unwrap_or_else(|| last_event_ms(row) + ABANDONED_MS),
         actions: Round::split(row.moments.clone()).iter().flat_map(Round::actions).map(action).collect(),
         outcome: row.effort.outcome(reading_time) as usize,
         face,

@@ -102,17 +102,17 @@ impl Predictor {
             let history = histories.get(&row.student).into_iter().flatten();
             let earlier: Vec<_> = history.filter(|earlier| earlier.ended_ms <= problem.started_ms).cloned().collect();
             let prediction = self.models.predict(&problem, &earlier, Duration::from_secs(seconds.into()));
-            (row, seconds, prediction.map(|prediction| prediction.probabilities[Outcome::Giveup as usize]))
+            (row, seconds, prediction.map(|it| (it.seconds, it.probabilities[Outcome::Giveup as usize])))
         };
         let predictions: Vec<_> = ready.into_iter().map(predict).collect();
 
         let mut changed = HashSet::new();
         for place in app.store.save_predictions(&predictions, fitted_at).await? {
-            let (row, seconds, chance) = predictions[place];
+            let (row, _, chance) = predictions[place];
             let (lesson, was_likely) = (in_lesson[&row.student], row.give_up.is_some_and(|chance| chance >= LIKELY));
-            let likely = chance.filter(|&chance| chance >= LIKELY);
+            let likely = chance.filter(|&(_, chance)| chance >= LIKELY);
             changed.extend((was_likely || likely.is_some()).then_some(lesson));
-            if let Some(probability) = likely.filter(|_| !was_likely) {
+            if let Some((seconds, probability)) = likely.filter(|_| !was_likely) {
                 let news = TutorNews::LikelyToGiveUp { problem: row.problem.clone(), probability, seconds };
                 app.problems.signals.send(lesson, row.student, news);
             }

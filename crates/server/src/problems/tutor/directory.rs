@@ -33,10 +33,10 @@ impl Directory {
         Self { by_key, in_lesson }
     }
 
-    /// For a teacher's own file. A name never displaces an id.
+    /// For a teacher's own file. A name never displaces an id, and one that a student typed identifies nobody.
     pub fn with_names(pupils: &[Pupil]) -> Self {
         let (mut directory, mut by_name) = (Self::new(pupils, HashSet::new()), HashMap::<_, HashSet<_>>::new());
-        for pupil in pupils {
+        for pupil in pupils.iter().filter(|pupil| pupil.on_roster) {
             by_name.entry(pupil.name.to_lowercase()).or_default().insert(found(pupil));
         }
         by_name.extend(directory.by_key);

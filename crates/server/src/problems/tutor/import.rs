@@ -1,17 +1,15 @@
 //! A teacher's upload of a tutor's log.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use axum::Json;
 use axum::body::Body;
 use axum::extract::rejection::QueryRejection;
 use axum::extract::{Query, State};
 use rapt_formats::tutor_log::{LoggedProblem, TutorLog, Work};
-use rapt_protocol::admin::RosterEntry;
 use rapt_protocol::problems::{LogImport, RefusedEvent};
 use rapt_protocol::{ClassId, ErrorCode, StudentId};
 use rapt_store::Scope;
-use rapt_store::admin::Missing;
 use rapt_store::problems::{Reported, UntimedProblem};
 use serde::Deserialize;
 
@@ -36,13 +34,12 @@ pub(in crate::problems) struct Options {
 /// Returns how many.
 async fn add_unknown(app: &App, class: ClassId, log: &TutorLog) -> Result<u32> {
     let directory = Directory::with_names(&app.store.pupils_of_class(class).await?);
-    let unknown: BTreeSet<_> = log.problems.iter().map(|it| &it.student).filter(|key| !directory.knows(key)).collect();
-    let entry = |key: &String| {
-        let name = input::name(app, "student", key).ok()?;
-        Some(RosterEntry { external_id: Some(name.clone()), name, email: None })
-    };
-    let entries: Vec<_> = unknown.into_iter().filter_map(entry).collect();
-    Ok(app.store.apply_roster(class, &entries, Missing::Keep, false).await?.0.added.len() as u32)
+    let unknown = log.problems.iter().map(|problem| &problem.student).filter(|key| !directory.knows(key));
+    let unknown: BTreeMap<_, _> = unknown.map(|key| (key.to_lowercase(), key)).collect();
+    // Only as a name: an external id would be given to tutor programs, and the log may hold a real name.
+    let names: Vec<_> = unknown.into_values().filter_map(|key| input::name(app, "student", key).ok()).collect();
+    app.store.add_pupils(class, &names).await?;
+    Ok(names.len() as u32)
 }
 
 fn check(directory: &Directory, logged: &mut LoggedProblem) -> Judged<StudentId> {

@@ -62,6 +62,12 @@ struct Definition {
 #[derive(Deserialize)]
 struct Verdict {
     success: Option<bool>,
+    score: Option<Score>,
+}
+
+#[derive(Deserialize)]
+struct Score {
+    scaled: Option<f64>,
 }
 
 #[derive(Deserialize)]
@@ -98,11 +104,22 @@ impl Statement {
         Some(match self.verb.id.strip_prefix(ADL_VERB) {
             Some("attempted" | "initialized" | "launched") => ProblemEventKind::Started,
             Some("asked") => ProblemEventKind::Hint,
-            Some("answered") if success.is_some() => ProblemEventKind::Attempt,
+            Some("answered" | "passed" | "failed") => ProblemEventKind::Attempt,
+            // After a right answer it changes nothing, and without one it is the only word of success.
+            Some("completed") if success == Some(true) => ProblemEventKind::Attempt,
             Some("completed" | "exited" | "terminated") => ProblemEventKind::Ended,
             _ if OTHER_ENDINGS.contains(&&*self.verb.id) => ProblemEventKind::Ended,
             _ => return None,
         })
+    }
+
+    fn success(&self) -> Option<bool> {
+        let by_result = |result: &Verdict| result.success.or_else(|| Some(result.score.as_ref()?.scaled? >= 1.0));
+        match self.verb.id.strip_prefix(ADL_VERB) {
+            Some("passed") => Some(true),
+            Some("failed") => Some(false),
+            _ => self.result.as_ref().and_then(by_result),
+        }
     }
 
     /// The first objective among the activities of its context.
@@ -121,8 +138,11 @@ impl Statement {
         let read = |text: &String| text.parse().or_else(|_| text.parse().map(|plain: NaiveDateTime| plain.and_utc()));
         let time =
             self.timestamp.as_ref().map_or(Ok(received), read).map_err(|_| "timestamp is not an ISO 8601 time")?;
-        let correct = self.result.as_ref().and_then(|result| result.success);
+        let correct = self.success();
         let Some(event) = self.kind(correct).filter(|_| self.object.is_problem()) else { return Ok(None) };
+        if event == ProblemEventKind::Attempt && correct.is_none() {
+            return Err("an answer needs result.success or result.score.scaled".into());
+        }
         let email = self.actor.mbox.as_deref().and_then(|mbox| mbox.strip_prefix("mailto:"));
         let student = self.actor.account.as_ref().map(|account| &*account.name).or(email);
         Ok(Some(ProblemEvent {

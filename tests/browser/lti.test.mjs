@@ -95,6 +95,7 @@ test("a learner comes from a frame as their roster row, and a borrowed address o
   await platform.change({ members: [...MEMBERS, borrower] });
   await shows(await follow(t, "dee"), "Dee Okoro");
   assert.deepEqual(await roster(), ["Ada Lovelace", "Bo Andersen", "Cy Young", "Dee Okoro"]);
+  assert.deepEqual(await server.sql("SELECT name FROM students WHERE email IS NOT NULL"), []);
   for (const user of ["parent", "elsewhere"]) await shows(await follow(t, user), "you neither teach nor study");
 });
 

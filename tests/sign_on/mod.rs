@@ -52,19 +52,18 @@ async fn each_sign_on_route_admits_only_those_it_is_for() {
 async fn a_registration_is_checked_and_every_server_has_the_same_key() {
     let app = TestApp::new().await;
     let add = async |change| app.admin.send::<LtiPlatform>(Method::POST, PLATFORMS, platform(change)).await;
-    for (change, cause) in [
-        (json!({ "keys_url": "http://lms.school.example/keys" }), "must start with https://"),
-        (json!({ "authorization_url": "javascript:alert(1)" }), "must start with https://"),
-        (json!({ "deployments": [] }), "from 1 to 100 deployments"),
-        (json!({ "client_id": "a\0b" }), "control characters"),
+    for (change, field) in [
+        (json!({ "keys_url": "http://lms.school.example/keys" }), "keys_url"),
+        (json!({ "authorization_url": "javascript:alert(1)" }), "authorization_url"),
+        (json!({ "deployments": [] }), "deployments"),
+        (json!({ "client_id": "a\0b" }), "client_id"),
     ] {
-        let (status, message) = refusal(add(change).await);
-        assert!(status == 400 && message.contains(cause), "{message}");
+        assert_eq!(refusal(add(change).await), (400, field.into()));
     }
     let added = add(json!({})).await.unwrap();
     assert_eq!(refusal(add(json!({})).await).0, 409);
     let (path, moved) = (format!("{PLATFORMS}/{}", added.id), platform(json!({ "issuer": "https://other.example" })));
-    assert!(refusal(app.admin.send::<Value>(Method::PUT, &path, moved).await).1.contains("cannot change"));
+    assert_eq!(refusal(app.admin.send::<Value>(Method::PUT, &path, moved).await), (400, "issuer".into()));
 
     let keys: Value = app.node.api.get("/api/sign-on/lti/keys").await.unwrap();
     assert!(keys["keys"][0]["n"].as_str().unwrap().len() >= 342 && keys["keys"][0].get("d").is_none());

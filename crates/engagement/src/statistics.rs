@@ -56,7 +56,7 @@ impl FaceStatistics {
     /// The statistics of a unit's intensity, and the share of the time that it is present.
     pub const PER_UNIT: usize = PER_SIGNAL + 1;
     pub const UNIT_FEATURES: usize = ActionUnit::COUNT * Self::PER_UNIT;
-    pub const COUNT: usize = Self::UNIT_FEATURES + POSE.len() * PER_SIGNAL + ATTENTION.len() + 1;
+    pub const COUNT: usize = Self::UNIT_FEATURES + POSE.len() * PER_SIGNAL + ATTENTION.len() + 2;
     pub const EMBEDDING_FEATURES: usize = 2 * Embedding::COUNT;
 
     /// Takes a frame, or with `None` a moment from which no face is seen. A time earlier than the last counts as the last.
@@ -85,14 +85,15 @@ impl FaceStatistics {
             .flat_map(|unit| self.units.summary(unit).chain([self.units.level(ActionUnit::COUNT + unit).mean()]));
         let pose = (0..POSE.len()).flat_map(|angle| self.pose.summary(angle));
         let attention = self.attention.levels.iter().map(|share| share.mean());
-        Some(units.chain(pose).chain(attention).chain([self.pose.seconds() / (end - start).as_secs_f32()]).collect())
+        let seen = [&self.pose, &self.units].map(|signals| signals.seconds() / (end - start).as_secs_f32());
+        Some(units.chain(pose).chain(attention).chain(seen).collect())
     }
 
     pub fn names() -> Vec<String> {
         let units = ActionUnit::ALL
             .into_iter()
             .flat_map(|unit| Signals::summary_names(unit.code()).chain([format!("{}_present", unit.code())]));
-        let shares = ATTENTION.into_iter().chain(["seen"]).map(|name| format!("{name}_share"));
+        let shares = ATTENTION.into_iter().chain(["seen", "units"]).map(|name| format!("{name}_share"));
         units.chain(POSE.into_iter().flat_map(Signals::summary_names)).chain(shares).collect()
     }
 
@@ -102,9 +103,10 @@ impl FaceStatistics {
         (0..Self::UNIT_FEATURES).step_by(Self::PER_UNIT).chain(pose)
     }
 
-    /// Each unit's mean intensity, out of `features`.
-    pub fn unit_means(features: &[f32]) -> [f32; ActionUnit::COUNT] {
-        std::array::from_fn(|unit| features.get(unit * Self::PER_UNIT).copied().unwrap_or_default())
+    /// Each unit's mean intensity, out of `features`. None if the units could never be read, and are zero for that reason.
+    pub fn unit_means(features: &[f32]) -> Option<[f32; ActionUnit::COUNT]> {
+        let units_share = features.get(Self::COUNT - 1)?;
+        (*units_share != 0.0).then(|| std::array::from_fn(|unit| features[unit * Self::PER_UNIT]))
     }
 
     /// Of the plain lengths that the units are made from, each against its resting length.

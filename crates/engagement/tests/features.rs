@@ -120,6 +120,18 @@ fn a_frame_counts_for_two_seconds_at_most() {
 }
 
 #[test]
+fn a_face_whose_units_were_never_read_is_not_a_face_at_rest() {
+    let means = |action_units| {
+        let mut statistics = FaceStatistics::default();
+        statistics.add(Duration::ZERO, Some(&FaceSample { action_units, ..sample(Duration::ZERO) }));
+        statistics.add(Duration::from_secs(2), None);
+        FaceStatistics::unit_means(&statistics.features().unwrap())
+    };
+    assert_eq!(means(None), None);
+    assert_eq!(means(ActionUnits::between(&smiling(0.0), &smiling(0.0))), Some([0.0; ActionUnit::COUNT]));
+}
+
+#[test]
 fn no_later_frame_changes_a_horizon() {
     let mut random = fastrand::Rng::with_seed(0);
     for _ in 0..50 {

@@ -9,7 +9,7 @@ use rapt_engagement::{Classifier, Features, HeldOutScore, Weights};
 use crate::FitError;
 use crate::folds::Folds;
 use crate::logistic::{LabelModel, at_most};
-use crate::score::Trial;
+use crate::score::HeldOut;
 
 const LOOKS: usize = 3;
 const MOST_LOOK_ROWS: usize = 20_000;
@@ -24,7 +24,7 @@ pub struct Labelled {
 /// Labels run from 0 to `classes`. Use the model only if its score wins.
 pub fn fit_labels(examples: &[Labelled], classes: usize) -> Result<(LabelModel, HeldOutScore), FitError> {
     let (folds, features, labels) = prepare(examples, classes)?;
-    let score = against_base_rate(&folds, features.view(), &labels, classes)?.judged_among(1);
+    let score = against_base_rate(&folds, features.view(), &labels, classes)?.trial(&folds, &labels).judged_among(1);
     Ok((LabelModel::fit(features.view(), &labels, classes, &Vec::from_iter(0..labels.len()))?, score))
 }
 
@@ -33,8 +33,8 @@ pub(crate) fn against_base_rate(
     features: ArrayView2<f32>,
     labels: &[usize],
     classes: usize,
-) -> Result<Trial, FitError> {
-    Trial::run(folds, labels, classes, |train| {
+) -> Result<HeldOut, FitError> {
+    HeldOut::predict(folds, labels, classes, |train| {
         let model = LabelModel::fit(features, labels, classes, train)?;
         Ok(move |example| {
             let row = features.row(example);
@@ -67,7 +67,7 @@ pub fn refit_attention(examples: &[Labelled], current: &Classifier) -> Result<(C
     let refitted = refit(&Vec::from_iter(0..labels.len()))?;
     let added_false_alarms = &std::cell::Cell::new(0);
     let (read, labels) = (&read, &labels);
-    let trial = Trial::run(&folds, labels, LOOKS, |train| {
+    let held_out = HeldOut::predict(&folds, labels, LOOKS, |train| {
         let fitted = refit(train)?;
         Ok(move |example: usize| {
             let (ours, theirs) = (read(&fitted, example), read(current, example));
@@ -76,7 +76,7 @@ pub fn refit_attention(examples: &[Labelled], current: &Classifier) -> Result<(C
             (ours.to_vec(), theirs.to_vec())
         })
     })?;
-    let mut score = trial.judged_among(1);
+    let mut score = held_out.trial(&folds, labels).judged_among(1);
     // One in a hundred more is let pass, or a classifier that sees no wandering at all could never be bettered.
     let is_as_kind = added_false_alarms.get() * 100 <= labels.iter().filter(|&&label| label < 2).count() as i64;
     score.wins &= is_as_kind && score.model.accuracy >= score.reference.accuracy;

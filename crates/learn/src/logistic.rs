@@ -18,6 +18,7 @@ const ITERATIONS: u64 = 30;
 const MOST_ROWS: usize = 10_000;
 /// The share of the base rate in each prediction, so that no label is ever impossible.
 const BASE_SHARE: f32 = 0.02;
+const UNSEEN_RATE: f32 = 1e-5;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 struct Input {
@@ -49,10 +50,10 @@ impl LabelModel {
         classes: usize,
         train: &[usize],
     ) -> Result<Self, FitError> {
-        let mut counts = vec![0.0; classes];
+        let mut counts = vec![0.0f32; classes];
         train.iter().for_each(|&row| counts[labels[row]] += 1.0);
-        let base_rate =
-            counts.iter().map(|count| (count + 0.5) / (train.len() as f32 + 0.5 * classes as f32)).collect();
+        // More for a label that never occurred would be a gain that any model gets for nothing.
+        let base_rate = counts.iter().map(|count| (count / train.len() as f32).max(UNSEEN_RATE)).collect();
         let rows = at_most(MOST_ROWS, train);
         let targets = Array1::from_iter(rows.iter().map(|&row| labels[row]));
         let records = features.select(Axis(0), &rows);

@@ -16,14 +16,15 @@ const LEAST_GAIN: f64 = 0.001;
 /// The probabilities that a model and its reference give to one example.
 pub(crate) type Rivals = (Vec<f32>, Vec<f32>);
 
-pub(crate) struct Trial {
-    score: HeldOutScore,
-    gain_error: f64,
+/// Each example's probabilities, from fits that never saw its student.
+pub(crate) struct HeldOut {
+    pub model: Array2<f32>,
+    pub reference: Array2<f32>,
 }
 
-impl Trial {
+impl HeldOut {
     /// `fit` gets the training examples of each fold, and returns what predicts any other.
-    pub fn run<P: Fn(usize) -> Rivals>(
+    pub fn predict<P: Fn(usize) -> Rivals>(
         folds: &Folds,
         labels: &[usize],
         classes: usize,
@@ -41,38 +42,79 @@ impl Trial {
                 reference.row_mut(example).assign(&ArrayView1::from(&theirs));
             }
         }
-        let mut by_student = vec![(0.0, 0.0); folds.students];
-        for (example, &label) in labels.iter().enumerate() {
-            let (gain, count) = &mut by_student[folds.student_of[example]];
-            *gain += loss(reference[[example, label]]) - loss(model[[example, label]]);
-            *count += 1.0;
-        }
-        let gains = resampled_means(&by_student);
-        let ((model, calibration), (reference, _)) = (measure(&model, labels), measure(&reference, labels));
+        Ok(Self { model, reference })
+    }
+
+    pub fn trial(&self, folds: &Folds, labels: &[usize]) -> Trial {
+        let gain = Gain::of(folds, |it| loss(self.reference[[it, labels[it]]]) - loss(self.model[[it, labels[it]]]));
+        let ((model, calibration), (reference, _)) = (measure(&self.model, labels), measure(&self.reference, labels));
         let score = HeldOutScore {
             examples: labels.len() as u32,
             students: folds.students as u32,
             model,
             reference,
-            gain: reference.log_loss - model.log_loss,
-            gain_low: gains[RESAMPLES / 40],
-            gain_high: gains[RESAMPLES - 1 - RESAMPLES / 40],
+            gain: gain.mean,
+            gain_low: gain.low,
+            gain_high: gain.high,
             calibration,
             wins: false,
         };
-        Ok(Self { score, gain_error: ArrayView1::from(&gains).std(1.0) })
+        Trial { score, gain }
+    }
+
+    /// In telling one label from all the rest.
+    pub fn gain_on(&self, label: usize, folds: &Folds, labels: &[usize]) -> Gain {
+        Gain::of(folds, |example| {
+            let of_the_truth = |chance: f32| if labels[example] == label { chance } else { 1.0 - chance };
+            loss(of_the_truth(self.reference[[example, label]])) - loss(of_the_truth(self.model[[example, label]]))
+        })
+    }
+}
+
+pub(crate) struct Trial {
+    score: HeldOutScore,
+    gain: Gain,
+}
+
+impl Trial {
+    pub fn judged_among(self, tried: usize) -> HeldOutScore {
+        HeldOutScore { wins: self.gain.is_sure_among(tried), ..self.score }
+    }
+}
+
+/// A mean gain in log loss, with its 95% bootstrap interval over students.
+pub(crate) struct Gain {
+    mean: f64,
+    low: f64,
+    high: f64,
+    error: f64,
+}
+
+impl Gain {
+    pub fn of(folds: &Folds, on_example: impl Fn(usize) -> f64) -> Self {
+        let mut by_student = vec![(0.0, 0.0); folds.students];
+        for (example, &student) in folds.student_of.iter().enumerate() {
+            by_student[student].0 += on_example(example);
+            by_student[student].1 += 1.0;
+        }
+        let means = resampled_means(&by_student);
+        Self {
+            mean: by_student.iter().map(|(sum, _)| sum).sum::<f64>() / folds.student_of.len() as f64,
+            low: means[RESAMPLES / 40],
+            high: means[RESAMPLES - 1 - RESAMPLES / 40],
+            error: ArrayView1::from(&means).std(1.0),
+        }
     }
 
     /// Of forty useless models, one would pass a 95% interval. So the gain must also be so many standard errors from zero
     /// that the chance of any of the `tried` passing is no more than that of one (Bonferroni, by a bound on the normal tail).
-    pub fn judged_among(self, tried: usize) -> HeldOutScore {
+    pub fn is_sure_among(&self, tried: usize) -> bool {
         let errors = (1.96f64.powi(2) + 2.0 * (tried as f64).ln()).sqrt();
-        let wins = self.score.gain_low > 0.0 && self.score.gain > LEAST_GAIN.max(errors * self.gain_error);
-        HeldOutScore { wins, ..self.score }
+        self.low > 0.0 && self.mean > LEAST_GAIN.max(errors * self.error)
     }
 }
 
-fn loss(probability: f32) -> f64 {
+pub(crate) fn loss(probability: f32) -> f64 {
     -f64::from(probability).max(LEAST_PROBABILITY).ln()
 }
 
@@ -146,7 +188,7 @@ mod tests {
             let first = if labels[example] == 0 { right } else { 1.0 - right };
             (vec![first, 1.0 - first], vec![0.5; 2])
         };
-        Trial::run(&folds, &labels, 2, |_| Ok(predict)).unwrap()
+        HeldOut::predict(&folds, &labels, 2, |_| Ok(predict)).unwrap().trial(&folds, &labels)
     }
 
     #[test]

@@ -27,6 +27,12 @@ fn labels_are_learnt_only_where_there_is_a_signal() {
 }
 
 #[test]
+fn labels_that_never_occur_give_no_gain() {
+    let gain = |classes| fit_labels(&labelled(0.6, 0)[..60], classes).unwrap().1.gain;
+    assert!((gain(3) - gain(20)).abs() < 1e-6);
+}
+
+#[test]
 fn recognising_the_student_is_no_win() {
     let mut examples = labelled(0.0, 2);
     for example in &mut examples {

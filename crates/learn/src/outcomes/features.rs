@@ -4,8 +4,8 @@ use rapt_engagement::{FaceStatistics, FeatureSet, HORIZONS};
 
 use super::{Action, ActionKind, HISTORY, OUTCOMES, Problem};
 
-/// Within this, a first action is too fast for the problem to have been read.
-const HASTY_MS: u32 = 4000;
+/// A first action within one of these may be too fast for the problem to have been read, as the school counts it.
+const HASTY_MS: [u32; 3] = [2000, 4000, 8000];
 /// A student's rates start from nothing known, as if after this many problems.
 const PRIOR_PROBLEMS: f32 = 2.0;
 /// How much each problem counts against the one after it, in the recent rates.
@@ -32,7 +32,8 @@ impl History {
         let outcomes = rates(&|_, _| 1.0)
             .chain(rates(&|age, _| FADING.powi(age as i32)))
             .chain(rates(&|_, other| is_same_skill(other).into()));
-        let faces = earlier.iter().map(|other| &other.face.whole).filter(|face| face.len() == FaceStatistics::COUNT);
+        let faces =
+            earlier.iter().map(|other| &other.face.whole).filter(|face| FaceStatistics::unit_means(face).is_some());
         let faces = Vec::from_iter(faces);
         let usual = |position: usize| faces.iter().map(|face| face[position]).sum::<f32>() / faces.len() as f32;
         let usual_face = (!faces.is_empty()).then(|| FaceStatistics::mean_positions().map(usual).collect());
@@ -98,13 +99,12 @@ impl<'a> Known<'a> {
         Some(row)
     }
 
-    fn counts(&self) -> [f32; 7] {
+    fn counts(&self) -> impl Iterator<Item = f32> {
         let count = |kind| self.actions.iter().filter(|action| action.kind == kind).count() as f32;
         let (hints, mistakes) = (count(ActionKind::Hint), count(ActionKind::Wrong));
-        let is_hasty = self.actions.first().is_some_and(|first| first.after_ms <= HASTY_MS);
-        let [idle, hinted, missed, missed_twice, hasty] =
-            [self.actions.is_empty(), hints > 0.0, mistakes > 0.0, mistakes > 1.0, is_hasty].map(f32::from);
-        [idle, hinted, missed, missed_twice, hasty, hints.ln_1p(), mistakes.ln_1p()]
+        let hasty = HASTY_MS.map(|ms| self.actions.first().is_some_and(|first| first.after_ms <= ms));
+        let facts = [self.actions.is_empty(), hints > 0.0, mistakes > 0.0, mistakes > 1.0].into_iter().chain(hasty);
+        facts.map(f32::from).chain([hints.ln_1p(), mistakes.ln_1p()])
     }
 
     /// What came first and last, when, and what followed what.

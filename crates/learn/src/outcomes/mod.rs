@@ -1,11 +1,12 @@
 //! Predicts how a problem will end, from what is known some seconds into it.
 
 mod features;
+mod selection;
 mod simulation;
 
 use std::time::Duration;
 
-use ndarray::Array2;
+use rapt_engagement::problems::Outcome;
 use rapt_engagement::{FaceTrace, FeatureSet, HORIZONS, OutcomeScore};
 use serde::{Deserialize, Serialize};
 pub use simulation::simulated_problems;
@@ -13,10 +14,10 @@ pub use simulation::simulated_problems;
 use self::features::{History, Known};
 use crate::FitError;
 use crate::folds::Folds;
-use crate::labels::against_base_rate;
 use crate::logistic::LabelModel;
 
-const OUTCOMES: usize = 7;
+const OUTCOMES: usize = Outcome::ALL.len();
+const GIVEUP: usize = Outcome::Giveup as usize;
 /// How many of a student's earlier problems are read.
 pub const HISTORY: usize = 30;
 
@@ -28,7 +29,7 @@ pub struct Problem {
     pub started_ms: i64,
     pub ended_ms: i64,
     pub actions: Vec<Action>,
-    /// From 0 to 6.
+    /// An `Outcome`, as a number.
     pub outcome: usize,
     pub face: FaceTrace,
 }
@@ -86,24 +87,6 @@ impl OutcomeModels {
         self.0.is_empty()
     }
 
-    pub fn uses_face(&self) -> bool {
-        self.0.iter().any(|winner| winner.features.uses_face())
-    }
-
-    pub fn uses_embedding(&self) -> bool {
-        self.0.iter().any(|winner| winner.features == FeatureSet::Embedding)
-    }
-
-    pub fn without_face(mut self) -> Self {
-        self.0.retain(|winner| !winner.features.uses_face());
-        self
-    }
-
-    pub fn without_embedding(mut self) -> Self {
-        self.0.retain(|winner| winner.features != FeatureSet::Embedding);
-        self
-    }
-
     /// By the best model of the latest horizon that has one for this student. `earlier` is their ended problems, oldest first.
     pub fn predict(&self, problem: &Problem, earlier: &[Problem], elapsed: Duration) -> Option<Prediction> {
         let history = History::of(problem, earlier.iter());
@@ -129,51 +112,11 @@ pub fn fit_outcomes(problems: &[Problem]) -> Result<OutcomeFit, FitError> {
     }
     Folds::by_student(problems.iter().map(|problem| problem.student))?;
     let cases = with_histories(problems);
-    let mut tried = Vec::new();
-    for (horizon, seconds) in HORIZONS.into_iter().enumerate() {
-        let open = cases.iter().filter(|(problem, _)| problem.was_open_at(horizon));
-        let open = Vec::from_iter(open.map(|(problem, history)| (*problem, Known::at(horizon, problem, history))));
-        for set in FeatureSet::ALL {
-            let (mut students, mut labels, mut values) = (Vec::new(), Vec::new(), Vec::new());
-            for (problem, row) in open.iter().filter_map(|(problem, known)| Some((problem, known.features(set)?))) {
-                students.push(problem.student);
-                labels.push(problem.outcome);
-                values.extend(row);
-            }
-            let Ok(folds) = Folds::by_student(students.into_iter()) else { continue };
-            let shape = (labels.len(), values.len() / labels.len());
-            let features = Array2::from_shape_vec(shape, values).expect("a set has one width at each horizon");
-            let trial = match against_base_rate(&folds, features.view(), &labels, OUTCOMES) {
-                Err(FitError::NoVariation) => continue,
-                trial => trial?,
-            };
-            let model = LabelModel::fit(features.view(), &labels, OUTCOMES, &Vec::from_iter(0..labels.len()))?;
-            tried.push((trial, Winner { seconds, features: set, model }));
-        }
+    let mut candidates = Vec::new();
+    for horizon in 0..HORIZONS.len() {
+        candidates.extend(selection::try_each_set(&cases, horizon)?);
     }
-    let count = tried.len();
-    let judged = tried.into_iter().map(|(trial, Winner { seconds, features, model })| {
-        (OutcomeScore { features, seconds, score: trial.judged_among(count), used: false }, model)
-    });
-    (count > 0).then(|| choose(judged.collect())).ok_or(FitError::NoVariation)
-}
-
-/// At each horizon, a winner is kept if it is the best for some students: those without a camera, those with one, or
-/// those who also agreed to the embedding.
-fn choose(judged: Vec<(OutcomeScore, LabelModel)>) -> OutcomeFit {
-    let needs = |set: FeatureSet| u8::from(set.uses_face()) + u8::from(set == FeatureSet::Embedding);
-    let (mut scores, models): (Vec<_>, Vec<_>) = judged.into_iter().unzip();
-    let mut best_first = Vec::from_iter((0..scores.len()).filter(|&index| scores[index].score.wins));
-    best_first.sort_by(|&a, &b| scores[b].score.gain.total_cmp(&scores[a].score.gain));
-    let mut winners: Vec<Winner> = Vec::new();
-    for index in best_first {
-        let OutcomeScore { features, seconds, .. } = scores[index];
-        if !winners.iter().any(|better| better.seconds == seconds && needs(better.features) <= needs(features)) {
-            scores[index].used = true;
-            winners.push(Winner { seconds, features, model: models[index].clone() });
-        }
-    }
-    OutcomeFit { models: OutcomeModels(winners), scores }
+    (!candidates.is_empty()).then(|| selection::choose(candidates)).ok_or(FitError::NoVariation)
 }
 
 /// A problem's history is the student's problems that had ended when it started.

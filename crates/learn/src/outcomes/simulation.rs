@@ -4,10 +4,9 @@ use fastrand::Rng;
 use rapt_engagement::{ActionUnit, FaceStatistics, FaceTrace, HORIZONS};
 
 use super::ActionKind::{self, Hint, Right, Wrong};
-use super::{Action, Problem};
+use super::{Action, GIVEUP, Problem};
 
 const NOTR: usize = 1;
-pub(super) const GIVEUP: usize = 2;
 /// What a student does on the way to `SKIP`, `NOTR`, `GIVEUP`, `SOF`, `SHINT`, `ATT` and `GUESS`.
 const STORIES: [&[ActionKind]; 7] =
     [&[], &[Wrong], &[Wrong], &[Right], &[Hint, Right], &[Wrong, Right], &[Wrong, Wrong, Right]];

@@ -1,6 +1,5 @@
 use rapt_engagement::FaceStatistics;
 
-use super::simulation::GIVEUP;
 use super::*;
 
 fn score(fit: &OutcomeFit, features: FeatureSet, seconds: u32) -> &rapt_engagement::HeldOutScore {
@@ -32,14 +31,38 @@ fn a_planted_facial_signal_is_found_and_holds_for_new_students() {
 }
 
 #[test]
-fn a_student_without_a_camera_and_a_school_without_expression_get_the_log_model() {
-    let problems = simulated_problems(24, 40, 3);
+fn a_student_without_a_camera_gets_the_log_model() {
+    let problems = simulated_problems(24, 80, 3);
     let models = fit_outcomes(&problems).unwrap().models;
     let seen = problems.iter().find(|problem| problem.was_open_at(3)).unwrap();
     let unseen = Problem { face: FaceTrace::default(), ..seen.clone() };
-    let from_log = models.predict(&unseen, &[], Duration::from_secs(20)).unwrap();
-    assert!(models.uses_face() && !from_log.features.uses_face());
-    assert_eq!(models.without_face().predict(seen, &[], Duration::from_secs(20)), Some(from_log));
+    let uses_face = |problem| models.predict(problem, &[], Duration::from_secs(20)).unwrap().features.uses_face();
+    assert!(uses_face(seen) && !uses_face(&unseen));
+}
+
+#[test]
+fn a_face_that_is_noise_is_not_carried_by_a_log_that_predicts() {
+    for seed in 0..3 {
+        let mut problems = simulated_problems(20, 60, seed);
+        let mut random = fastrand::Rng::with_seed(seed);
+        let faces = problems.iter_mut().flat_map(|it| it.face.early.iter_mut().chain(&mut it.face.whole));
+        faces.for_each(|value| *value = random.f32());
+        let fit = fit_outcomes(&problems).unwrap();
+        assert!(score(&fit, FeatureSet::Both, 20).wins && !fit.models.is_empty());
+        assert!(fit.scores.iter().all(|it| !(it.used && it.features.uses_face())), "seed {seed}");
+    }
+}
+
+#[test]
+fn a_model_that_knows_nothing_of_giving_up_is_not_used() {
+    let mut random = fastrand::Rng::with_seed(6);
+    let problem = |position: i64| {
+        let student = position as u32 % 12;
+        let outcome = if random.usize(..4) == 0 { GIVEUP } else { 3 + student as usize % 3 };
+        Problem { student, started_ms: position, ended_ms: position, outcome, ..Problem::default() }
+    };
+    let fit = fit_outcomes(&Vec::from_iter((0..1200).map(problem))).unwrap();
+    assert!(score(&fit, FeatureSet::LogPersonal, 0).wins && fit.models.is_empty());
 }
 
 #[test]

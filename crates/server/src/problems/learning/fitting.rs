@@ -38,8 +38,8 @@ pub enum FitFailure {
 fn units_by_outcome(problems: &[Problem]) -> Option<UnitsByOutcome> {
     let means = |outcome: Outcome| {
         let (mut sums, mut students, mut count) = ([0.0; ActionUnit::COUNT], HashSet::new(), 0_u32);
-        for problem in problems.iter().filter(|it| it.outcome == outcome as usize && !it.face.whole.is_empty()) {
-            let means = FaceStatistics::unit_means(&problem.face.whole);
+        for problem in problems.iter().filter(|it| it.outcome == outcome as usize) {
+            let Some(means) = FaceStatistics::unit_means(&problem.face.whole) else { continue };
             sums.iter_mut().zip(means).for_each(|(sum, mean)| *sum += f64::from(mean));
             students.insert(problem.student);
             count += 1;

@@ -4,7 +4,6 @@ use axum::Json;
 use axum::extract::State;
 use axum::http::HeaderMap;
 use axum::response::{IntoResponse, Response};
-use rapt_protocol::admin::RosterEntry;
 use rapt_protocol::sign_on::{LtiFinish, LtiPlatform, LtiStart, SignOnDeparture, SignOnOutcome};
 use rapt_protocol::{AccountId, ErrorCode, Role};
 use rapt_store::NewAccountRow;
@@ -76,11 +75,10 @@ pub(in crate::sign_on) async fn finish_lti(
         use_up().await?;
         let too_early = || Failure::new(ErrorCode::Conflict, "Your teacher has not opened rapt from this course yet.");
         let (class, join_code) = app.store.class_of_course(course).await?.ok_or_else(too_early)?;
-        // On many platforms people edit their own address, so it must not lead to a classmate's history.
-        let who = RosterEntry { email: None, ..roster::entry(&app, &launch.sub, &launch.person) };
+        let who = roster::entry(&app, &launch.sub, &launch.person);
         return people::admit_student(&app, class, &join_code, &who).await;
     }
-    // For the same reason an instructor gets an existing account only by being signed in to it, and agreeing.
+    // An address proves nothing here. An instructor gets an existing account only by being signed in to it, and agreeing.
     let linked = app.store.lti_teacher(platform.id, &launch.sub).await?;
     let account = match (linked, Staff::find(&app, &headers).await?.map(|staff| staff.account)) {
         (Some(account), _) => account,

@@ -47,10 +47,11 @@ struct Member {
 }
 
 /// The prefix keeps the platform's user 7 apart from number 7 in an imported roster.
+/// On many platforms people edit their own address, so it is not kept: it could lead to a classmate's history.
 pub(super) fn entry(app: &App, user: &str, person: &Person) -> RosterEntry {
     let tag: String = secrets::hash(user)[..2].iter().map(|byte| format!("{byte:02X}")).collect();
     let name = person.name_or(app, &format!("Student {tag}"));
-    RosterEntry { name, email: person.address(), external_id: Some(format!("lti:{user}")) }
+    RosterEntry { name, email: None, external_id: Some(format!("lti:{user}")) }
 }
 
 /// The target of the `Link` header whose relation is `next`.

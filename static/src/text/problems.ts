@@ -147,7 +147,8 @@ export const text = {
     inUse: "Predictions are shown",
     inUseBody: "A model is used only where the 95% interval of its gain over the base rate lies above zero.",
     notInUse: "No predictions are shown",
-    notInUseBody: "No model beat the base rate, which is to expect each outcome as often as it usually happens.",
+    notInUseBody:
+      "No model foresaw giving up better than the base rate, which expects each outcome as often as it usually happens.",
     scores: "Evaluation",
     seen: "Time seen",
     after: (amount: number) => (amount === 0 ? "At the start" : `After ${amount} s`),

@@ -92,7 +92,12 @@ test("a whole lesson, from the roster to the report", async (t) => {
     await press(teacher, ODD_NAME);
     await shows(dialogOf(teacher), /Looking away at \d+:\d\d/);
     await assertAccessible(teacher);
+    const otherTab = await teacher.context().newPage();
+    await otherTab.goto(teacher.url());
+    await shows(otherTab, "Ada Lovelace");
     await teacher.keyboard.press("p");
+    await shows(otherTab, "Names and individual states are hidden");
+    await otherTab.close();
     await shows(teacher, "Names and individual states are hidden");
     assert.doesNotMatch(await teacher.content(), /李明|Ada|Cy Absent/);
     await teacher.keyboard.press("p");

@@ -76,5 +76,11 @@ async fn a_class_that_goes_over_to_totals_hides_its_earlier_lessons_students() {
             let body = app.admin.raw(Method::GET, &format!("/api/{path}"), Vec::new()).await.unwrap().body;
             assert_eq!(str::from_utf8(&body).unwrap().contains("Ada"), !totals_only, "{path}");
         }
+        // A class of one is that student.
+        let others = [format!("lessons/{}", lesson.id), format!("classes/{}/lessons", app.class.id)];
+        for path in others.iter().chain([&paths[0], &paths[2]]) {
+            let body = app.admin.get::<Value>(&format!("/api/{path}")).await.unwrap().to_string();
+            assert_eq!(body.contains("\"mes\""), !totals_only, "{path}");
+        }
     }
 }

@@ -55,6 +55,8 @@ struct Followed {
     nudge: Nudge,
     on_task_since: Option<Duration>,
     came_back: bool,
+    last_look: Duration,
+    unseen: Duration,
 }
 
 impl Nudger {
@@ -77,17 +79,22 @@ impl Nudger {
         self.budget = NudgeBudget { next_draw: now + DRAW_GAP, draws: self.budget.draws + 1 };
         let kind = NudgeKind::ARMS[pick(NudgeKind::ARMS.len())];
         let nudge = Nudge { at: now, kind, automatic: true, came_back: None };
-        self.followed = Some(Followed { nudge, on_task_since: None, came_back: false });
+        self.followed =
+            Some(Followed { nudge, on_task_since: None, came_back: false, last_look: now, unseen: Duration::ZERO });
         Some(nudge)
     }
 
-    /// Returns the last draw with its result, once that is known.
+    /// Returns the last draw with its result, once that is known. There is none if the camera mostly could not tell.
     pub fn follow(&mut self, now: Duration, attention: Attention) -> Option<Nudge> {
         let followed = self.followed.as_mut()?;
         followed.on_task_since = attention.is_on_task().then(|| followed.on_task_since.unwrap_or(now));
         followed.came_back |= followed.on_task_since.is_some_and(|since| now >= since + STAY);
+        let elapsed = now.saturating_sub(std::mem::replace(&mut followed.last_look, now));
+        if attention == Attention::Unknown {
+            followed.unseen += elapsed;
+        }
         let done = self.followed.take_if(|followed| now >= followed.nudge.at + FOLLOW_UP)?;
-        Some(Nudge { came_back: Some(done.came_back), ..done.nudge })
+        (done.unseen <= FOLLOW_UP / 2).then_some(Nudge { came_back: Some(done.came_back), ..done.nudge })
     }
 
     /// The teacher's own nudge puts off the next draw. A draw that is being followed keeps its arm.
@@ -123,6 +130,13 @@ mod tests {
         assert_eq!(draw(&mut nudger, 0, Attention::Paper, Some(Cause::LookingAway)), None);
         let draws = (0..3600).filter_map(|at| draw(&mut nudger, at, Attention::Wandering, Some(Cause::LookingAway)));
         assert_eq!(draws.map(|nudge| nudge.at.as_secs()).collect::<Vec<_>>(), [0, 180, 360, 540, 720]);
+    }
+
+    #[test]
+    fn a_pause_or_a_dark_picture_is_not_a_failure_to_come_back() {
+        let mut nudger = Nudger::default();
+        draw(&mut nudger, 0, Attention::Wandering, Some(Cause::LookingAway)).unwrap();
+        assert!((0..60).all(|at| nudger.follow(seconds(at), Attention::Unknown).is_none()));
     }
 
     #[test]

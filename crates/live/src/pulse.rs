@@ -50,6 +50,7 @@ fn dip(before: Option<Dip>, now: Duration, share: f32, flagged: Option<u32>, cov
     is_dip.then(|| Dip { since_ms: before.map_or(millis(now), |dip| dip.since_ms), flagged, covered })
 }
 
+/// A dip may sound an alert, so the quiet flag for expression has no part in it.
 pub(crate) fn dip_in_flags<'a>(
     before: Option<Dip>,
     now: Duration,
@@ -58,7 +59,7 @@ pub(crate) fn dip_in_flags<'a>(
     let (mut flagged, mut covered) = (0, 0);
     for tile in tiles.filter(|tile| tile.status.on_task_share.is_some()) {
         covered += 1;
-        flagged += u32::from(tile.status.flags.iter().any(|flag| flag.kind != FlagKind::NotInView));
+        flagged += u32::from(tile.status.flags.iter().any(|flag| flag.kind == FlagKind::LowEngagement));
     }
     dip(before, now, flagged as f32 / covered.max(1) as f32, Some(flagged), covered)
 }
@@ -95,6 +96,13 @@ mod tests {
             dip.map(|dip| dip.since_ms)
         });
         assert_eq!(seen, [None, None, Some(12), Some(12), Some(12), None, None]);
+    }
+
+    #[test]
+    fn a_class_that_frowns_is_no_dip() {
+        let mut tiles = class(10, 10);
+        tiles.iter_mut().for_each(|tile| tile.status.flags[0].kind = FlagKind::Expression);
+        assert_eq!(dip_in_flags(None, Duration::ZERO, tiles.iter()), None);
     }
 
     #[test]

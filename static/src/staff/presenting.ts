@@ -5,9 +5,10 @@ import { text } from "../text/staff";
 /** A class figure over fewer students than this tells too much about each of them to put on a shared screen. */
 export const FEWEST_PRESENTED = 5;
 
-// It outlasts a reload and the lesson's end, since the screen may still be shared then.
-const kept = stored<boolean>("sessionStorage", "presenting");
+// It holds for every window, and outlasts a reload and the lesson's end, since the screen may still be shared then.
+const kept = stored<boolean>("localStorage", "presenting");
 export const presenting = signal(kept.read() ?? false);
+addEventListener("storage", () => (presenting.value = kept.read() ?? presenting.value));
 
 /** Speech input can type a letter by accident, so the key can be turned off. */
 export const presentKeyOff = stored<boolean>("localStorage", "present-key-off");

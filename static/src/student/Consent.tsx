@@ -8,13 +8,13 @@ export function Consent({ terms: { mode, totals_only }, retentionDays }: { terms
   const points = [
     { Icon: ShieldCheck, ...video },
     { Icon: UserRound, title: sees.title, body: totals_only ? totals : sees[mode] },
-    ...(totals_only
-      ? []
-      : [
-          { Icon: Bell, ...nudges },
-          { Icon: Puzzle, title: problems.title, body: problems[mode] },
-        ]),
-    { Icon: Archive, title: kept.title, body: (totals_only ? kept.totals : kept.body)(retentionDays) },
+    { Icon: Bell, title: nudges.title, body: `${nudges.manual} ${totals_only ? "" : nudges.automatic}` },
+    ...(totals_only ? [] : [{ Icon: Puzzle, title: problems.title, body: problems[mode] }]),
+    {
+      Icon: Archive,
+      title: kept.title,
+      body: `${(totals_only ? kept.totals : kept.body)(retentionDays)} ${kept.rest}`,
+    },
     { Icon: Hand, ...choice },
   ];
   return (

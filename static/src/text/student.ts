@@ -31,7 +31,7 @@ export const text = {
     },
     sees: {
       title: "What your teacher sees",
-      full: "Your name, whether you face the screen, look down, look away or have your eyes closed, and a score from that and your facial expression. A low score that lasts raises a flag. It is a cue to help you, not a grade.",
+      full: "Your name, whether you face the screen, look down, look away or have your eyes closed, and a score from that and your facial expression. Some schools add a guess at whether you seem confused, bored or satisfied. A low score that lasts raises a flag. It is a cue to help you, not a grade.",
       attention_only:
         "Your name, whether you face the screen, look down, look away or have your eyes closed, and your share of time on task. Looking away for long raises a flag. It is a cue to help you, not a grade.",
       totals_only:
@@ -40,7 +40,9 @@ export const text = {
     },
     nudges: {
       title: "Nudges",
-      body: "Your teacher can send you a private nudge. If they turn on automatic ones, looking away for long brings one of three, or none, picked at random to learn which help.",
+      manual: "Your teacher can send you a private nudge.",
+      automatic:
+        "If they turn on automatic ones, looking away for long brings one of three, or none, picked at random to learn which help.",
     },
     problems: {
       title: "When you work on problems",
@@ -51,9 +53,10 @@ export const text = {
     kept: {
       title: "What is kept",
       body: (days: number) =>
-        `Your name, your check-ins and answers, and those readings and flags for ${count(days, "day", "days")}. Never a picture. You can see and erase all of it.`,
+        `Those readings, your flags, nudges, check-ins and answers, for ${count(days, "day", "days")}.`,
       totals: (days: number) =>
-        `Your name, your check-ins and answers for ${count(days, "day", "days")}. Never a picture, and no readings of you alone.`,
+        `Your nudges, check-ins and answers, for ${count(days, "day", "days")}. No readings of you alone.`,
+      rest: "Your name and your line on the class list stay while you are in the class. Never a picture. You can see and erase all of it.",
     },
     choice: {
       title: "It is your choice",

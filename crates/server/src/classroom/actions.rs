@@ -10,7 +10,7 @@ use rapt_live::Event;
 use rapt_protocol::classroom::{Action, LessonChange, Topic, Verdict};
 use rapt_protocol::{ErrorCode, Lesson, LessonId, Presence, StudentId};
 
-use super::{ended, markers, still_running};
+use super::{ended, hide_small_group, markers, still_running};
 use crate::app::{App, Shared};
 use crate::auth::OwnLesson;
 use crate::error::{Failure, Result};
@@ -27,11 +27,12 @@ const SAVING_WAIT: Duration = Duration::from_millis(1500);
 )]
 pub(super) async fn change_lesson(
     State(app): Shared,
-    OwnLesson { lesson, .. }: OwnLesson,
+    OwnLesson { mut lesson, .. }: OwnLesson,
     Body(change): Body<LessonChange>,
 ) -> Result<Json<Lesson>> {
     app.announce_lessons([app.store.change_lesson(lesson.class_id, lesson.id, &change).await?.ok_or_else(ended)?]);
     app.live.publish(Event::Changed { lesson: lesson.id, topic: Topic::Markers });
+    hide_small_group(&app, &mut lesson).await?;
     Ok(Json(lesson))
 }
 

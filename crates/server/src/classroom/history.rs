@@ -10,7 +10,7 @@ use rapt_store::Scope;
 use rapt_store::classroom::NudgeCount;
 use serde::Deserialize;
 
-use super::report::hides_individuals;
+use super::report::{hide_small_group, hides_individuals};
 use crate::app::Shared;
 use crate::auth::{Admin, OwnClass, OwnLesson};
 use crate::error::{Failure, Result};
@@ -48,6 +48,9 @@ pub(super) async fn get_trends(State(app): Shared, OwnClass(class): OwnClass) ->
     let ended = app.store.lessons(class.id, None).await?.into_iter().filter(|lesson| lesson.ended_at.is_some());
     let mut lessons: Vec<_> = ended.take(LESSONS_IN_A_TREND).collect();
     lessons.reverse();
+    for lesson in &mut lessons {
+        hide_small_group(&app, lesson).await?;
+    }
     let students = match app.store.settings(Scope::Class(class.id)).await?.effective.totals_only {
         true => Vec::new(),
         false => app.store.student_trends(&lessons.iter().map(|lesson| lesson.id).collect::<Vec<_>>()).await?,

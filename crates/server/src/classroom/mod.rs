@@ -14,6 +14,7 @@ use rapt_protocol::{ErrorCode, Lesson};
 use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 
+pub(crate) use self::report::hide_small_group;
 pub(crate) use self::students::entrant;
 use crate::app::App;
 use crate::error::{Failure, Result};

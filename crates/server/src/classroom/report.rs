@@ -21,6 +21,14 @@ pub(super) async fn hides_individuals(app: &App, lesson: &Lesson) -> Result<bool
     Ok(level.effective.totals_only || level.own.totals_only.unwrap_or(level.inherited.totals_only))
 }
 
+/// In totals-only mode, the figures of a lesson that covers too few students are as good as theirs.
+pub(crate) async fn hide_small_group(app: &App, lesson: &mut Lesson) -> Result<()> {
+    if (1..SMALLEST_GROUP).contains(&lesson.covered) && hides_individuals(app, lesson).await? {
+        lesson.figures = Figures::default();
+    }
+    Ok(())
+}
+
 fn activity_at(lesson: &Lesson, history: &[SettingsSince], at_ms: u32) -> Activity {
     let past = history.partition_point(|step| (step.since - lesson.started_at).num_milliseconds() <= at_ms.into());
     history[..past].last().map(|step| step.settings.activity).unwrap_or_default()
@@ -31,7 +39,8 @@ fn activity_at(lesson: &Lesson, history: &[SettingsSince], at_ms: u32) -> Activi
     get, path = "/api/lessons/{id}/report", params(("id" = LessonId, Path)), security(("session" = [])),
     responses((status = OK, body = Report))
 )]
-pub(super) async fn get_report(State(app): Shared, OwnLesson { lesson, .. }: OwnLesson) -> Result<Json<Report>> {
+pub(super) async fn get_report(State(app): Shared, OwnLesson { mut lesson, .. }: OwnLesson) -> Result<Json<Report>> {
+    hide_small_group(&app, &mut lesson).await?;
     let (store, totals_only) = (&app.store, hides_individuals(&app, &lesson).await?);
     let (line, mut students, settings, answers, nudges) = tokio::try_join!(
         store.class_line(lesson.id),
@@ -85,8 +94,9 @@ fn columns(mode: Mode, figures: &Figures, flags: &[SavedFlag]) -> Vec<(&'static 
 )]
 pub(super) async fn get_report_csv(
     State(app): Shared,
-    OwnLesson { lesson, .. }: OwnLesson,
+    OwnLesson { mut lesson, .. }: OwnLesson,
 ) -> Result<impl IntoResponse> {
+    hide_small_group(&app, &mut lesson).await?;
     let mode = app.store.settings(Scope::School).await?.effective.mode;
     let names = columns(mode, &Figures::default(), &[]).into_iter().map(|(name, _)| name);
     let mut csv = CsvWriter::new(["name"].into_iter().chain(names));

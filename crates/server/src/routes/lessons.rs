@@ -7,11 +7,12 @@ use axum::extract::rejection::QueryRejection;
 use axum::extract::{Query, State};
 use axum::http::StatusCode;
 use chrono::{DateTime, Datelike, Utc};
-use rapt_protocol::{ClassId, ErrorCode, Lesson, LessonId, NewLesson};
+use rapt_protocol::{ClassId, ErrorCode, Figures, Lesson, LessonId, NewLesson};
 use serde::Deserialize;
 
 use crate::app::{App, Shared};
 use crate::auth::{OwnClass, OwnLesson, Staff};
+use crate::classroom::hide_small_group;
 use crate::error::{Failure, Result};
 use crate::input::{self, Body};
 
@@ -24,7 +25,9 @@ pub(super) struct Page {
 }
 
 async fn read(app: &App, teacher: &Staff, id: LessonId) -> Result<Json<Lesson>> {
-    app.store.lesson(teacher.account.id, id).await?.map(Json).ok_or_else(|| Failure::not_found("lesson"))
+    let mut lesson = app.store.lesson(teacher.account.id, id).await?.ok_or_else(|| Failure::not_found("lesson"))?;
+    hide_small_group(app, &mut lesson).await?;
+    Ok(Json(lesson))
 }
 
 /// A class's lessons, newest first and 50 at a time. For the next page, give the last `started_at` as `before`.
@@ -40,7 +43,11 @@ pub(super) async fn list_lessons(
 ) -> Result<Json<Vec<Lesson>>> {
     let page = page.ok().filter(|page| page.before.is_none_or(|time| time.year() >= 0));
     let page = page.ok_or_else(|| Failure::invalid("before", "before must be an RFC 3339 time"))?;
-    Ok(Json(app.store.lessons(class.id, page.before).await?))
+    let mut lessons = app.store.lessons(class.id, page.before).await?;
+    for lesson in &mut lessons {
+        hide_small_group(&app, lesson).await?;
+    }
+    Ok(Json(lessons))
 }
 
 /// Starts a lesson. Students who are waiting are let in.
@@ -67,7 +74,11 @@ pub(super) async fn start_lesson(
     get, path = "/api/lessons/{id}", params(("id" = LessonId, Path)), security(("session" = [])),
     responses((status = OK, body = Lesson))
 )]
-pub(super) async fn get_lesson(OwnLesson { lesson, .. }: OwnLesson) -> Json<Lesson> {
+pub(super) async fn get_lesson(State(app): Shared, OwnLesson { mut lesson, .. }: OwnLesson) -> Json<Lesson> {
+    // A dashboard must open while the database is away, and needs no figures for that.
+    if hide_small_group(&app, &mut lesson).await.is_err() {
+        lesson.figures = Figures::default();
+    }
     Json(lesson)
 }
 

@@ -1,5 +1,6 @@
 //! A batch's check-ins, nudges and pooled summaries. Writing it twice changes nothing.
 
+use rapt_engagement::SUMMARY_PERIOD;
 use rapt_protocol::{Entry, Record};
 use serde_json::json;
 use sqlx::PgTransaction;
@@ -59,7 +60,8 @@ async fn write_pooled(transaction: &mut PgTransaction<'_>, records: &[Record]) -
         let Entry::Pooled { summary, part } = record.entry else { return None };
         let mut columns = summary_columns(summary);
         columns["lesson_id"] = json!(record.lesson);
-        columns["covered"] = u8::from(summary.totals.scored_ms() > 0).into();
+        // Over half of the period, so that two connections of one student never count as two students.
+        columns["covered"] = u8::from(2 * u128::from(summary.totals.scored_ms()) > SUMMARY_PERIOD.as_millis()).into();
         columns["parts"] = json!([part]);
         Some(columns)
     };

@@ -33,4 +33,4 @@ export function needsOf(seats: Seat[]): Need[] {
 }
 
 /** While the whole class dips, one cue stands for these. */
-export const isPartOfDip = ({ flag }: Need) => flag !== undefined && flag.kind !== "not_in_view";
+export const isPartOfDip = ({ flag }: Need) => flag?.kind === "low_engagement";

@@ -8,16 +8,10 @@ import { mayShow } from "../presenting";
 import { useSession } from "../session";
 import { ClassChart } from "../lesson/ClassChart";
 
-const SMALLEST_GROUP = 3;
-
-export function ReportTotals({
-  report: { lesson, line, settings, markers, low_points, totals_only },
-}: {
-  report: Report;
-}) {
+export function ReportTotals({ report: { lesson, line, settings, markers, low_points } }: { report: Report }) {
   const { mode } = useSession().school;
   const measure = MEASURES[mode];
-  const shown = mayShow(lesson.covered) && !(totals_only && lesson.covered < SMALLEST_GROUP);
+  const shown = mayShow(lesson.covered);
   const last = settings.at(-1)?.settings;
   const startOf = ({ since }: SettingsSince) => Math.max(0, Date.parse(since) - Date.parse(lesson.started_at));
   const scale = (step?: SettingsSince) => `${step?.settings.threshold} ${step?.settings.window_seconds}`;

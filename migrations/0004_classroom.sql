@@ -1,4 +1,9 @@
-ALTER TABLE students ADD exempt boolean NOT NULL DEFAULT false;
+ALTER TABLE students
+    ADD exempt boolean NOT NULL DEFAULT false,
+    -- The lesson that a teacher has sent them out of. No foreign key: it is only ever compared with a running one.
+    ADD removed_from uuid;
+-- Of the school's consent text, as the student's page showed it.
+ALTER TABLE attendances ADD consent_version integer;
 ALTER TABLE flags ADD wrong boolean NOT NULL DEFAULT false;
 
 ALTER TABLE lessons

@@ -13,7 +13,10 @@ async fn an_export_holds_all_of_one_student_and_nothing_of_another() {
     let (lesson, ada, bo) = (app.start_lesson().await, app.join("Zoë Åberg (9b)").await, app.join("Bo").await);
     for student in [&ada, &bo] {
         let first = summary(&lesson, student, 1, 0);
-        let consent = Record { entry: Entry::Consented(lesson.started_at), ..first };
+        let consent = Record {
+            entry: Entry::Consented { at: lesson.started_at, version: (student.id == bo.id).then_some(1) },
+            ..first
+        };
         app.store()
             .await
             .write(vec![first, consent, flag(&lesson, student, FlagKind::NotInView, None)[1]])
@@ -28,6 +31,8 @@ async fn an_export_holds_all_of_one_student_and_nothing_of_another() {
         )
         .await;
 
+    let shown_earlier: StudentExport = app.node.api.as_student(&bo).get("/api/me/export").await.unwrap();
+    assert_eq!(shown_earlier.tables["consent_texts"][0]["text"], "First words");
     let found: Vec<FoundStudent> = app.admin.get("/api/school/students?q=%C3%A5BERG+(9").await.unwrap();
     assert!(found.iter().map(|it| (it.id, it.lessons)).eq([(ada.id, 1)]));
     let own: StudentExport = app.node.api.as_student(&ada).get("/api/me/export").await.unwrap();

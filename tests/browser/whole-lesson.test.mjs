@@ -165,6 +165,13 @@ test("a whole lesson, from the roster to the report", async (t) => {
     await press(teacher, "Show them");
   });
 
+  await t.test("a student can be sent out", async () => {
+    await press(teacher, "Bo Chen");
+    await teacher.getByLabel("Keep out of this lesson").press("Space");
+    await shows(bo.page, "You are out of this lesson");
+    await teacher.keyboard.press("Escape");
+  });
+
   await t.test("the report holds it all, and names stay text in its files", async () => {
     await press(teacher, "End lesson");
     await press(dialogOf(teacher), "End lesson");

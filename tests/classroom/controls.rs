@@ -84,3 +84,37 @@ async fn a_lesson_left_open_ends_by_itself_and_one_in_use_does_not() {
     assert_eq!(app.db.count("lessons WHERE ended_at = used_at AND title = 'Left open'").await, 1);
     assert_eq!(app.db.count("lessons WHERE ended_at IS NULL").await, 1);
 }
+
+#[tokio::test]
+async fn a_removed_student_stays_out_of_that_lesson_until_let_back() {
+    let app = TestApp::new().await;
+    let lesson = app.start_lesson().await;
+    let (mut dashboard, (ada, mut student)) = (app.watch(&lesson).await, seated(&app, "Ada").await);
+    let remove = async |removed: bool| {
+        assert_eq!(
+            call(&app, &lesson, Method::PUT, "/removal", json!({ "student": ada.id, "removed": removed })).await,
+            204
+        );
+    };
+    remove(true).await;
+    assert_eq!(closed(&mut student).await.0, CloseReason::Removed);
+    assert_eq!(closed(&mut app.connect(&ada, student.ticket.clone()).await).await.0, CloseReason::Removed);
+    shown(&mut dashboard, |shown| shown.tiles.iter().any(|tile| tile.care.removed)).await;
+    remove(false).await;
+    welcome(&mut app.connect(&ada, None).await).await;
+    remove(true).await;
+    app.admin.end_lesson(&lesson).await.unwrap();
+    app.start_lesson().await;
+    welcome(&mut app.connect(&ada, None).await).await;
+}
+
+#[tokio::test]
+async fn a_revoked_secret_closes_its_socket_and_no_other() {
+    let app = TestApp::new().await;
+    let lesson = app.start_lesson().await;
+    let ((ada, mut revoked), (_, mut other)) = (seated(&app, "Ada").await, seated(&app, "Bo").await);
+    app.db.execute(&format!("DELETE FROM student_secrets WHERE student_id = '{}'", ada.id)).await;
+    assert_eq!(closed(&mut revoked).await.0, CloseReason::UnknownStudent);
+    order(&app, &lesson, json!({ "type": "ask_check_in" })).await;
+    hear(&mut other, |message| matches!(message, ToStudent::CheckInAsked).then_some(())).await;
+}

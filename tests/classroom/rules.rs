@@ -7,7 +7,7 @@ pub fn allowed(method: &str, route: &str) -> Option<&'static [Who]> {
     match (method, route) {
         ("PATCH", "/api/lessons/{id}")
         | ("POST", "/api/lessons/{id}/actions")
-        | ("PUT", "/api/lessons/{id}/verdict" | "/api/students/{id}/exempt")
+        | ("PUT", "/api/lessons/{id}/verdict" | "/api/lessons/{id}/removal" | "/api/students/{id}/exempt")
         | ("GET" | "POST" | "DELETE", "/api/lessons/{id}/markers")
         | ("GET", "/api/lessons/{id}/report.csv" | "/api/lessons/{id}/timeline")
         | ("GET", "/api/classes/{id}/trends" | "/api/classes/{id}/nudges") => Some(&[Who::Owner]),

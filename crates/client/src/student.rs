@@ -62,7 +62,7 @@ impl Student {
     /// Waits for a lesson, and consents.
     pub async fn take_seat(&mut self) -> Result<()> {
         while !matches!(self.hear().await?, ToStudent::Pace { .. }) {}
-        self.socket.say(FromStudent::Consent).await
+        self.socket.say(FromStudent::Consent { version: None }).await
     }
 
     /// Puts a film before the camera, or with None turns the camera off.

@@ -5,14 +5,14 @@ use std::mem::take;
 use std::time::Duration;
 
 use rapt_engagement::{Mode, SUMMARY_PERIOD, Summary};
-use rapt_protocol::classroom::{Pulse, SMALLEST_GROUP, Topic};
+use rapt_protocol::classroom::{Care, Pulse, SMALLEST_GROUP, Topic};
 use rapt_protocol::{
     ClassPoint, Delta, Health, PeriodSums, Presence, ResolvedSettings, Snapshot, Status, StudentId, TREND_LENGTH, Tile,
     ToTeacher, Trend,
 };
 
-use crate::millis;
 use crate::pulse::{self, Answers};
+use crate::{Entrant, millis};
 
 /// A seat repeats its tile every few seconds. This long without a word, its server is gone.
 const SILENCE: Duration = Duration::from_secs(20);
@@ -89,10 +89,11 @@ impl Board {
     }
 
     /// For a student who is not connected, and so has no seat to speak for them.
-    pub fn rename(&mut self, student: StudentId, name: &str, exempt: bool) {
-        if let Some(Place { tile, changed, .. }) = self.places.get_mut(&student) {
-            *changed |= (&*tile.name, tile.care.exempt) != (name, exempt);
-            (tile.name, tile.care.exempt) = (name.to_owned(), exempt);
+    pub fn update_student(&mut self, student: &Entrant, removed: bool) {
+        if let Some(Place { tile, changed, .. }) = self.places.get_mut(&student.id) {
+            let care = Care { exempt: student.exempt, removed, ..tile.care };
+            *changed |= (&tile.name, tile.care) != (&student.name, care);
+            (tile.name, tile.care) = (student.name.clone(), care);
         }
     }
 

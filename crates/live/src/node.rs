@@ -54,6 +54,7 @@ pub struct Entrant {
     /// The school requires a guardian's consent to the camera, and has none.
     #[serde(default)]
     pub camera_barred: bool,
+    pub removed_from: Option<LessonId>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -61,6 +62,7 @@ pub enum Refusal {
     ServerFull,
     LessonFull(usize),
     Locked,
+    Removed,
     Erased,
 }
 
@@ -145,7 +147,7 @@ impl Node {
             Event::Student(student) => {
                 let lesson = self.directory.lock().by_class.get(&student.class).copied();
                 self.in_room(lesson, |room, _| {
-                    room.board.rename(student.id, &student.name, student.exempt);
+                    room.board.update_student(&student, student.removed_from == lesson);
                     room.post(student.id, Letter::Student(student));
                 });
             }
@@ -223,6 +225,9 @@ impl Node {
         let Some(lesson) = directory.by_class.get(&student.class).map(|id| &directory.running[id]) else {
             return Ok(None);
         };
+        if student.removed_from == Some(lesson.id()) {
+            return Err(Refusal::Removed);
+        }
         let resume = resume.filter(|resume| resume.lesson == lesson.id());
         let mut room = lesson.room.lock();
         let last_epoch = room.board.epoch(student.id).max(resume.map(|resume| resume.epoch));
@@ -239,7 +244,7 @@ impl Node {
         let epoch = Utc::now().timestamp_millis().max(last_epoch.unwrap_or(0) + 1);
         let status = Status::unseen(Presence::CameraOff, millis(lesson.now()));
         let care = room.board.tile(student.id).map(|tile| tile.care).or(resume.map(|resume| resume.care));
-        let care = Care { exempt: student.exempt, ..care.unwrap_or_default() };
+        let care = Care { exempt: student.exempt, removed: false, ..care.unwrap_or_default() };
         let tile = Tile { id: student.id, name: student.name.clone(), simulated: student.simulated, status, care };
         room.set_tile(lesson.now(), epoch, tile.clone());
         let ((close, closed), (letters, inbox)) = (oneshot::channel(), mpsc::channel(WAITING_LETTERS));

@@ -33,7 +33,10 @@ pub struct Record {
 #[derive(Debug, Clone, Copy)]
 pub enum Entry {
     Joined,
-    Consented(DateTime<Utc>),
+    Consented {
+        at: DateTime<Utc>,
+        version: Option<u16>,
+    },
     Summary(Summary),
     /// To be added to the class's, and never stored as the student's. `part` is random, and stops it counting twice.
     Pooled {
@@ -57,7 +60,7 @@ impl Record {
             Entry::Flag(FlagChange::Raised(flag) | FlagChange::Cleared { flag, .. }) => {
                 return !is_from_expression(flag.kind, flag.cause);
             }
-            Entry::Joined | Entry::Consented(_) | Entry::Nudge(_) | Entry::CheckIn { .. } => {}
+            Entry::Joined | Entry::Consented { .. } | Entry::Nudge(_) | Entry::CheckIn { .. } => {}
         }
         true
     }

@@ -23,7 +23,11 @@ pub enum FromStudent {
     /// The first message, with the last ticket received, if any.
     Hello { secret: String, ticket: Option<String> },
     /// Agrees to be read in this lesson. It must come before the camera goes on.
-    Consent,
+    Consent {
+        /// Of the school's own text that was shown.
+        #[ts(optional)]
+        version: Option<u16>,
+    },
     /// Every connection starts with the camera off. Off is both a pause and joining without a camera.
     Camera { on: bool },
     /// Measures a screen from the next two seconds of steady frames; `calibrated` answers.
@@ -114,6 +118,8 @@ pub enum CloseReason {
     Full,
     /// The teacher has locked the lesson. Try again in a while.
     Locked,
+    /// The teacher has removed the student from this lesson. Try again in a while.
+    Removed,
     /// The student was erased, or the secret is unknown. Forget the identity.
     UnknownStudent,
     /// The server is restarting, or cannot reach its database. Reconnect.

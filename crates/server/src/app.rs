@@ -15,6 +15,7 @@ use tokio_util::task::TaskTracker;
 use url::Url;
 
 use crate::admin::audit::Audit;
+use crate::classroom::OpenSecrets;
 use crate::limiter::Limiters;
 use crate::outbound::Outbound;
 use crate::passwords::Passwords;
@@ -37,6 +38,7 @@ pub(crate) struct App {
     pub passwords: Passwords,
     pub limiters: Limiters,
     pub standby: Standby,
+    pub open_secrets: OpenSecrets,
     pub outbound: Outbound,
     pub key_sets: KeySets,
     pub problems: Problems,
@@ -79,6 +81,7 @@ impl App {
             live,
             audit: Audit::default(),
             passwords: Passwords::default(),
+            open_secrets: OpenSecrets::default(),
             standby: Standby::default(),
             outbound: Outbound::default(),
             key_sets: KeySets::default(),

@@ -84,6 +84,7 @@ mod tests {
             simulated: false,
             exempt: false,
             camera_barred: false,
+            removed_from: None,
         };
         let resume = Resume {
             lesson: Uuid::nil().into(),

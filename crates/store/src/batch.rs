@@ -80,14 +80,15 @@ async fn keep_what_may_be_stored(transaction: &mut PgTransaction<'_>, records: &
 async fn write_attendances(transaction: &mut PgTransaction<'_>, records: &[Record]) -> Result<()> {
     // Any record makes the row, in case a full buffer lost the `Joined`.
     let rows = rows(records, |entry| match entry {
-        Entry::Consented(at) => Some(json!({ "consented_at": at })),
+        Entry::Consented { at, version } => Some(json!({ "consented_at": at, "consent_version": version })),
         _ => Some(json!({})),
     });
     let insert = sqlx::query!(
-        "INSERT INTO attendances AS a (lesson_id, student_id, consented_at)
-         SELECT lesson_id, student_id, min(consented_at)
-         FROM jsonb_to_recordset($1) AS (lesson_id uuid, student_id uuid, consented_at timestamptz) GROUP BY 1, 2
-         ON CONFLICT (lesson_id, student_id) DO UPDATE SET consented_at = excluded.consented_at
+        "INSERT INTO attendances AS a (lesson_id, student_id, consented_at, consent_version)
+         SELECT lesson_id, student_id, min(consented_at), min(consent_version)
+         FROM jsonb_populate_recordset(NULL::attendances, $1) GROUP BY 1, 2
+         ON CONFLICT (lesson_id, student_id) DO UPDATE
+         SET consented_at = excluded.consented_at, consent_version = excluded.consent_version
          WHERE a.consented_at IS NULL AND excluded.consented_at IS NOT NULL",
         rows as _
     );

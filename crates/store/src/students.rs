@@ -1,6 +1,7 @@
 //! The students of a class.
 
 use rapt_protocol::{AccountId, ClassId, Student, StudentId};
+use uuid::Uuid;
 
 use crate::{Result, Store, TokenHash};
 
@@ -11,6 +12,7 @@ pub struct StudentRow {
     pub simulated: bool,
     /// From flags and nudges.
     pub exempt: bool,
+    pub removed_from: Option<Uuid>,
     /// False while the school requires a guardian's consent and none is recorded.
     pub camera_allowed: bool,
 }
@@ -55,12 +57,22 @@ impl Store {
     pub async fn students_by_id(&self, ids: &[StudentId]) -> Result<Vec<StudentRow>> {
         let rows = sqlx::query_as!(
             StudentRow,
-            r#"SELECT id, class_id, students.name, simulated, exempt,
+            r#"SELECT id, class_id, students.name, simulated, exempt, removed_from,
                    guardian_consent_at IS NOT NULL OR NOT requires_guardian_consent AS "camera_allowed!"
                FROM students, school WHERE id = ANY ($1)"#,
             &ids.iter().map(|id| id.0).collect::<Vec<_>>()
         );
         Ok(rows.fetch_all(&self.pool).await?)
+    }
+
+    /// Those of `secrets` that no longer open anything.
+    pub async fn revoked_secrets(&self, secrets: &[TokenHash]) -> Result<Vec<Vec<u8>>> {
+        let revoked = sqlx::query_scalar!(
+            r#"SELECT hash AS "hash!" FROM unnest($1::bytea[]) hash
+               WHERE NOT EXISTS (SELECT FROM student_secrets WHERE secret_hash = hash)"#,
+            secrets as _
+        );
+        Ok(revoked.fetch_all(&self.pool).await?)
     }
 
     pub async fn students(&self, class: ClassId) -> Result<Vec<Student>> {

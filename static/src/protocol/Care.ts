@@ -7,7 +7,11 @@ export type Care = {
 /**
  * From flags and nudges.
  */
-exempt: boolean, help_since_ms: number | null, 
+exempt: boolean, 
+/**
+ * From this lesson.
+ */
+removed: boolean, help_since_ms: number | null, 
 /**
  * Flags raised up to this time have been seen.
  */

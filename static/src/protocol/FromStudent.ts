@@ -14,4 +14,8 @@ import type { Feeling } from "./Feeling";
  * | 12 | 4 × u16 | The region's x, y, width and height, in the camera's pixels |
  * | 20 | 2 × u16 | The camera's width and height |
  */
-export type FromStudent = { "type": "hello", secret: string, ticket: string | null, } | { "type": "consent" } | { "type": "camera", on: boolean, } | { "type": "calibrate", step: Calibration, } | { "type": "help", wanted: boolean, } | { "type": "check_in", feeling: Feeling, };
+export type FromStudent = { "type": "hello", secret: string, ticket: string | null, } | { "type": "consent", 
+/**
+ * Of the school's own text that was shown.
+ */
+version?: number, } | { "type": "camera", on: boolean, } | { "type": "calibrate", step: Calibration, } | { "type": "help", wanted: boolean, } | { "type": "check_in", feeling: Feeling, };

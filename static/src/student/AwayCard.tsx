@@ -14,6 +14,7 @@ const ICONS: Record<Away, LucideIcon> = {
   replaced: AppWindow,
   full: Users,
   locked: Lock,
+  removed: LogOut,
   broken: CircleAlert,
 };
 

@@ -1,13 +1,16 @@
+import { useEffect } from "preact/hooks";
 import { useResource } from "../net/useResource";
 import type { Invitation } from "../protocol";
 import { text } from "../text/arrival";
 import { Notice } from "../ui/Notice";
+import { shownVersion } from "./terms";
 
 /** What the school adds to the built-in words. */
 export function SchoolConsent({ invitation }: { invitation: Invitation }) {
-  // The page may have waited for hours, and a consent counts as given to the version in force.
+  // The page may have waited for hours.
   const current = useResource<Invitation>(`/join/${invitation.code}`).data ?? invitation;
   const { consent, school_name, requires_guardian_consent } = current;
+  useEffect(() => void (shownVersion.value = consent.version), [consent.version]);
   return (
     <>
       {consent.text && (

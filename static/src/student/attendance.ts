@@ -9,13 +9,14 @@ import { Camera } from "./camera/camera";
 import { type Pace, Uploader } from "./camera/uploader";
 import { Exchange } from "./exchange";
 import type { Choice, Memory } from "./memory";
-import { covers, type Terms } from "./terms";
+import { covers, shownVersion, type Terms } from "./terms";
 
 /** The lesson may end while the link is down, so the camera does not stay on for long without one. */
 const OFFLINE_CAMERA_MS = 20_000;
 const REFUSED_RETRY_MS = 15_000;
 
-export type Stage = "connecting" | "waiting" | "lesson" | "ended" | "left" | "replaced" | "full" | "locked" | "broken";
+export type Stage =
+  "connecting" | "waiting" | "lesson" | "ended" | "left" | "replaced" | "full" | "locked" | "removed" | "broken";
 
 /** A student's place in a class: the socket, and the rule for when the camera is on. */
 export class Attendance {
@@ -199,7 +200,7 @@ export class Attendance {
   #upload(track: MediaStreamTrack) {
     if (!this.#link) return undefined;
     // Each time, since the terms may have narrowed and widened again under an earlier consent.
-    this.#send({ type: "consent" });
+    this.#send({ type: "consent", version: shownVersion.peek() });
     this.consented.value = true;
     this.#send({ type: "camera", on: true });
     const { deviceId } = track.getSettings();
@@ -227,6 +228,7 @@ export class Attendance {
         break;
       case "full":
       case "locked":
+      case "removed":
         this.#leaveLesson(reason);
         this.#link?.reconnect(REFUSED_RETRY_MS);
         break;

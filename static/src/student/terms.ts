@@ -1,3 +1,4 @@
+import { signal } from "@preact/signals";
 import type { Mode } from "../protocol";
 
 /** What the consent text describes. */
@@ -5,6 +6,9 @@ export interface Terms {
   mode: Mode;
   totals_only?: boolean;
 }
+
+/** Of the school's own words, as last put before the student. */
+export const shownVersion = signal<number>();
 
 /** Agreeing to attention alone is not agreeing to expression, nor totals to being shown by name. */
 export const covers = (agreed: Terms, now: Terms) =>

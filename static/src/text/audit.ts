@@ -89,6 +89,7 @@ export const deeds: Record<string, string | undefined> = {
   "GET /api/lessons/{id}/report.csv": "Downloaded a lesson’s report",
   "GET /api/lessons/{id}/timeline": "Read a student’s timeline",
   "PUT /api/lessons/{id}/verdict": "Said whether a flag was wrong",
+  "PUT /api/lessons/{id}/removal": "Sent a student out of a lesson, or let them back",
   "GET /api/school/wrong-flags": "Read the counts of wrong flags",
   "GET /api/question-sets": "Listed their question sets",
   "POST /api/question-sets": "Made a question set",

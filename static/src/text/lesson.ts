@@ -144,6 +144,8 @@ export const lessonText = {
     nudged: "Nudged just now. You can send another after a minute.",
     exempt: "Exempt from flags and nudges, in every lesson",
     exemptHelp: "For a disability, say. It shows on no tile, and classmates never see it.",
+    remove: "Keep out of this lesson",
+    removeHelp: "Nothing is erased. Lock the lesson too, or they can join under another name.",
     timeline: "This lesson",
     noTimeline: "No readings so far.",
     strip: (from: string, to: string) => `How the time from ${from} to ${to} was spent`,

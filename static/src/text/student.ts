@@ -85,6 +85,10 @@ export const text = {
       title: "The lesson is locked",
       body: "Ask your teacher to let you in. Your camera is off, and this page keeps trying by itself.",
     },
+    removed: {
+      title: "You are out of this lesson",
+      body: "Your teacher has removed you, and can let you back in. Your camera is off.",
+    },
     broken: {
       title: "This page has stopped",
       body: "It may be out of date. Your camera is off. Reload the page to join again.",

@@ -4,9 +4,9 @@ use std::time::Duration;
 
 use rapt_engagement::{Attention, NUDGE_GAP, Nudge};
 use rapt_protocol::classroom::{Action, Feeling, Topic};
-use rapt_protocol::{Entry, ToStudent};
+use rapt_protocol::{CloseReason, Entry, ToStudent};
 
-use super::Seat;
+use super::{Output, Seat};
 use crate::{Entrant, Event, millis};
 
 /// Whatever misled the camera is probably still there.
@@ -58,6 +58,10 @@ impl Seat {
             return;
         }
         (self.tile.name, self.tile.care.exempt) = (student.name.clone(), student.exempt);
+        self.tile.care.removed = student.removed_from == Some(self.lesson.id());
+        if self.tile.care.removed {
+            self.outputs.push(Output::Close(CloseReason::Removed));
+        }
         self.student = student;
         self.obey_camera_rules();
         self.tell_care();

@@ -129,7 +129,7 @@ impl Seat {
         seat.record(Entry::Joined);
         if consented {
             // The server that took it may have died before saving it. The earliest time stands.
-            seat.record(Entry::Consented(Utc::now()));
+            seat.record(Entry::Consented { at: Utc::now(), version: None });
         }
         seat.tell_care();
         seat.tell_pace();
@@ -159,10 +159,10 @@ impl Seat {
         };
         match message {
             FromStudent::Hello { .. } => self.complain(None, "hello comes once, as the first message"),
-            FromStudent::Consent if self.has_consented() => {}
-            FromStudent::Consent => {
+            FromStudent::Consent { .. } if self.has_consented() => {}
+            FromStudent::Consent { version } => {
                 self.consent = Consent::to(&self.settings);
-                self.record(Entry::Consented(Utc::now()));
+                self.record(Entry::Consented { at: Utc::now(), version });
                 self.renew_ticket();
             }
             FromStudent::Camera { on } => match self.camera_bar().filter(|_| on) {

@@ -51,11 +51,21 @@ pub struct Exemption {
     pub exempt: bool,
 }
 
+/// `PUT /api/lessons/{id}/removal`
+#[derive(Debug, Clone, Serialize, Deserialize, TS, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Removal {
+    pub student: StudentId,
+    pub removed: bool,
+}
+
 /// What has passed between a student and their teachers in this lesson.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize, TS, ToSchema)]
 pub struct Care {
     /// From flags and nudges.
     pub exempt: bool,
+    /// From this lesson.
+    pub removed: bool,
     pub help_since_ms: Option<u32>,
     /// Flags raised up to this time have been seen.
     pub acknowledged_ms: Option<u32>,

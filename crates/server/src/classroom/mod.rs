@@ -4,6 +4,7 @@ mod actions;
 mod history;
 mod low_points;
 mod markers;
+mod open_secrets;
 mod report;
 mod students;
 
@@ -14,6 +15,7 @@ use rapt_protocol::{ErrorCode, Lesson};
 use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 
+pub(crate) use self::open_secrets::OpenSecrets;
 pub(crate) use self::report::hide_small_group;
 pub(crate) use self::students::entrant;
 use crate::app::App;
@@ -32,6 +34,7 @@ pub(crate) fn routes() -> OpenApiRouter<Arc<App>> {
         .routes(routes!(actions::act_in_lesson))
         .routes(routes!(actions::judge_flag))
         .routes(routes!(students::exempt_student))
+        .routes(routes!(students::remove_student))
         .routes(routes!(markers::list_markers, markers::add_marker, markers::remove_marker))
         .routes(routes!(report::get_report_csv))
         .routes(routes!(history::get_timeline))

@@ -1,20 +1,29 @@
-//! Keeps each seated student as the database has them: their name, their exemption and their guardian's consent.
+//! Keeps each seated student as the database has them: their name, exemption, removal and guardian's consent.
 
 use axum::extract::State;
 use axum::http::StatusCode;
 use rapt_live::{Entrant, Event};
-use rapt_protocol::StudentId;
-use rapt_protocol::classroom::Exemption;
+use rapt_protocol::classroom::{Exemption, Removal};
+use rapt_protocol::{LessonId, StudentId};
 use rapt_store::StudentRow;
 
+use super::still_running;
 use crate::app::{App, Shared};
-use crate::auth::Staff;
+use crate::auth::{OwnLesson, Staff};
 use crate::error::{Failure, Result};
 use crate::input::{Body, Param};
 
 pub(crate) fn entrant(row: StudentRow) -> Entrant {
-    let StudentRow { id, class_id, name, simulated, exempt, camera_allowed, .. } = row;
-    Entrant { id, class: class_id, name, simulated, exempt, camera_barred: !camera_allowed }
+    let StudentRow { id, class_id, name, simulated, exempt, camera_allowed, removed_from } = row;
+    Entrant {
+        id,
+        class: class_id,
+        name,
+        simulated,
+        exempt,
+        camera_barred: !camera_allowed,
+        removed_from: removed_from.map(LessonId),
+    }
 }
 
 impl App {
@@ -31,7 +40,7 @@ pub(super) async fn follow(app: &App) -> rapt_store::Result<()> {
     for row in app.store.students_by_id(&app.live.seated()).await? {
         app.live.apply(Event::Student(entrant(row)));
     }
-    Ok(())
+    app.open_secrets.check(&app.store).await
 }
 
 /// Exempts a student from flags and nudges, in this lesson and all later ones, or ends that.
@@ -50,5 +59,26 @@ pub(super) async fn exempt_student(
     }
     app.store.set_exempt(student, body?.0.exempt).await?;
     app.refresh_student(student).await?;
+    Ok(StatusCode::NO_CONTENT)
+}
+
+/// Sends a student out of a running lesson, or lets them back in. Nothing of theirs is erased.
+#[utoipa::path(
+    put, path = "/api/lessons/{id}/removal", params(("id" = LessonId, Path)), security(("session" = [])),
+    request_body = Removal, responses((status = NO_CONTENT))
+)]
+pub(super) async fn remove_student(
+    State(app): Shared,
+    OwnLesson { lesson, .. }: OwnLesson,
+    Body(removal): Body<Removal>,
+) -> Result<StatusCode> {
+    still_running(&lesson)?;
+    let ids = app.store.set_removal(lesson.id, &removal).await?;
+    if ids.is_empty() {
+        return Err(Failure::not_found("student"));
+    }
+    for id in ids {
+        app.refresh_student(id).await?;
+    }
     Ok(StatusCode::NO_CONTENT)
 }

@@ -32,6 +32,7 @@ fn farewell(reason: CloseReason) -> Farewell {
         CloseReason::Replaced => "You joined from another tab or device, which took over.",
         CloseReason::Full => "The server is full. Try again in a minute.",
         CloseReason::Locked => "Your teacher has locked the lesson. Ask them to let you in.",
+        CloseReason::Removed => "Your teacher has removed you from this lesson.",
         CloseReason::UnknownStudent => "Nothing is kept of you here. Join again to take part.",
         CloseReason::TryAgain => "The server cannot take you just now. Try again in a moment.",
         CloseReason::BadMessage => "The page sent what the server did not expect. Reload it.",
@@ -43,6 +44,7 @@ fn refused(refusal: Refusal) -> Farewell {
     match refusal {
         Refusal::Erased => farewell(CloseReason::UnknownStudent),
         Refusal::Locked => farewell(CloseReason::Locked),
+        Refusal::Removed => farewell(CloseReason::Removed),
         Refusal::ServerFull => farewell(CloseReason::Full),
         Refusal::LessonFull(limit) => {
             let message = format!("The lesson has reached its limit of {limit} students.");
@@ -82,7 +84,20 @@ impl Visit {
     async fn run(&mut self) -> Step<std::convert::Infallible> {
         let (secret, ticket) = self.hello().await?;
         let (student, resume) = self.identify(&secret, ticket).await?;
-        let mut seat = self.wait_for_lesson(&secret, &student, resume).await?;
+        let app = self.app.clone();
+        tokio::select! {
+            ended = self.attend(&secret, &student, resume) => ended,
+            () = app.open_secrets.revoked(secret) => Err(farewell(CloseReason::UnknownStudent)),
+        }
+    }
+
+    async fn attend(
+        &mut self,
+        secret: &TokenHash,
+        student: &Entrant,
+        resume: Option<Resume>,
+    ) -> Step<std::convert::Infallible> {
+        let mut seat = self.wait_for_lesson(secret, student, resume).await?;
         loop {
             let (mut messages, mut closing) = (Vec::new(), None);
             for output in seat.drain().collect::<Vec<_>>() {
@@ -90,7 +105,7 @@ impl Visit {
                     Output::Say(message) => messages.push(json(&message)),
                     Output::Ticket(resume) => {
                         messages.push(json(&ToStudent::Ticket {
-                            ticket: self.app.tickets.sign(&secret, seat.student(), &resume),
+                            ticket: self.app.tickets.sign(secret, seat.student(), &resume),
                         }));
                     }
                     Output::Seen(seen) => {

@@ -51,7 +51,8 @@ impl Store {
         let parts = sqlx::query!(
             r#"WITH same AS (SELECT * FROM students WHERE $1 IN (id, merged_into)), attended AS (
                    SELECT l.id, title, started_at, ended_at,
-                       (SELECT max(version) FROM consent_texts WHERE since <= consented_at) AS consent_version
+                       (SELECT max(version) FROM consent_texts
+                        WHERE since <= consented_at AND version <= coalesce(consent_version, version)) AS consent_version
                    FROM same JOIN attendances ON student_id = same.id JOIN lessons l ON l.id = lesson_id
                )
                SELECT table_name AS "name!", rows AS "rows: Json<Vec<Value>>" FROM same, student_rows(id)

@@ -1,6 +1,6 @@
 //! What a teacher changes of a lesson, a student or a flag.
 
-use rapt_protocol::classroom::{LessonChange, Verdict};
+use rapt_protocol::classroom::{LessonChange, Removal, Verdict};
 use rapt_protocol::{ClassId, LessonId, LessonState, StudentId};
 
 use crate::{Lock, Result, Scope, Store, lessons, settings, word};
@@ -50,6 +50,20 @@ impl Store {
         .execute(&self.pool)
         .await?;
         Ok(())
+    }
+
+    /// Returns the student's ids, which are more than one after a merge, and none unless they are of the lesson's class.
+    pub async fn set_removal(&self, lesson: LessonId, removal: &Removal) -> Result<Vec<StudentId>> {
+        let update = sqlx::query_scalar!(
+            "UPDATE students SET removed_from = CASE WHEN $3 THEN $1::uuid END
+             WHERE coalesce(merged_into, id) = (SELECT coalesce(merged_into, id) FROM students WHERE id = $2)
+                 AND class_id = (SELECT class_id FROM lessons WHERE id = $1)
+             RETURNING id",
+            lesson.0,
+            removal.student.0,
+            removal.removed,
+        );
+        Ok(update.fetch_all(&self.pool).await?.into_iter().map(StudentId).collect())
     }
 
     /// Whether the flag still stands, or None if there is no such flag.

@@ -1,7 +1,7 @@
 import { BellOff, Check as Tick, FlagOff } from "lucide-preact";
 import { api } from "../../net/api";
 import { useAction } from "../../net/useAction";
-import type { Exemption, ResolvedSettings } from "../../protocol";
+import type { Exemption, Removal, ResolvedSettings } from "../../protocol";
 import { describePresence, describeStatus } from "../../readings/describe";
 import { duration } from "../../text/format";
 import { lessonText } from "../../text/lesson";
@@ -40,6 +40,8 @@ export function StudentDialog({ seat, board, settings, onClose }: Props) {
   const snoozed = care.snoozed_until_ms;
   const snooze = () => run(act(lesson, { type: "snooze", student, minutes: snoozed === null ? SNOOZE_MINUTES : 0 }));
   const exempt = (on: boolean) => run(api("PUT", `/students/${student}/exempt`, { exempt: on } satisfies Exemption));
+  const remove = (removed: boolean) =>
+    run(api("PUT", `/lessons/${lesson}/removal`, { student, removed } satisfies Removal));
   return (
     <InfoDialog title={name} onClose={onClose}>
       <div class="row student-now">
@@ -73,11 +75,16 @@ export function StudentDialog({ seat, board, settings, onClose }: Props) {
       </div>
       {named && <StudentTimeline lesson={lesson} student={student} version={Math.floor(now / TIMELINE_STEP_MS)} />}
       {reachable && <NudgeForm lesson={lesson} student={student} sinceLastMs={now - (care.nudged_ms ?? -Infinity)} />}
-      <div class="divided">
+      <div class="divided choices">
         <Check checked={care.exempt} onChange={exempt}>
           {words.exempt}
           <br />
           <span class="small muted">{words.exemptHelp}</span>
+        </Check>
+        <Check checked={care.removed} onChange={remove}>
+          {words.remove}
+          <br />
+          <span class="small muted">{words.removeHelp}</span>
         </Check>
       </div>
     </InfoDialog>

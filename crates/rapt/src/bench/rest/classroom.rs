@@ -41,6 +41,8 @@ async fn teach(watch: &mut Stopwatch, teacher: &Api, class: &Class) -> Result<()
     let at_ms = &teacher.get::<Value>(&markers).await?[0]["at_ms"];
     watch.time("DELETE /api/lessons/{id}/markers", teacher.delete(&format!("{markers}?at_ms={at_ms}"))).await?;
     watch.call(teacher, "PATCH /api/lessons/{id}", lesson.id, json!({ "activity": "exercise" })).await?;
+    let removal = json!({ "student": identity.id, "removed": true });
+    watch.call(teacher, "PUT /api/lessons/{id}/removal", lesson.id, removal).await?;
     teacher.end_lesson(&lesson).await?;
     Ok(teacher.as_student(&identity).delete("/api/me").await?)
 }

@@ -7,6 +7,9 @@ use crate::support::*;
 const FROM_EXPRESSION: [&str; 8] =
     ["\"mes\"", "expression", "emotion", "weights", "score_", "resting", "neutral", "happy"];
 
+/// These need another caller, a header or a query, and are refused here.
+const NEED_MORE: [&str; 1] = ["/api/tutor/stream"];
+
 fn holds_expression(text: &str) -> bool {
     FROM_EXPRESSION.iter().any(|word| text.contains(word))
 }
@@ -16,10 +19,13 @@ async fn everything(app: &TestApp, lesson: &Lesson, identity: &Identity, student
     let mut texts = app.db.dump().await;
     let caller = app.admin.with_header("authorization", &format!("Bearer {}", identity.secret));
     for (method, route) in crate::routes::documented(app).await {
-        if method == Method::GET && !route.ends_with("socket") && route != "/api/openapi.json" {
-            let answer =
-                caller.raw(method, &crate::routes::fill(&route, app, lesson, identity), Vec::new()).await.unwrap();
-            assert_eq!(answer.status, 200, "{route}");
+        let path = crate::routes::fill(&route, app, lesson, identity);
+        let is_read = method == Method::GET && !route.ends_with("socket") && route != "/api/openapi.json";
+        // A parameter that is left names a study or a question, of which there is none.
+        if is_read && !path.contains('{') {
+            let query = if route.ends_with("timeline") { format!("?student={}", identity.id) } else { String::new() };
+            let answer = caller.raw(method, &(path + &query), Vec::new()).await.unwrap();
+            assert!(answer.status == 200 || NEED_MORE.contains(&&*route), "{route} answered {}", answer.status);
             texts.push((route, String::from_utf8(answer.body.into()).unwrap()));
         }
     }

@@ -43,7 +43,7 @@ async fn a_flag_whose_server_died_closes_as_interrupted() {
 
 #[tokio::test]
 async fn past_retention_a_lesson_keeps_only_its_class_totals() {
-    let app = TestApp::new().await;
+    let mut app = TestApp::new().await;
     let (store, ada) = (app.store().await, app.join("Ada").await);
     let mut lessons = Vec::new();
     for days in [31, 29] {
@@ -59,7 +59,10 @@ async fn past_retention_a_lesson_keeps_only_its_class_totals() {
     let partitions = app.db.count("pg_inherits WHERE inhparent = 'summaries'::regclass").await;
 
     // A server applies retention when it starts, and now and then afterwards.
-    let _restarted = app.add_node().await;
+    let restarted = app.add_node().await;
+    let stopped = std::mem::replace(&mut app.node, restarted);
+    app.admin = app.node.reached_by(&app.admin);
+    stopped.server.stop().await;
     eventually(async || app.db.count("summaries").await == 1).await;
     store.write(vec![summary(&lessons[0], &ada, 1, 1)]).await.unwrap();
 

@@ -44,6 +44,8 @@ CREATE TABLE study_participants (
     uploads boolean NOT NULL,
     embedding boolean NOT NULL,
     consented_at timestamptz NOT NULL DEFAULT now(),
+    -- For the study's export alone. It is binary, and so is left out of the student's own.
+    pseudonym bytea NOT NULL DEFAULT substring(uuid_send(gen_random_uuid()) FROM 11),
     UNIQUE (student_id, study_id)
 );
 CREATE INDEX ON study_participants (study_id);
@@ -63,7 +65,9 @@ CREATE TABLE study_clips (
     start_ms integer NOT NULL,
     length_ms integer NOT NULL,
     ends_at timestamptz NOT NULL,
-    finished boolean NOT NULL
+    finished boolean NOT NULL,
+    -- For the export, since raters know the id.
+    pseudonym bytea NOT NULL DEFAULT substring(uuid_send(gen_random_uuid()) FROM 11)
 );
 CREATE INDEX ON study_clips (participant_id);
 CREATE INDEX ON study_clips (lesson_id);

@@ -187,13 +187,15 @@ test("an admin imports labels, fits models, and adopts the one that wins", async
     group.id,
   );
   const items = await server.sql("select name from study_items where study_id = $1", study.id);
-  const row = ({ name }) =>
-    `${name},A,affect,${["satisfied", "confused", "bored"][name[0]]}\n${name},A,expressivity,${+name[0] + 1}`;
+  const row = ({ name }) => {
+    const affect = ["satisfied", "confused", "bored"][name[0]];
+    return `${name},A,affect,${affect}\n${name},B,affect,${affect}\n${name},A,expressivity,${+name[0] + 1}`;
+  };
 
   const admin = await openAsTeacher(t, browser, server, `${server.url}/school/studies/${study.id}?tab=data`);
   await admin.getByLabel("File").setInputFiles(csv(["item,rater,question,label", ...items.map(row)].join("\n")));
   await button(admin, "Import labels").click();
-  await shows(admin, "Imported 180 labels.");
+  await shows(admin, "Imported 270 labels.");
   await assertAccessible(admin);
 
   await admin.getByRole("link", { name: "Models" }).click();

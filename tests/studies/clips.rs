@@ -52,6 +52,10 @@ async fn a_clip_is_recorded_with_consent_for_qualified_raters_alone_and_withdraw
     let clip: RaterClip = other.reached_by(&rater.api).get(&path).await.unwrap();
     let picture = STANDARD.decode(&clip.frames[0].image).unwrap();
     assert!(clip.frames.len() > 1 && clip.sound.is_none() && image::load_from_memory(&picture).is_ok());
+    for frame in &clip.frames {
+        let crop = image::load_from_memory(&STANDARD.decode(&frame.image).unwrap()).unwrap();
+        assert_eq!(crop.width(), crop.height(), "the frame at {} ms is the whole camera's", frame.at_ms);
+    }
     assert_eq!(clip.events.iter().map(|event| &*event.step).collect::<Vec<_>>(), ["started", "hint"]);
     for (caller, status) in
         [(&app.admin, 401), (&own, 401), (&app.node.api, 401), (&novice.api, 403), (&outsider.api, 404)]
@@ -65,15 +69,27 @@ async fn a_clip_is_recorded_with_consent_for_qualified_raters_alone_and_withdraw
         async |marks| rater.api.send::<()>(Method::PUT, &path, json!({ "scheme": "attention", "marks": marks })).await;
     assert_eq!(refusal(save(vec![mark(500, "paper")]).await), (400, "marks".into()));
     save(vec![mark(0, "paper"), mark(900, "screen")]).await.unwrap();
-    assert_eq!((next_clip(&rater).await, analysis(&app, &study).await.readings[0].accuracy), (None, Some(1.0)));
+    assert_eq!((next_clip(&rater).await, analysis(&app, &study).await.readings.len()), (None, 0));
+    let agreeing = json!({ "scheme": "attention", "marks": [mark(0, "screen")] });
+    qualified_rater(&app, &study, "Sol").await.api.send::<()>(Method::PUT, &path, agreeing).await.unwrap();
+    assert_eq!(analysis(&app, &study).await.readings[0].accuracy, Some(1.0));
 
-    assert!(export(&app, &study, "marks").await.contains("\"rater-1\",\"attention\",900,\"screen\""));
+    let (marks, labels) = (export(&app, &study, "marks").await, export(&app, &study, "labels").await);
+    assert!(marks.contains("\"rater-1\",\"attention\",900,\"screen\""));
+    let clip_name = &marks[marks.find("\"c-").unwrap()..][..15];
+    assert!(labels.contains(clip_name) && !path.contains(&clip_name[3..]), "{clip_name}");
+    run_sql(&app, "UPDATE school SET requires_guardian_consent = true").await;
+    for file in ["marks", "labels", "items"] {
+        assert_eq!(export(&app, &study, file).await.lines().count(), 1, "{file}");
+    }
+    run_sql(&app, "UPDATE school SET requires_guardian_consent = false").await;
     eventually(async || app.db.count("audit_log WHERE route = 'clip watched' AND detail ^@ 'Rae'").await == 1).await;
 
     let key: Vec<u8> = sqlx::query_scalar("SELECT key FROM study_keys").fetch_one(&app.db.pool).await.unwrap();
     assert!(is_on_disk(&app, &key).await && !is_on_disk(&app, &picture[picture.len() - 40..]).await);
     own.delete(&own_path).await.unwrap();
     assert_eq!(refusal(rater.api.get::<RaterClip>(&path).await).0, 404);
+    assert_eq!(import(&app, &study, &labels).await.unwrap().imported, 0);
     for (table, rows) in app.db.dump().await {
         assert!(rules::erasure(&table) != Some(crate::erasure::Rule::Erased) || rows == "[]", "{table}");
     }
@@ -118,6 +134,9 @@ async fn every_other_way_out_erases_an_uploaded_clip() {
     app.put("/api/school/settings", json!({ "totals_only": true })).await.unwrap();
     assert!(message(upload(&frames).await).contains("totals-only"));
     app.put("/api/school/settings", json!({})).await.unwrap();
+    run_sql(&app, "UPDATE students SET exempt = true").await;
+    assert!(message(upload(&frames).await).contains("exempt"));
+    run_sql(&app, "UPDATE students SET exempt = false").await;
     let not_a_picture = ClipFrame { at_ms: 1900, image: STANDARD.encode("text") };
     assert!(message(upload(&[not_a_picture]).await).contains("The frame at 1900 ms"));
     consent(&app, &study, &ada, StudyConsent { clips: true, ..Default::default() }).await.unwrap();
@@ -169,4 +188,16 @@ async fn a_student_who_is_merged_during_a_lesson_can_still_withdraw() {
     assert_eq!(own.get::<Vec<OwnStudy>>("/api/me/studies").await.unwrap()[0].consent, Some(EVERYTHING));
     own.delete(&format!("/api/me/studies/{}", study.id)).await.unwrap();
     assert_eq!(app.db.count("study_participants").await, 0);
+}
+
+#[tokio::test]
+async fn a_withdrawal_stands_and_is_logged_though_shredding_fails() {
+    let app = TestApp::new().await;
+    let (study, ada) = (open_study(&app, &["affect"]).await, app.join("Ada").await);
+    consent(&app, &study, &ada, EVERYTHING).await.unwrap();
+    run_sql(&app, "ALTER TABLE study_shreds RENAME since TO broken").await;
+    assert!(app.store().await.shred_clips().await.is_err());
+    app.admin.as_student(&ada).delete(&format!("/api/me/studies/{}", study.id)).await.unwrap();
+    assert_eq!(app.db.count("study_participants").await, 0);
+    eventually(async || app.db.count("audit_log WHERE route = 'study withdrawal'").await == 1).await;
 }

@@ -75,6 +75,20 @@ fn a_file_from_another_spreadsheet_gives_the_same_result() {
 }
 
 #[test]
+fn a_spreadsheets_own_sums_are_no_student() {
+    let named = "Name,Angry,Disgust,Fear,Happy,Sad,Surprise,Neutral\nMax,1,1,-,2,0,1,2\nMin,2,,2,4,0,2,4\n";
+    for (tool, clean, summed) in [
+        ("weights", SURVEY, format!("{named}Average,1.5,1,2,3,0,1.5,3\nTOTAL:,3,1,2,6,0,3,6\n")),
+        ("evaluate", SCORES, format!("{SCORES}Mean,,0.55,0.625,4.5,\n")),
+        ("agreement", LABELS, format!("{LABELS}b,Average,2.25\nTotal,,15.5\n")),
+    ] {
+        assert_eq!(report(&[tool], &summed), report(&[tool], clean));
+    }
+    let unheaded = study(&["weights"], &format!("{SURVEY}1.5,1,2,3,0,1.5,3\n")).unwrap_err();
+    assert!(unheaded.contains("Row 4: it seems to hold the averages"), "{unheaded}");
+}
+
+#[test]
 fn a_file_that_has_no_result_is_told_why() {
     let cases: [(&[&str], String, &str); 12] = [
         (&["evaluate"], SCORES.replace("sad", "sleepy"), "Row 3: Emotion label \"sleepy\" is not angry"),
@@ -149,7 +163,13 @@ async fn rest_gives_the_same_and_weights_can_be_applied_and_undone() {
     undo(&first).await.unwrap();
     assert_eq!(in_lesson().await, before);
     app.put(&format!("/api/classes/{}/settings", app.class.id), json!({ "threshold": 4.5 })).await.unwrap();
-    let for_school =
-        app.admin.send::<Value>(Method::POST, "/api/study-weights", json!({ "weights": fitted["weights"] }));
-    assert!(message(for_school.await).contains("threshold of 4.5"));
+    let for_school = async || {
+        app.admin.send::<Value>(Method::POST, "/api/study-weights", json!({ "weights": fitted["weights"] })).await
+    };
+    assert!(message(for_school().await).contains("threshold of 4.5"));
+    let own = json!({ "threshold": 4.5, "weights": before });
+    app.put(&format!("/api/classes/{}/settings", app.class.id), own).await.unwrap();
+    for_school().await.unwrap();
+    app.change_school(json!({ "locked": ["weights"] })).await.unwrap();
+    assert!(message(for_school().await).contains("threshold of 4.5"));
 }

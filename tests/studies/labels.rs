@@ -68,6 +68,9 @@ async fn live_observers_watch_the_same_consenting_student_and_no_picture_is_kept
     student.socket.say(json!({ "type": "check_in", "feeling": "confused" })).await.unwrap();
     during(&mut student, eventually(async || measured("check_in").await)).await;
 
+    eventually(async || app.db.count("audit_log WHERE route = 'student observed' AND detail ^@ 'Sol'").await == 1)
+        .await;
+    assert!(app.db.count("study_items WHERE jsonb_array_length(measures -> 'looks') > 1").await > 0);
     let found = analysis(&app, &study).await;
     assert!(found.questions[0].why_no_agreement.as_ref().unwrap().contains("no variation"));
     assert_eq!((found.score.unwrap().chosen.tp, &found.readings[0].rows[0].counts), (1, &vec![1, 0, 0]));
@@ -80,6 +83,9 @@ async fn live_observers_watch_the_same_consenting_student_and_no_picture_is_kept
     ];
     assert!(items.contains("\"confused\"") && items.contains("face_AU12") && labels.contains("rater-2"));
     assert!(codebook.contains("emotion.onnx") && codebook.contains("attention built in (items: 2)"), "{codebook}");
+    let pseudonym = &items[items.find("\"s-").unwrap() + 3..][..12];
+    assert_eq!(app.db.count(&format!("study_participants WHERE encode(pseudonym, 'hex') = '{pseudonym}'")).await, 1);
+    assert!(!json!(detail(&app, &study).await).to_string().contains(pseudonym));
     for private in ["Lovelace", "Rae", "Physics", &ada.id.to_string()[24..], &participant.to_string()[24..]] {
         assert!(![&labels, &items, &codebook].iter().any(|file| file.contains(private)), "{private}");
     }
@@ -132,6 +138,32 @@ async fn imported_labels_are_analysed_and_exported_whole() {
     );
     import(&app, &study, &exported).await.unwrap();
     assert_eq!(export(&app, &study, "labels").await, exported);
+}
+
+#[tokio::test]
+async fn a_consensus_takes_two_raters_and_more_than_could_not_tell() {
+    let app = TestApp::new().await;
+    let study = open_study(&app, &["affect"]).await;
+    let items =
+        ["bored", "bored cannot_tell cannot_tell", "bored bored cannot_tell cannot_tell", "bored bored cannot_tell"];
+    let mut file = "item,rater,label\n".to_owned();
+    for (item, labels) in items.iter().enumerate() {
+        file.extend(labels.split(' ').enumerate().map(|(rater, label)| format!("{item},{rater},{label}\n")));
+    }
+    import(&app, &study, &file).await.unwrap();
+    let table = export(&app, &study, "items").await;
+    assert_eq!(table.lines().skip(1).map(|row| row.contains("bored")).collect::<Vec<_>>(), [false, false, false, true]);
+}
+
+#[tokio::test]
+async fn a_file_cannot_add_labels_under_a_raters_pseudonym() {
+    let app = TestApp::new().await;
+    let study = open_study(&app, &["affect"]).await;
+    qualified_rater(&app, &study, "Rae").await;
+    let refused = message(import(&app, &study, "item,rater,label\n1,Rater-1,bored\n1,rater-2,bored\n").await);
+    assert!(refused.contains("“Rater-1” is the pseudonym"), "{refused}");
+    assert_eq!((app.db.count("study_items").await, app.db.count("study_raters").await), (0, 1));
+    assert_eq!(import(&app, &study, "item,rater,label\n1,rae,bored\n").await.unwrap().imported, 1);
 }
 
 #[tokio::test]

@@ -27,7 +27,7 @@ async fn plant(app: &TestApp, study: &Study) {
             face: noise(FaceStatistics::COUNT, kind),
             geometry: noise(FaceStatistics::geometry_names().len(), 0),
             sound: noise(rapt_learn::MFCC_FEATURES, loud),
-            look: Some(look),
+            looks: vec![look],
             ..Measures::default()
         };
         let insert = "INSERT INTO study_items (study_id, name, source, participant_id, measures, check_in)
@@ -36,10 +36,10 @@ async fn plant(app: &TestApp, study: &Study) {
         let affects = ["satisfied", "confused", "bored"];
         insert.bind(json!(measures)).bind(affects[random.usize(..3)]).execute(&app.db.pool).await.unwrap();
         let (affect, attention) = (affects[kind], ["screen", "paper", "wandering"][kind]);
-        labels += &format!(
-            "{item},A,affect,{affect}\n{item},A,attention,{attention}\n{item},A,expressivity,{}\n",
-            1 + kind + loud
-        );
+        for rater in ["A", "B"] {
+            labels += &format!("{item},{rater},affect,{affect}\n{item},{rater},attention,{attention}\n");
+        }
+        labels += &format!("{item},A,expressivity,{}\n", 1 + kind + loud);
     }
     import(app, study, &labels).await.unwrap();
 }
@@ -97,4 +97,25 @@ async fn expressivity_is_fitted_from_each_kind_of_feature() {
         "{r2:?}"
     );
     assert_eq!(units.iter().max_by(|a, b| a.importance.total_cmp(&b.importance)).unwrap().code, "AU1");
+}
+
+#[tokio::test]
+async fn a_classifier_that_would_flag_glances_loses_though_it_is_right_on_their_means() {
+    let app = TestApp::new().await;
+    let study = open_study(&app, &["affect", "attention", "expressivity"]).await;
+    plant(&app, &study).await;
+    let look = |down: f32, lids: f32| json!([0, 0, 0, 0, down, down / 2.0, 0, lids, 0, 1]);
+    let wins = async |of_each_kind: Value| {
+        let looks = format!("jsonb_build_object('looks', '{of_each_kind}'::jsonb -> (name::integer % 3))");
+        run_sql(&app, &format!("UPDATE study_items SET measures = {looks}")).await;
+        let result = fit(&app, &study, "attention").await.unwrap().result;
+        matches!(result, StudyModelResult::Classifier { score } if score.wins)
+    };
+    // Here wanderers look down throughout, and those at their screens a quarter of the time.
+    let (level, down, paper) = (look(0.0, 0.0), look(2.0, 0.0), look(0.0, 1.5));
+    assert!(wins(json!([[look(0.5, 0.0)], [paper], [down]])).await);
+    assert!(!wins(json!([[level, level, level, down], vec![&paper; 4], vec![&down; 4]])).await);
+
+    run_sql(&app, "UPDATE school SET requires_guardian_consent = true").await;
+    assert!(message(fit(&app, &study, "attention").await).contains("too few"));
 }

@@ -3,6 +3,7 @@ export const deeds: Record<string, string | undefined> = {
   "RUN rapt reset-password": "Made a password reset link at the command line",
   "RUN lost entries": "Lost entries while the database was away",
   "RUN clip watched": "A study’s clip was watched",
+  "RUN student observed": "A study’s observer was given a student’s name",
   "RUN study consent": "Gave or changed their consent to a study",
   "RUN study withdrawal": "Left a study",
   "GET /api/studies": "Listed the studies",

@@ -182,8 +182,8 @@ export const text = {
       attention: { title: "Attention", body: "Screen, paper or wandering, against the built-in classifier." },
       expressivity: { title: "Expressivity", body: "A regression on the raters’ mean. Lessons never use it." },
     },
-    basis: (when: string, items: number, students: number) =>
-      `Fitted ${when}, on ${count(items, "item", "items")} of ${count(students, "student", "students")}`,
+    basis: (when: string, examples: number, students: number) =>
+      `Fitted ${when}, on ${count(examples, "example", "examples")} of ${count(students, "student", "students")}`,
     wins: "Better on held-out students",
     loses: "Not shown to be better",
     inUse: "In use",
@@ -208,7 +208,7 @@ export const text = {
     question: "Question, for rows that name none",
     imported: (imported: number, skipped: number) =>
       `Imported ${count(imported, "label", "labels")}.` +
-      (skipped ? ` Left out ${skipped} that raters had already given here.` : ""),
+      (skipped ? ` Left out ${skipped} that raters had already given here, or whose items are no longer in this study.` : ""),
     export: "Export",
     exportHelp: "Students and raters have pseudonyms. No name, date, picture or sound is included.",
     files: { labels: "Labels (CSV)", marks: "Marks (CSV)", items: "Items and readings (CSV)", codebook: "Codebook" },

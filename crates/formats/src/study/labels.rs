@@ -3,9 +3,9 @@
 use std::borrow::Cow;
 use std::collections::HashMap;
 
-use super::{folded, is_missing, label_key, read};
-use crate::TableError;
+use super::{folded, is_missing, is_summary, label_key, read};
 use crate::table::Result;
+use crate::{Row, TableError};
 
 const ITEM: &[&str] = &["item", "item id", "unit"];
 const RATER: &[&str] = &["rater", "rater id", "annotator", "coder", "observer"];
@@ -80,7 +80,12 @@ impl LabelFile {
         let has_commas = table.rows().any(|row| row.text(label).contains(','));
         let (mut spellings, mut spelled_questions) = (HashMap::new(), HashMap::new());
         file.questions.extend(question.is_none().then(String::new));
-        for row in table.rows().filter(|row| !is_missing(row.text(label))) {
+        // An item may well be called "sum", and a label "average".
+        let sums_up = |row: &Row| match row.text(rater) {
+            "" => is_summary(row.first_text()),
+            name => is_summary(name),
+        };
+        for row in table.rows().filter(|row| !is_missing(row.text(label)) && !sums_up(row)) {
             let text = row.text(label);
             let plain = text.parse().ok().filter(|value: &f64| value.is_finite() && !has_commas);
             let label = plain.map(Label::Number).or_else(|| spellings.get(text).copied()).unwrap_or_else(|| {

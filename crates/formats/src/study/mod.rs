@@ -26,12 +26,42 @@ const EMOTION_NAMES: [&[&str]; 7] = [
     &["neutral"],
 ];
 
+fn no_rows() -> TableError {
+    TableError::File("There are no rows under the header.".into())
+}
+
 fn read(bytes: &[u8], columns: &str, is_header: impl Fn(&Header) -> bool) -> Result<Table> {
     match Table::read(bytes, is_header) {
         Err(TableError::NoHeader) => Err(TableError::File(format!("No row names the columns {columns}."))),
-        Ok(table) if table.rows().len() == 0 => Err(TableError::File("There are no rows under the header.".into())),
+        Ok(table) if table.rows().len() == 0 => Err(no_rows()),
         other => other,
     }
+}
+
+/// Whether a spreadsheet's own sums would be headed so. "Max" and "Min" are also people.
+fn is_summary(text: &str) -> bool {
+    const HEADINGS: [&str; 18] = [
+        "average",
+        "averages",
+        "avg",
+        "mean",
+        "means",
+        "median",
+        "total",
+        "totals",
+        "subtotal",
+        "grand total",
+        "overall",
+        "sum",
+        "count",
+        "minimum",
+        "maximum",
+        "stdev",
+        "std dev",
+        "standard deviation",
+    ];
+    let text = text.trim_end_matches([':', '.', ' ']);
+    HEADINGS.iter().any(|heading| text.eq_ignore_ascii_case(heading))
 }
 
 fn is_missing(text: &str) -> bool {

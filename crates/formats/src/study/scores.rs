@@ -2,7 +2,7 @@
 
 use rapt_engagement::Settings;
 
-use super::{EMOTION_NAMES, label_key, read};
+use super::{EMOTION_NAMES, is_summary, label_key, no_rows, read};
 use crate::table::Result;
 use crate::{Column, Row};
 
@@ -35,7 +35,8 @@ pub fn read_scores(bytes: &[u8]) -> Result<Vec<(f64, bool)>> {
         };
         Ok((up_to(1.0, row, probability)? * weight + up_to(1.0, row, focus)?, engaged))
     };
-    table.rows().map(read_row).collect()
+    let rows = table.rows().filter(|row| !is_summary(row.first_text())).map(read_row).collect::<Result<Vec<_>>>()?;
+    Some(rows).filter(|rows| !rows.is_empty()).ok_or_else(no_rows)
 }
 
 fn up_to(most: f64, row: Row, column: Column) -> Result<f64> {

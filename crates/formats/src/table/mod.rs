@@ -108,6 +108,11 @@ impl<'a> Row<'a> {
         self.exact(column).trim()
     }
 
+    /// The first cell that is not empty, trimmed.
+    pub(crate) fn first_text(&self) -> &'a str {
+        self.table.grid.cells(self.place).map(str::trim).find(|text| !text.is_empty()).unwrap_or_default()
+    }
+
     pub fn required(&self, column: Column) -> Result<&'a str> {
         Some(self.text(column)).filter(|text| !text.is_empty()).ok_or_else(|| self.cell_error(column, "is empty"))
     }

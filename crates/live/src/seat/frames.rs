@@ -3,8 +3,9 @@
 use std::time::Duration;
 
 use bytes::Bytes;
-use rapt_engagement::{FaceSample, Observation, Reading};
+use rapt_engagement::{FaceSample, Observation, Reading, Region};
 use rapt_protocol::{FrameHeader, LessonId, ResolvedSettings, ToStudent};
+use rapt_vision::Sight;
 
 use super::{Output, Seat};
 use crate::inference::{Inference, Job};
@@ -23,8 +24,14 @@ pub struct Seen {
     pub observation: Observation,
     pub reading: Reading,
     pub sample: Option<FaceSample>,
-    /// Only a study that the student has joined may keep it.
-    pub image: Bytes,
+    /// The frame, if it is a crop of the student's face and they were alone at the last count. Only a study that they
+    /// have joined may keep it.
+    pub close_up: Option<Bytes>,
+}
+
+/// A whole frame shows the room, and a crop may show whoever else is in it.
+fn is_close_up(header: &FrameHeader, sight: &Sight) -> bool {
+    header.region != Region::whole(header.camera) && sight.observation.face().is_some() && sight.faces == 1
 }
 
 impl Seat {
@@ -77,7 +84,7 @@ impl Seat {
                         observation: sight.observation,
                         reading,
                         sample: self.tracker.sample().map(|sample| sample.with_embedding(sight.embedding)),
-                        image: job.image,
+                        close_up: is_close_up(&job.header, &sight).then_some(job.image),
                     })));
                 }
             }
@@ -105,5 +112,27 @@ impl Seat {
     fn refuse(&mut self, frame: Option<u32>, cause: impl ToString) {
         self.node.metrics.refused.inc();
         self.complain(frame, cause);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use rapt_engagement::{Face, Size, View};
+
+    use super::*;
+
+    #[test]
+    fn a_close_up_is_a_crop_of_a_face_that_is_alone() {
+        let camera = Size { width: 640, height: 480 };
+        let is_kept = |region, observation, faces| {
+            let sight =
+                Sight { observation, faces, embedding: None, next_view: View::WHOLE, timings: Default::default() };
+            is_close_up(&FrameHeader { number: 1, captured_ms: 0.0, region, camera }, &sight)
+        };
+        let (crop, face) = (Region { x: 200, y: 100, width: 240, height: 240 }, Observation::Face(Face::AVERAGE));
+        assert!(is_kept(crop, face, 1));
+        assert!(!is_kept(Region::whole(camera), face, 1));
+        assert!(!is_kept(crop, face, 2));
+        assert!(!is_kept(crop, Observation::NoFace, 1));
     }
 }

@@ -7,8 +7,9 @@ use axum::extract::{FromRequest, FromRequestParts, Request};
 use axum::http::header;
 use axum::http::request::Parts;
 use rapt_engagement::Mode;
-use rapt_protocol::ErrorCode;
 use rapt_protocol::studies::{LabelScheme, Study, StudyId};
+use rapt_protocol::{ErrorCode, StudentId};
+use rapt_store::admin::AuditRecord;
 use rapt_store::studies::RaterRow;
 
 use crate::app::App;
@@ -73,6 +74,12 @@ impl Rater {
     pub fn qualified_scheme(&self, key: &str) -> Result<&LabelScheme> {
         let scheme = self.scheme(key)?;
         if self.0.qualified.contains(&scheme.key) { Ok(scheme) } else { Err(unqualified()) }
+    }
+
+    /// Records in the audit log that they were shown something of this student.
+    pub fn log(&self, app: &App, what: &str, student: StudentId) {
+        let who = format!("{}, a rater of “{}”", self.0.name, self.0.study.name);
+        app.audit.push(AuditRecord { ids: vec![student.0], ..AuditRecord::of_system(what, Some(who)) });
     }
 
     /// Nothing of a student is shown before this.

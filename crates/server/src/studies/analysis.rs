@@ -24,11 +24,18 @@ pub(super) fn labels<'a>(data: &'a StudyData, question: &str) -> &'a [LabelRow] 
     data.labels.get(question).map_or(&[], Vec::as_slice)
 }
 
-/// For each item. "Cannot tell" is no vote.
+/// The majority, unless that is one rater alone, or as many could not tell.
+fn agreed(labels: impl Iterator<Item = Option<usize>> + Clone) -> Option<Vote> {
+    let count = |label| labels.clone().filter(|given| *given == label).count();
+    let is_backed = |label| count(Some(label)) > count(None).max(1);
+    majority(labels.clone().flatten()).filter(|vote| vote.winner().is_none_or(is_backed))
+}
+
+/// For each item.
 pub(super) fn votes(data: &StudyData, question: &str) -> Vec<Option<Vote>> {
     let mut votes = vec![None; data.items.len()];
     for item in labels(data, question).chunk_by(|a, b| a.item == b.item) {
-        votes[item[0].item as usize] = majority(item.iter().filter_map(|row| row.label));
+        votes[item[0].item as usize] = agreed(item.iter().map(|row| row.label));
     }
     votes
 }
@@ -127,7 +134,7 @@ fn seen_emotions(data: &StudyData) -> Vec<Option<usize>> {
         let rated = labels(data, emotion.name()).iter().filter(|row| row.label.is_some());
         rated.for_each(|row| seen[row.item as usize].push(emotion as usize));
     }
-    seen.into_iter().map(|votes| majority(votes)?.winner()).collect()
+    seen.into_iter().map(|votes| agreed(votes.into_iter().map(Some))?.winner()).collect()
 }
 
 fn against_readings(data: &StudyData) -> Vec<LabelComparison> {

@@ -9,7 +9,6 @@ use chrono::{DateTime, Utc};
 use rapt_learn::study::longest_held;
 use rapt_protocol::StudentId;
 use rapt_protocol::studies::{ClipEvent, ClipFrame, ClipId, ClipMarks, RaterClip};
-use rapt_store::admin::AuditRecord;
 use rapt_store::studies::{ClipRow, NewLabel, SOUND_AT};
 
 use super::access::Rater;
@@ -65,8 +64,7 @@ pub(super) async fn get_clip(State(app): Shared, rater: Rater, Param(id): Param<
     if let Some(began) = row.began {
         clip.events = events(&app, row.student, began, clip.length_ms).await?;
     }
-    let watcher = format!("{}, a rater of “{}”", rater.0.name, rater.0.study.name);
-    app.audit.push(AuditRecord { ids: vec![row.student.0], ..AuditRecord::of_system("clip watched", Some(watcher)) });
+    rater.log(&app, "clip watched", row.student);
     Ok(Json(clip))
 }
 

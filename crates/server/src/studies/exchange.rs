@@ -8,7 +8,7 @@ use rapt_formats::study::{LabelFile, label_key};
 use rapt_formats::{Cell, CsvWriter, TableError};
 use rapt_learn::study::Vote;
 use rapt_protocol::studies::{LabelImport, LabelScheme, Study, StudyId};
-use rapt_store::studies::{FileLabels, StudyData};
+use rapt_store::studies::{FileLabels, Imported, StudyData};
 use serde::Deserialize;
 
 use super::access::{OwnStudy, StudyFile};
@@ -82,7 +82,16 @@ pub(super) async fn import_labels(
     for (field, names) in [("item", &labels.items), ("rater", &labels.raters)] {
         names.iter().try_for_each(|name| input::name(&app, field, name).map(drop))?;
     }
-    let imported = app.store.import_labels(id, &labels).await? as u32;
+    let imported = match app.store.import_labels(id, &labels).await? {
+        Imported::Labels(count) => count as u32,
+        Imported::Ambiguous(name) => {
+            let message = format!(
+                "“{name}” is the pseudonym of one of this study’s raters, and the file has labels that they did not give. \
+                 Write their name if it is the same person, or another name if it is not."
+            );
+            return Err(Failure::invalid("file", message));
+        }
+    };
     Ok(Json(LabelImport { imported, skipped: labels.label.len() as u32 - imported }))
 }
 
@@ -144,13 +153,7 @@ fn item_table(study: &Study, data: &StudyData) -> Vec<u8> {
     let votes: Vec<_> = questions(study).map(|(scheme, key)| (scheme, analysis::votes(data, key))).collect();
     for (place, item) in data.items.iter().enumerate() {
         let measures = item.measures.clone().unwrap_or_default();
-        // The admin's pages put a name to the participant's id, so the export shows only a hash of it.
-        let student = item.participant.map(|id| uuid::Uuid::new_v5(&study.id.0, id.as_bytes()).as_u64_pair().1);
-        let mut row = vec![
-            (&item.name).into(),
-            (&item.source).into(),
-            student.map(|id| format!("s-{:012x}", id << 16 >> 16)).into(),
-        ];
+        let mut row = vec![(&item.name).into(), (&item.source).into(), item.participant.as_ref().into()];
         row.extend([item.start_ms.into(), item.end_ms.into(), item.check_in.as_ref().into(), word(measures.attention)]);
         row.extend([measures.score.into(), word(measures.emotion), measures.models.into()]);
         row.extend(votes.iter().map(|(scheme, votes)| {

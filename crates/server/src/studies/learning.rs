@@ -24,16 +24,22 @@ use crate::input::{Body, Param};
 
 /// In the order of the scheme's labels.
 const AFFECTS: [&str; 3] = ["satisfied", "confused", "bored"];
+/// As for every model. The frames of one item are too alike to count towards it.
+const LEAST_ITEMS: usize = 50;
 
 type Fit = std::result::Result<(StudyModelResult, Option<Value>), FitError>;
 type Features = fn(&Measures) -> Option<Vec<f32>>;
 
 /// The student, features and target of each item that has all three.
-fn examples<T: Copy>(data: &StudyData, targets: &[Option<T>], features: Features) -> Vec<(u32, Vec<f32>, T)> {
+fn examples<F, T: Copy>(
+    data: &StudyData,
+    targets: &[Option<T>],
+    features: fn(&Measures) -> Option<F>,
+) -> Vec<(u32, F, T)> {
     let mut students = HashMap::new();
     let examples = data.items.iter().zip(targets).filter_map(|(item, target)| {
         let (target, features, next) = ((*target)?, features(item.measures.as_ref()?)?, students.len() as u32);
-        Some((*students.entry(item.participant?).or_insert(next), features, target))
+        Some((*students.entry(item.participant.as_ref()?).or_insert(next), features, target))
     });
     examples.collect()
 }
@@ -54,7 +60,7 @@ fn units(measures: &Measures) -> Option<Vec<f32>> {
 
 fn expressivity(data: &StudyData) -> Fit {
     let ratings = means(data, "expressivity", &[1.0, 2.0, 3.0, 4.0, 5.0]);
-    let fit = |kind, features| {
+    let fit = |kind, features: Features| {
         let examples = examples(data, &ratings, features).into_iter();
         let rated: Vec<_> = examples.map(|(student, features, value)| Rated { student, features, value }).collect();
         evaluate_regression(&rated).map(|score| ExpressivityFit { features: kind, score })
@@ -74,6 +80,19 @@ fn expressivity(data: &StudyData) -> Fit {
     Ok((StudyModelResult::Regression { units: units.collect(), fits }, None))
 }
 
+/// Each frame that was kept is an example, under its window's label.
+fn attention(data: &StudyData) -> Fit {
+    let looks = |measures: &Measures| Some(measures.looks.clone()).filter(|looks| !looks.is_empty());
+    let items = examples(data, &consensus(data, "attention"), looks);
+    if items.len() < LEAST_ITEMS {
+        return Err(FitError::TooFewExamples { found: items.len(), needed: LEAST_ITEMS });
+    }
+    let frames = items.into_iter().flat_map(|(student, looks, label)| {
+        looks.into_iter().map(move |features| Labelled { student, features, label })
+    });
+    refit_attention(&frames.collect::<Vec<_>>(), &Classifier::built_in()).map(kept_if_it_wins)
+}
+
 /// Affect is learnt from labels of affect alone: valence and arousal do not map onto it.
 fn fit(kind: StudyModelKind, data: &StudyData) -> Fit {
     let affect = |labels: &[_]| fit_labels(&labelled(data, labels, |measures| measures.face.clone()), AFFECTS.len());
@@ -83,10 +102,7 @@ fn fit(kind: StudyModelKind, data: &StudyData) -> Fit {
             let own = data.items.iter().map(|item| AFFECTS.iter().position(|it| item.check_in.as_deref() == Some(it)));
             affect(&own.collect::<Vec<_>>()).map(kept_if_it_wins)
         }
-        StudyModelKind::Attention => {
-            let examples = labelled(data, &consensus(data, "attention"), |measures| measures.look.clone());
-            refit_attention(&examples, &Classifier::built_in()).map(kept_if_it_wins)
-        }
+        StudyModelKind::Attention => attention(data),
         StudyModelKind::Expressivity => expressivity(data),
     }
 }

@@ -13,6 +13,8 @@ use ring::digest::{SHA256, digest};
 /// As in scoring, a reading counts for this long at most.
 pub(super) const HOLD_MS: u32 = 2000;
 
+const LOOKS_IN_A_WINDOW: u32 = 8;
+
 /// The program's version, and the start of each network's SHA-256.
 pub(super) fn fingerprint(models: &Models) -> String {
     let hashes = models.files().map(|(name, bytes)| {
@@ -61,6 +63,15 @@ pub(super) fn statistics(frames: &[Seen], window: Range<u32>) -> FaceStatistics 
     statistics
 }
 
+/// The classifier reads single frames, so it must be fitted and judged on them: a mean hides the glances that raise
+/// flags. They are taken at even times, so that a fast camera counts for no more. Shut eyes are not refitted.
+fn looks(frames: &[Seen], window: Range<u32>) -> Vec<Vec<f32>> {
+    let step = window.len() as u32 / LOOKS_IN_A_WINDOW;
+    let times = (0..LOOKS_IN_A_WINDOW).map(|place| window.start + place * step + step / 2);
+    let samples = times.filter_map(|at| spans(frames, at..at + 1).next()?.0.sample);
+    samples.filter(|sample| sample.attention != Attention::EyesClosed).map(|sample| sample.look.0.into()).collect()
+}
+
 /// None unless frames cover half of the window. `frames` are in order of time.
 pub(super) fn measure(frames: &[Seen], window: Range<u32>, models: &str) -> Option<Measures> {
     let (spans, half) = (spans(frames, window.clone()), window.len() as f64 / 2.0);
@@ -75,12 +86,12 @@ pub(super) fn measure(frames: &[Seen], window: Range<u32>, models: &str) -> Opti
     let attention: Vec<_> = spans.clone().map(|(frame, from, _)| (from, frame.attention)).collect();
     let statistics = statistics(frames, window.clone());
     Some(Measures {
-        attention: longest_held(&attention, window).copied(),
+        attention: longest_held(&attention, window.clone()).copied(),
         score: mean(&|frame| frame.score.map(f64::from)).map(|score| score as f32),
         emotion: emotions.and_then(|means| means.try_into().ok()).map(|means| PerEmotion::new(means).likeliest().0),
         face: statistics.features(),
         geometry: statistics.geometry_features(),
-        look: statistics.look_features(),
+        looks: looks(frames, window),
         sound: None,
         models: models.to_owned(),
     })

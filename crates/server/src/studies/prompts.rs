@@ -30,6 +30,7 @@ pub(super) async fn next_prompt(
     let begins = prompt.ends_at - TimeDelta::milliseconds(length_ms.into());
     let events = clips::events(&app, prompt.student, begins, length_ms).await?;
     let starts_in_ms = (begins - Utc::now()).num_milliseconds().max(0) as u32;
+    rater.log(&app, "student observed", prompt.student);
     Ok(Json(LivePrompt { id: prompt.id, student_name: prompt.name, starts_in_ms, length_ms, events }))
 }
 

@@ -93,6 +93,9 @@ pub(super) async fn upload_clip(
     if study.ended_at.is_some() {
         return Err(ended());
     }
+    if app.store.is_exempt_participant(participant).await? {
+        return Err(Failure::new(ErrorCode::Conflict, "This student is exempt, so no recording of them is kept."));
+    }
     for class in detail.classes {
         if app.store.settings(Scope::Class(class.id)).await?.effective.totals_only {
             let message = format!("{} is in totals-only mode, which keeps no reading of one student.", class.name);

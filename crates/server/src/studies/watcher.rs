@@ -113,15 +113,16 @@ impl Watcher {
     }
 
     fn record(&self, student: StudentId, seen: &rapt_live::Seen) {
+        let Some(image) = &seen.close_up else { return };
         let state = self.0.lock();
         let is_current = state.updated.is_some_and(|at| at.elapsed() < TRUSTED_FOR);
-        let fits = seen.image.len() <= LARGEST_PICTURE && state.unsaved_bytes < MOST_UNSAVED_BYTES;
+        let fits = image.len() <= LARGEST_PICTURE && state.unsaved_bytes < MOST_UNSAVED_BYTES;
         let clips = state.recordings.get(&student).filter(|_| is_current && fits).cloned();
         drop(state);
         for clip in clips.into_iter().flatten().filter(|clip| clip.lesson_id == seen.lesson) {
             let at_ms = (seen.at.as_millis() as u32).checked_sub(clip.start_ms);
             let Some(at_ms) = at_ms.filter(|at_ms| *at_ms < clip.length_ms) else { continue };
-            let picture = Sealed { at_ms: at_ms as i32, bytes: seal(&clip.key, &seen.image) };
+            let picture = Sealed { at_ms: at_ms as i32, bytes: seal(&clip.key, image) };
             let mut state = self.0.lock();
             state.unsaved_bytes += picture.bytes.len();
             state.unsaved.entry(clip.id).or_default().push(picture);

@@ -44,7 +44,7 @@ async fn complete(
     let insert = sqlx::query!(
         "WITH key AS (INSERT INTO study_keys VALUES ($1, $2))
          INSERT INTO study_items (study_id, name, source, participant_id, clip_id, lesson_id, start_ms, end_ms, ends_at, measures)
-         SELECT study_id, format('c-%s-%s', right(c.id::text, 12), to_char(n + 1, 'FM000')), 'clip', p.id, c.id, lesson_id,
+         SELECT study_id, format('c-%s-%s', encode(c.pseudonym, 'hex'), to_char(n + 1, 'FM000')), 'clip', p.id, c.id, lesson_id,
              start_ms + n * width, start_ms + (n + 1) * width,
              ends_at - (length_ms - (n + 1) * width) * interval '1 millisecond', $3::jsonb -> n
          FROM study_clips c JOIN study_participants p ON p.id = participant_id
@@ -98,13 +98,22 @@ impl Store {
         Ok(transaction.commit().await?)
     }
 
-    /// Returns whether the study is open and the participant agrees to uploads.
+    pub async fn is_exempt_participant(&self, participant: ParticipantId) -> Result<bool> {
+        let exempt = sqlx::query_scalar!(
+            "SELECT exempt FROM study_participants p JOIN students ON students.id = student_id WHERE p.id = $1",
+            participant.0
+        );
+        Ok(exempt.fetch_optional(&self.pool).await? == Some(true))
+    }
+
+    /// Returns whether the study is open, and the participant agrees to uploads and is not exempt.
     pub async fn add_uploaded_clip(&self, study: StudyId, participant: ParticipantId, new: NewClip) -> Result<bool> {
         let mut transaction = self.begin_study_write().await?;
         let insert = sqlx::query_scalar!(
             "INSERT INTO study_clips (participant_id, start_ms, length_ms, ends_at, finished)
              SELECT p.id, 0, $3, now(), true FROM valid_participants p JOIN studies s ON s.id = study_id
-             WHERE s.id = $1 AND p.id = $2 AND p.uploads AND ended_at IS NULL RETURNING id",
+                 JOIN students ON students.id = student_id
+             WHERE s.id = $1 AND p.id = $2 AND p.uploads AND NOT exempt AND ended_at IS NULL RETURNING id",
             study.0,
             participant.0,
             new.length_ms,

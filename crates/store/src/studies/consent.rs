@@ -53,7 +53,8 @@ impl Store {
         );
         change.execute(&mut *transaction).await?;
         transaction.commit().await?;
-        self.shred_clips().await
+        self.shred_after_erasure().await;
+        Ok(())
     }
 
     /// Erases all that the study holds of the student, and returns whether they took part.
@@ -63,6 +64,7 @@ impl Store {
             sqlx::query!("DELETE FROM study_participants WHERE study_id = $1 AND student_id = $2", study.0, student.0);
         let erased = erase.execute(&mut *transaction).await?.rows_affected();
         transaction.commit().await?;
-        self.shred_clips().await.map(|()| erased > 0)
+        self.shred_after_erasure().await;
+        Ok(erased > 0)
     }
 }

@@ -8,7 +8,6 @@ use rapt_protocol::studies::{ClipId, ClipMark, ClipMarks, RaterId, StudyId, Stud
 use serde::{Deserialize, Serialize};
 use sqlx::PgTransaction;
 use sqlx::types::Json;
-use uuid::Uuid;
 
 use crate::{Result, Store};
 
@@ -22,7 +21,8 @@ pub struct Measures {
     pub emotion: Option<Emotion>,
     pub face: Option<Vec<f32>>,
     pub geometry: Option<Vec<f32>>,
-    pub look: Option<Vec<f32>>,
+    /// What the attention classifier read in single frames, spread evenly over the window.
+    pub looks: Vec<Vec<f32>>,
     pub sound: Option<Vec<f32>>,
     /// What made them.
     pub models: String,
@@ -45,11 +45,17 @@ pub struct FileLabels {
     pub label: Vec<Option<i16>>,
 }
 
+pub enum Imported {
+    Labels(u64),
+    /// Nothing was written: the file gives new labels to this name, which is the pseudonym of a rater of the study.
+    Ambiguous(String),
+}
+
 pub struct ItemRow {
     pub name: String,
     pub source: String,
-    /// The participant's random id, which is not the student's.
-    pub participant: Option<Uuid>,
+    /// The student's pseudonym, which no other route gives.
+    pub participant: Option<String>,
     pub start_ms: Option<i32>,
     pub end_ms: Option<i32>,
     pub check_in: Option<String>,
@@ -113,8 +119,10 @@ impl Store {
     /// Each pass's clip, as its items' names begin, its rater's number, and its marks.
     pub async fn study_passes(&self, study: StudyId) -> Result<Vec<(String, i32, Vec<ClipMark>)>> {
         let rows = sqlx::query!(
-            r#"SELECT 'c-' || right(clip_id::text, 12) AS "clip!", number, marks AS "marks: Json<Vec<ClipMark>>"
-               FROM study_passes JOIN study_raters ON id = rater_id WHERE study_id = $1 ORDER BY 1, 2, scheme"#,
+            r#"SELECT 'c-' || encode(c.pseudonym, 'hex') AS "clip!", number, marks AS "marks: Json<Vec<ClipMark>>"
+               FROM study_passes JOIN study_raters r ON r.id = rater_id JOIN study_clips c ON c.id = clip_id
+                   JOIN valid_participants p ON p.id = participant_id
+               WHERE r.study_id = $1 ORDER BY 1, 2, scheme"#,
             study.0
         );
         Ok(rows.fetch_all(&self.pool).await?.into_iter().map(|row| (row.clip, row.number, row.marks.0)).collect())
@@ -136,17 +144,21 @@ impl Store {
         Ok(true)
     }
 
-    /// Adds the items and raters that are new, and returns how many labels were written. Item names come in lower
-    /// case. A rater is found by their name or as `rater-NUMBER`.
-    pub async fn import_labels(&self, study: StudyId, file: &FileLabels) -> Result<u64> {
+    /// Adds the items and raters that are new. Item names come in lower case. A rater is found by their name, or for
+    /// the labels that they already have, as `rater-NUMBER`.
+    ///
+    /// An item with a name of the export's kind is never added: it was a student's, and no withdrawal could reach it.
+    pub async fn import_labels(&self, study: StudyId, file: &FileLabels) -> Result<Imported> {
         let mut transaction = self.begin_in_turn(study).await?;
         let add = sqlx::query!(
             "WITH items AS (
                  INSERT INTO study_items (study_id, name, source) SELECT $1, name, 'file' FROM unnest($2::text[]) name
+                 WHERE name !~ '^(i-[0-9a-f]{12}|c-[0-9a-f]{12}-[0-9]{3})$'
                  ON CONFLICT (study_id, name) DO NOTHING
              )
              INSERT INTO study_raters (study_id, name, number)
-             SELECT $1, given, (SELECT coalesce(max(number), 0) FROM study_raters WHERE study_id = $1) + row_number() OVER ()
+             SELECT $1, given, (SELECT coalesce(max(number), 0) FROM study_raters WHERE study_id = $1)
+                 + row_number() OVER (ORDER BY length(given), lower(given))
              FROM unnest($3::text[]) given WHERE find_rater($1, given) IS NULL",
             study.0,
             &file.items,
@@ -154,17 +166,25 @@ impl Store {
         );
         add.execute(&mut *transaction).await?;
         let insert = sqlx::query!(
-            "WITH raters AS MATERIALIZED (
-                     SELECT rater, find_rater($1, given) AS id FROM unnest($3::text[]) WITH ORDINALITY r (given, rater)
+            r#"WITH raters AS MATERIALIZED (
+                     SELECT rater, given, find_rater($1, given) AS id FROM unnest($3::text[]) WITH ORDINALITY r (given, rater)
                  ),
                  items AS MATERIALIZED (
                      SELECT item, (SELECT id FROM study_items WHERE study_id = $1 AND name = given)
                      FROM unnest($2::text[]) WITH ORDINALITY i (given, item)
+                 ),
+                 written AS (
+                     INSERT INTO study_labels SELECT DISTINCT ON (1, 2, 3) items.id, raters.id, question, label, true
+                     FROM unnest($4::integer[], $5::integer[], $6::text[], $7::smallint[]) new (item, rater, question, label)
+                         JOIN items USING (item) JOIN raters USING (rater)
+                     WHERE items.id IS NOT NULL
+                     ON CONFLICT (item_id, rater_id, question) DO UPDATE SET label = excluded.label WHERE study_labels.imported
+                     RETURNING rater_id, xmax = 0 AS is_new
                  )
-             INSERT INTO study_labels SELECT DISTINCT ON (1, 2, 3) items.id, raters.id, question, label, true
-             FROM unnest($4::integer[], $5::integer[], $6::text[], $7::smallint[]) new (item, rater, question, label)
-                 JOIN items USING (item) JOIN raters USING (rater)
-             ON CONFLICT (item_id, rater_id, question) DO UPDATE SET label = excluded.label WHERE study_labels.imported",
+             SELECT count(*) AS "written!", (
+                 SELECT min(given) FROM raters JOIN study_raters USING (id)
+                 WHERE lower(name) <> lower(given) AND id IN (SELECT rater_id FROM written WHERE is_new)
+             ) AS ambiguous FROM written"#,
             study.0,
             &file.items,
             &file.raters,
@@ -173,18 +193,22 @@ impl Store {
             &file.question,
             &file.label as _,
         );
-        let written = insert.execute(&mut *transaction).await?.rows_affected();
+        let outcome = insert.fetch_one(&mut *transaction).await?;
+        if let Some(name) = outcome.ambiguous {
+            return Ok(Imported::Ambiguous(name));
+        }
         transaction.commit().await?;
-        Ok(written)
+        Ok(Imported::Labels(outcome.written as u64))
     }
 
-    /// The measures hold their statistics only `with_statistics`.
+    /// Without students who lack a guardian's consent that is required. The measures hold their statistics only `with_statistics`.
     pub async fn study_data(&self, study: StudyId, with_statistics: bool) -> Result<StudyData> {
         let (mut data, mut places) = (StudyData::default(), HashMap::new());
         let items = sqlx::query!(
-            r#"SELECT id, name, source, participant_id, start_ms, end_ms, check_in,
-                   CASE WHEN $2 THEN measures ELSE measures - '{face,geometry,look,sound}'::text[] END AS "measures: Json<Measures>"
-               FROM study_items WHERE study_id = $1 ORDER BY name"#,
+            r#"SELECT i.id, name, source, 's-' || encode(pseudonym, 'hex') AS participant, start_ms, end_ms, check_in,
+                   CASE WHEN $2 THEN measures ELSE measures - '{face,geometry,looks,sound}'::text[] END AS "measures: Json<Measures>"
+               FROM study_items i LEFT JOIN valid_participants p ON p.id = participant_id
+               WHERE i.study_id = $1 AND (participant_id IS NULL OR p.id IS NOT NULL) ORDER BY name"#,
             study.0,
             with_statistics,
         );
@@ -194,7 +218,7 @@ impl Store {
             data.items.push(ItemRow {
                 name: row.name,
                 source: row.source,
-                participant: row.participant_id,
+                participant: row.participant,
                 start_ms: row.start_ms,
                 end_ms: row.end_ms,
                 check_in: row.check_in,

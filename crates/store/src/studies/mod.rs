@@ -12,7 +12,7 @@ use rapt_protocol::studies::{LabelScheme, NewStudy, Study, StudyClass, StudyDeta
 use sqlx::types::Json;
 
 pub use clips::{ClipKey, ClipRow, NewClip, SOUND_AT, Sealed};
-pub use labels::{FileLabels, ItemRow, LabelRow, Measures, NewLabel, StudyData};
+pub use labels::{FileLabels, Imported, ItemRow, LabelRow, Measures, NewLabel, StudyData};
 pub use lessons::{PendingItem, PromptRow, Recording, Watchlist};
 pub use raters::{ClipProgress, RaterRow};
 
@@ -79,7 +79,10 @@ impl Store {
                        WHERE study_id = $1 ORDER BY name
                    ),
                    'clips', (SELECT count(*) FROM watchable_clips WHERE study_id = $1),
-                   'items', (SELECT count(*) FROM study_items WHERE study_id = $1),
+                   'items', (
+                       SELECT count(*) FROM study_items WHERE study_id = $1
+                           AND (participant_id IS NULL OR participant_id IN (SELECT id FROM valid_participants))
+                   ),
                    'models', ARRAY(
                        SELECT to_jsonb(m) - 'model' FROM study_models m WHERE study_id = $1 ORDER BY fitted_at DESC
                    )
@@ -104,14 +107,16 @@ impl Store {
         );
         end.execute(&mut *transaction).await?;
         transaction.commit().await?;
-        self.shred_clips().await
+        self.shred_after_erasure().await;
+        Ok(())
     }
 
     pub async fn erase_study(&self, study: StudyId) -> Result<()> {
         let mut transaction = self.begin_with(Lock::Erasure).await?;
         sqlx::query!("DELETE FROM studies WHERE id = $1", study.0).execute(&mut *transaction).await?;
         transaction.commit().await?;
-        self.shred_clips().await
+        self.shred_after_erasure().await;
+        Ok(())
     }
 
     /// For a write that no withdrawal, erasure or end of the study may pass.

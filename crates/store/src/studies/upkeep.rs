@@ -44,6 +44,13 @@ impl Store {
         Ok(())
     }
 
+    /// The erasure is committed, so it must not seem to have failed. The regular shredding tries again.
+    pub(super) async fn shred_after_erasure(&self) {
+        if let Err(error) = self.shred_clips().await {
+            tracing::warn!(%error, "erased clips could not be shredded yet");
+        }
+    }
+
     /// Erases what was collected longer ago than its study's retention, and at last the consents of an ended study.
     pub async fn apply_study_retention(&self) -> Result<()> {
         if sqlx::query!("SELECT id FROM studies LIMIT 1").fetch_optional(&self.pool).await?.is_none() {
@@ -68,6 +75,7 @@ impl Store {
         );
         expire.execute(&mut *transaction).await?;
         transaction.commit().await?;
-        self.shred_clips().await
+        self.shred_after_erasure().await;
+        Ok(())
     }
 }

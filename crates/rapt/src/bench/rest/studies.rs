@@ -48,12 +48,16 @@ async fn learn(watch: &mut Stopwatch, admin: &Api, study: &Study, rater: &Rater)
     let frames = acted_frames(&scenes.iter().map(|scene| scene.0).collect::<Vec<_>>());
     let mark = |(scene, window): (&(Act, &str), u32)| json!({ "question": "affect", "at_ms": window * 2000, "label": scene.1 });
     let pass = json!({ "scheme": "affect", "marks": scenes.iter().zip(0..).map(mark).collect::<Vec<_>>() });
+    let second = Rater::join(admin, study, "Second rater").await?;
+    second.qualify(study).await?;
     for participant in admin.get::<StudyDetail>(&format!("/api/studies/{}", study.id)).await?.participants {
         let clip = json!({ "participant": participant.id, "frames": frames });
         watch.call(admin, "POST /api/studies/{id}/clips", study.id, clip).await?;
         let clip = rater.desk().await?.passes[0].next_clip.context("the clip is not offered")?;
         watch.call(&rater.api, "GET /api/rater/clips/{id}", clip, Value::Null).await?;
-        watch.call(&rater.api, "PUT /api/rater/clips/{id}", clip, pass.clone()).await?;
+        for rater in [rater, &second] {
+            watch.call(&rater.api, "PUT /api/rater/clips/{id}", clip, pass.clone()).await?;
+        }
     }
     let path = format!("/api/studies/{}/models", study.id);
     let fitting = admin.send::<StudyModel>(Method::POST, &path, json!({ "kind": "affect" }));

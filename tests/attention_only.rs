@@ -8,7 +8,7 @@ const FROM_EXPRESSION: [&str; 8] =
     ["\"mes\"", "expression", "emotion", "weights", "score_", "resting", "neutral", "happy"];
 
 /// These need another caller, a header or a query, and are refused here.
-const NEED_MORE: [&str; 1] = ["/api/tutor/stream"];
+const NEED_MORE: [&str; 2] = ["/api/tutor/stream", "/api/rater"];
 
 fn holds_expression(text: &str) -> bool {
     FROM_EXPRESSION.iter().any(|word| text.contains(word))

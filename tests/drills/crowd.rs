@@ -8,7 +8,7 @@ use tokio::task::JoinSet;
 use tokio::time::{Instant, sleep};
 
 use super::site::Site;
-use super::{is_full_size, until};
+use super::{class_size, is_full_size, until};
 use crate::support::*;
 
 /// One student in this many looks away for the whole lesson. The others watch.
@@ -41,7 +41,7 @@ impl Crowd {
         let (showing, shown) = watch::channel(None);
         let mut crowd = Self { diaries: Vec::new(), shown, tasks: JoinSet::new() };
         crowd.tasks.spawn(teach(site.admin.clone(), site.lesson.id, showing));
-        for number in 0..if is_full_size() { 300 } else { 6 } {
+        for number in 0..class_size() {
             let identity = site.admin.join(&site.class, &format!("Student {number}")).await.unwrap();
             let (diary, habit) =
                 (Arc::default(), if number % DREAMERS == 0 { Act::LookingAway } else { Act::Watching });
@@ -202,7 +202,7 @@ async fn attend(api: Api, identity: Identity, lesson: LessonId, habit: Act, diar
             ticket = student.ticket;
             match ending {
                 Err(Error::Closed(CloseReason::LessonEnded, _)) => return,
-                Err(Error::Closed(reason, _)) => assert_eq!(reason, CloseReason::TryAgain),
+                Err(Error::Closed(reason, _)) => assert_eq!(reason, CloseReason::TryAgain, "is this machine busy?"),
                 _ => {}
             }
         }

@@ -19,7 +19,11 @@ use tokio::time::Instant;
 const PATIENCE: Duration = Duration::from_secs(90);
 
 fn is_full_size() -> bool {
-    std::env::var_os("RAPT_FULL_DRILLS").is_some()
+    std::env::var_os("RAPT_DRILL_STUDENTS").is_some()
+}
+
+fn class_size() -> usize {
+    std::env::var("RAPT_DRILL_STUDENTS").map_or(6, |count| count.parse().unwrap())
 }
 
 /// Returns how long it took.

@@ -11,7 +11,7 @@ use tokio::time::sleep;
 
 use super::crowd::Crowd;
 use super::site::{OwnPostgres, Site, binary, rapt};
-use super::{is_full_size, until};
+use super::{class_size, is_full_size, until};
 use crate::support::*;
 
 #[tokio::test(flavor = "multi_thread", worker_threads = 2)]
@@ -90,7 +90,7 @@ async fn a_crash_of_postgres_delays_saving_and_loses_nothing() {
 async fn an_outage_longer_than_the_buffer_shows_as_a_gap() {
     let small_buffer = || {
         let mut command = rapt();
-        command.args(["--write-buffer-rows", if is_full_size() { "1000" } else { "30" }]);
+        command.args(["--write-buffer-rows", &(4 * class_size()).to_string()]);
         command
     };
     let site = Site::with(Database::new().await, 1, small_buffer).await;

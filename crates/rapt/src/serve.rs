@@ -62,7 +62,10 @@ impl Serve {
         let nats = self.nats().await?.map(Arc::new);
         let (mut cluster, store) = self.database.open().await?;
 
-        let bus = nats.clone().map_or_else(|| Arc::new(InProcessBus::default()) as Arc<dyn Bus>, |nats| nats);
+        let bus: Arc<dyn Bus> = match nats.clone() {
+            Some(nats) => nats,
+            None => Arc::new(InProcessBus::default()),
+        };
         let server = Server::start(listener, self.config, store, bus, &models.await??).await?;
         metrics.into_iter().for_each(|listener| server.serve_metrics(listener));
         println!("rapt is ready at {}", server.url());

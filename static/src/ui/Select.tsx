@@ -4,8 +4,8 @@ import { useId } from "preact/hooks";
 type Props = SelectHTMLAttributes & {
   name: string;
   label: string;
-  /** What it shows while nothing is chosen. */
-  none: string;
+  /** What it shows while nothing is chosen. Without it, the first option is chosen at the start. */
+  none?: string;
   options: { id: string; name: string }[];
 };
 
@@ -15,7 +15,7 @@ export function Select({ label, none, options, ...select }: Props) {
     <div class="field">
       <label for={id}>{label}</label>
       <select id={id} {...select}>
-        <option value="">{none}</option>
+        {none && <option value="">{none}</option>}
         {options.map(({ id, name }) => (
           <option key={id} value={id}>
             {name}

@@ -3,6 +3,7 @@ import { useState } from "preact/hooks";
 import { api } from "../../net/api";
 import type { PasswordChange } from "../../protocol";
 import { text } from "../../text/staff";
+import { Check } from "../../ui/Check";
 import { Field } from "../../ui/Field";
 import { Form } from "../../ui/Form";
 import { Notice } from "../../ui/Notice";
@@ -61,14 +62,9 @@ export function AccountPage() {
       </section>
       <section class="card stack">
         <h2>{words.keyboard}</h2>
-        <label class="check">
-          <input
-            type="checkbox"
-            defaultChecked={!presentKeyOff.read()}
-            onChange={(event) => presentKeyOff.write(!event.currentTarget.checked)}
-          />
+        <Check defaultChecked={!presentKeyOff.read()} onChange={(on) => presentKeyOff.write(!on)}>
           {words.shortcut}
-        </label>
+        </Check>
       </section>
     </div>
   );

@@ -1,6 +1,7 @@
 import { useEffect, useState } from "preact/hooks";
 import { Link } from "../../net/link";
 import type { LessonId, ToTeacher } from "../../protocol";
+import { useInterval } from "../../ui/useInterval";
 import { watchForAlerts } from "./alerts";
 import { Board } from "./board";
 
@@ -25,11 +26,8 @@ export function useBoard(lesson: LessonId, onChange: () => void) {
     return () => link.close();
   }, [board, lesson, onChange]);
 
-  useEffect(() => {
-    // "For how long" stands still while nothing is known.
-    const timer = stale ? undefined : setInterval(() => board.tick(), 1000);
-    return () => clearInterval(timer);
-  }, [board, stale]);
+  // "For how long" stands still while nothing is known.
+  useInterval(() => board.tick(), 1000, !stale);
 
   useEffect(() => watchForAlerts(board), [board]);
 

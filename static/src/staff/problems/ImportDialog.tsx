@@ -4,6 +4,7 @@ import type { LogImport } from "../../protocol";
 import { common } from "../../text/common";
 import { text } from "../../text/problems";
 import { Button } from "../../ui/Button";
+import { Check } from "../../ui/Check";
 import { Dialog } from "../../ui/Dialog";
 import { Field } from "../../ui/Field";
 import { Form } from "../../ui/Form";
@@ -36,10 +37,7 @@ export function ImportDialog({ path, onImported, onClose }: Props) {
           help={words.help}
           onChange={(event) => setFile(event.currentTarget.files?.[0])}
         />
-        <label class="check">
-          <input type="checkbox" name="add" />
-          {words.addStudents}
-        </label>
+        <Check name="add">{words.addStudents}</Check>
         {result && result.problems > 0 && (
           <Notice tone="good">
             {words.done(result.problems, result.students)}{" "}

@@ -4,6 +4,7 @@ import { Maths } from "../../problems/Maths";
 import type { Question } from "../../protocol";
 import { text } from "../../text/problems";
 import { Button } from "../../ui/Button";
+import { Check } from "../../ui/Check";
 import { Field } from "../../ui/Field";
 import { TextList } from "./TextList";
 
@@ -41,14 +42,12 @@ export function QuestionEditor({ place, question, onChange, onRemove }: Props) {
           <span class="small muted">{words.preview}</span> <Maths>{prompt}</Maths>
         </p>
       )}
-      <label class="check">
-        <input
-          type="checkbox"
-          checked={multiple}
-          onChange={() => change(multiple ? { choices: [], answers: [""] } : { choices: ["", ""], answers: [] })}
-        />
+      <Check
+        checked={multiple}
+        onChange={() => change(multiple ? { choices: [], answers: [""] } : { choices: ["", ""], answers: [] })}
+      >
         {words.multiple}
-      </label>
+      </Check>
       {multiple ? (
         <>
           <TextList

@@ -4,6 +4,7 @@ import { useId } from "preact/hooks";
 import type { SettingName } from "../../protocol";
 import { settingsText } from "../../text/settings";
 import { Badge } from "../../ui/Badge";
+import { Check } from "../../ui/Check";
 import type { Scope } from "./draft";
 
 interface Props {
@@ -41,10 +42,9 @@ export function SettingRow({ name, help, scope, own, locked, onReset, onLock, ch
       <div class="choices">
         {children}
         {scope === "school" && (
-          <label class="check">
-            <input type="checkbox" checked={locked} onChange={(event) => onLock(event.currentTarget.checked)} />
+          <Check checked={locked} onChange={onLock}>
             {words.lock}
-          </label>
+          </Check>
         )}
       </div>
     </fieldset>

@@ -3,10 +3,11 @@ import { api } from "../../net/api";
 import type { LtiPlatform, LtiSettings, SignOnSetup } from "../../protocol";
 import { text } from "../../text/signOnStaff";
 import { Badge } from "../../ui/Badge";
+import { Check } from "../../ui/Check";
 import { DialogButton } from "../../ui/DialogButton";
 import { Field } from "../../ui/Field";
 import { FormDialog } from "../../ui/FormDialog";
-import { Addresses, Check, listOf, Registered } from "./parts";
+import { Addresses, listOf, Registered } from "./parts";
 
 const PATH = "/school/lti-platforms";
 const words = text.lti;
@@ -44,7 +45,9 @@ export function Platforms({ setup, onChange }: { setup: SignOnSetup; onChange: (
         <Field name="authorization_url" type="url" label={words.authorization} defaultValue={was?.authorization_url} />
         <Field name="token_url" type="url" label={words.token} defaultValue={was?.token_url} />
         <Field name="keys_url" type="url" label={words.platformKeys} defaultValue={was?.keys_url} />
-        <Check name="makes_teachers" label={words.makesTeachers} checked={was?.makes_teachers} />
+        <Check name="makes_teachers" defaultChecked={was?.makes_teachers}>
+          {words.makesTeachers}
+        </Check>
       </FormDialog>
     );
   };

@@ -3,10 +3,11 @@ import { api } from "../../net/api";
 import type { OidcProvider, OidcRegistration, SignOnSetup } from "../../protocol";
 import { text } from "../../text/signOnStaff";
 import { Badge } from "../../ui/Badge";
+import { Check } from "../../ui/Check";
 import { DialogButton } from "../../ui/DialogButton";
 import { Field } from "../../ui/Field";
 import { FormDialog } from "../../ui/FormDialog";
-import { Addresses, Check, listOf, Registered } from "./parts";
+import { Addresses, listOf, Registered } from "./parts";
 
 const PATH = "/school/oidc-providers";
 const words = text.oidc;
@@ -44,9 +45,15 @@ export function Providers({ setup, onChange }: { setup: SignOnSetup; onChange: (
           autocomplete="new-password"
         />
         <Field name="domains" label={words.domains} help={words.domainsHelp} defaultValue={was?.domains.join(", ")} />
-        <Check name="for_staff" label={words.forStaff} checked={was?.for_staff ?? true} />
-        <Check name="for_students" label={words.forStudents} checked={was?.for_students ?? true} />
-        <Check name="trusts_addresses" label={words.trusts} checked={was?.trusts_addresses} />
+        <Check name="for_staff" defaultChecked={was?.for_staff ?? true}>
+          {words.forStaff}
+        </Check>
+        <Check name="for_students" defaultChecked={was?.for_students ?? true}>
+          {words.forStudents}
+        </Check>
+        <Check name="trusts_addresses" defaultChecked={was?.trusts_addresses}>
+          {words.trusts}
+        </Check>
       </FormDialog>
     );
   };

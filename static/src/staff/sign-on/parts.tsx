@@ -7,14 +7,6 @@ import { FormDialog } from "../../ui/FormDialog";
 
 export const listOf = (typed: string) => typed.split(/[\s,;]+/).filter(Boolean);
 
-export function Check({ name, label, checked }: { name: string; label: string; checked?: boolean }) {
-  return (
-    <label class="check">
-      <input type="checkbox" name={name} defaultChecked={checked} /> {label}
-    </label>
-  );
-}
-
 /** What the other system asks for, by its label there. */
 export function Addresses({ list }: { list: [string, string][] }) {
   return (

@@ -6,8 +6,8 @@ import { text } from "../../text/studies";
 import { Field } from "../../ui/Field";
 import { Form } from "../../ui/Form";
 import { Notice } from "../../ui/Notice";
+import { Select } from "../../ui/Select";
 import { Submit } from "../../ui/Submit";
-import { Select } from "../Select";
 
 export function Exchange({ study, onChange }: { study: Study; onChange: () => void }) {
   const words = text.data;
@@ -45,7 +45,11 @@ export function Exchange({ study, onChange }: { study: Study; onChange: () => vo
             help={words.importHelp}
             onChange={(event) => setFile(event.currentTarget.files?.[0])}
           />
-          <Select name="question" label={words.question} options={questions.map(({ key, title }) => [key, title])} />
+          <Select
+            name="question"
+            label={words.question}
+            options={questions.map(({ key, title }) => ({ id: key, name: title }))}
+          />
           <div>
             <Submit>{words.import}</Submit>
           </div>

@@ -6,11 +6,11 @@ import { text } from "../../text/studies";
 import { Choices } from "../../ui/Choices";
 import { Field } from "../../ui/Field";
 import { Form } from "../../ui/Form";
+import { Select } from "../../ui/Select";
 import { Submit } from "../../ui/Submit";
 import { AgreementReport } from "../report/AgreementReport";
 import { EvaluationReport } from "../report/EvaluationReport";
 import { WeightsReport } from "../report/WeightsReport";
-import { Select } from "../Select";
 
 const words = text.tools;
 type Tool = keyof typeof words.kinds;
@@ -51,7 +51,11 @@ export function FileTools({ classes, onApplied }: { classes: StudyClass[]; onApp
             )}
             {tool === "agreement" && (
               <>
-                <Select name="level" label={text.level} options={Object.entries(text.levels)} />
+                <Select
+                  name="level"
+                  label={text.level}
+                  options={Object.entries(text.levels).map(([id, name]) => ({ id, name }))}
+                />
                 <Field name="labels" label={words.order} required={false} />
                 <Field name="question" label={words.question} required={false} />
               </>

@@ -7,7 +7,7 @@ import { Button } from "../../ui/Button";
 import { Check } from "../../ui/Check";
 import { Field } from "../../ui/Field";
 import { FormDialog } from "../../ui/FormDialog";
-import { Select } from "../Select";
+import { Select } from "../../ui/Select";
 
 const words = text.form;
 const [FEWEST_LABELS, MOST_LABELS] = [2, 9];
@@ -74,7 +74,11 @@ export function NewStudyDialog({
         <div class="card stack">
           <div class="study-fields">
             <Field name="title" label={words.ownTitle} />
-            <Select name="level" label={text.level} options={Object.entries(text.levels)} />
+            <Select
+              name="level"
+              label={text.level}
+              options={Object.entries(text.levels).map(([id, name]) => ({ id, name }))}
+            />
           </div>
           {numbers.map((number) => (
             <div key={number} class="study-fields">

@@ -1,5 +1,5 @@
 import { ChevronLeft } from "lucide-preact";
-import { useEffect, useState } from "preact/hooks";
+import { useState } from "preact/hooks";
 import { useResource } from "../../net/useResource";
 import type { LessonId, RaterDesk } from "../../protocol";
 import { text } from "../../text/studies";
@@ -9,6 +9,7 @@ import { FormDialog } from "../../ui/FormDialog";
 import { Heading } from "../../ui/Heading";
 import { Loaded } from "../../ui/Loaded";
 import { Logo } from "../../ui/Logo";
+import { useInterval } from "../../ui/useInterval";
 import { ClipTask } from "./ClipTask";
 import { LiveTask } from "./LiveTask";
 import { PassCard } from "./PassCard";
@@ -21,10 +22,7 @@ export function Desk({ secret, onLeave }: { secret: string; onLeave: () => void 
   const desk = useResource<RaterDesk>("/rater", secret);
   const [task, setTask] = useState<{ scheme: string; lesson?: LessonId }>();
   const { reload } = desk;
-  useEffect(() => {
-    const timer = setInterval(reload, ASK_AGAIN_MS);
-    return () => clearInterval(timer);
-  }, [reload]);
+  useInterval(reload, ASK_AGAIN_MS);
 
   function back() {
     setTask(undefined);

@@ -1,9 +1,10 @@
-import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { LabelScheme, LivePrompt } from "../../protocol";
 import { text } from "../../text/studies";
 import { Button } from "../../ui/Button";
 import { Form } from "../../ui/Form";
 import { Submit } from "../../ui/Submit";
+import { useInterval } from "../../ui/useInterval";
 import { Events } from "./Events";
 import { LabelPad } from "./LabelPad";
 import { handleKey, type Labelling } from "./labelling";
@@ -25,10 +26,7 @@ export function Observation({ prompt, scheme, onSave, onSkip }: Props) {
   const [question, onQuestion] = useState(0);
   const [labels, setLabels] = useState<Record<number, string | null>>({});
   useLayoutEffect(() => element.current?.focus({ preventScroll: true }), []);
-  useEffect(() => {
-    const timer = setInterval(() => setNow(Date.now() - begins), TICK_MS);
-    return () => clearInterval(timer);
-  }, [begins]);
+  useInterval(() => setNow(Date.now() - begins), TICK_MS);
 
   const phase = now < 0 ? "find" : now < prompt.length_ms ? "watch" : "answer";
   const seconds = Math.ceil(((now < 0 ? 0 : prompt.length_ms) - now) / 1000);

@@ -5,7 +5,7 @@ import { hundredths, text } from "../../text/studies";
 import { DialogButton } from "../../ui/DialogButton";
 import { FormDialog } from "../../ui/FormDialog";
 import { Notice } from "../../ui/Notice";
-import { Select } from "../Select";
+import { Select } from "../../ui/Select";
 import { Bars } from "./Bars";
 
 interface Props {
@@ -39,11 +39,7 @@ export function WeightsReport({ report, classes, onApplied }: Props) {
           {(close) => (
             <FormDialog title={words.apply} action={words.applyAction} onSubmit={apply} onClose={close}>
               <p>{words.applyHelp}</p>
-              <Select
-                name="class"
-                label={words.to}
-                options={[...classes.map(({ id, name }): [string, string] => [id, name]), ["", words.school]]}
-              />
+              <Select name="class" label={words.to} options={[...classes, { id: "", name: words.school }]} />
             </FormDialog>
           )}
         </DialogButton>

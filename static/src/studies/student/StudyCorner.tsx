@@ -1,6 +1,7 @@
 import { useEffect } from "preact/hooks";
 import { useResource } from "../../net/useResource";
 import type { Identity, OwnStudy } from "../../protocol";
+import { useInterval } from "../../ui/useInterval";
 import { RecordingSign } from "./RecordingSign";
 import { StudyOffer } from "./StudyOffer";
 
@@ -21,10 +22,7 @@ export function StudyCorner({ identity: { secret }, filming, changed }: Props) {
   useEffect(() => {
     if (filming) reload();
   }, [filming, reload]);
-  useEffect(() => {
-    const timer = mayRecord ? setInterval(reload, ASK_AGAIN_MS) : undefined;
-    return () => clearInterval(timer);
-  }, [mayRecord, reload]);
+  useInterval(reload, ASK_AGAIN_MS, mayRecord);
 
   return studies.map((study) => (
     <div key={study.id} class="stack">

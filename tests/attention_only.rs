@@ -7,8 +7,8 @@ use crate::support::*;
 const FROM_EXPRESSION: [&str; 8] =
     ["\"mes\"", "expression", "emotion", "weights", "score_", "resting", "neutral", "happy"];
 
-/// These need another caller, a header or a query, and are refused here.
-const NEED_MORE: [&str; 2] = ["/api/tutor/stream", "/api/rater"];
+/// These need another caller, a header or the full mode.
+const NEED_MORE: [&str; 3] = ["/api/tutor/stream", "/api/rater", "/api/studies"];
 
 fn holds_expression(text: &str) -> bool {
     FROM_EXPRESSION.iter().any(|word| text.contains(word))

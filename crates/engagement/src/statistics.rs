@@ -48,7 +48,6 @@ pub struct FaceStatistics {
     geometry: Signals,
     pose: Signals,
     attention: Signals,
-    look: Signals,
     embedding: Signals,
 }
 
@@ -74,7 +73,6 @@ impl FaceStatistics {
         self.geometry.add(at, units.map(|units| units.moved.values().into()));
         self.pose.add(at, sample.map(|sample| sample.pose.into()));
         self.attention.add(at, sample.map(attention));
-        self.look.add(at, sample.map(|sample| sample.look.0.into()));
         self.embedding.add(at, sample.and_then(|sample| sample.embedding).map(|embedding| embedding.0.into()));
     }
 
@@ -123,10 +121,5 @@ impl FaceStatistics {
     pub fn embedding_features(&self) -> Option<Vec<f32>> {
         let numbers = self.embedding.levels.iter().flat_map(|level| level.summary().into_iter().take(2));
         (self.embedding.seconds() >= LEAST_SECONDS).then(|| numbers.collect())
-    }
-
-    /// The mean of what the attention classifier reads.
-    pub fn look_features(&self) -> Option<Vec<f32>> {
-        (self.look.seconds() >= LEAST_SECONDS).then(|| self.look.levels.iter().map(|level| level.mean()).collect())
     }
 }

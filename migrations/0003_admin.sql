@@ -4,6 +4,8 @@ ALTER TABLE students
     ADD external_id text,
     -- Those of students who were merged into this one, as when two systems each have their own.
     ADD other_ids text[] NOT NULL DEFAULT '{}',
+    -- The name came from a system in which students can change their own.
+    ADD self_named boolean NOT NULL DEFAULT false,
     ADD on_roster boolean NOT NULL DEFAULT false,
     -- Taken off it, so the name is one that a later list may bring back.
     ADD left_roster boolean NOT NULL DEFAULT false,

@@ -135,3 +135,12 @@ async fn a_whole_school_joins_from_one_address_even_while_someone_there_mistypes
     }
     assert_eq!(app.db.count("students").await, 1000);
 }
+
+#[tokio::test]
+async fn signing_out_clears_the_cookie_even_while_the_database_is_away() {
+    let app = TestApp::new().await;
+    app.db.set_reachable(false);
+    let answer = app.admin.raw(Method::DELETE, "/api/session", Vec::new()).await.unwrap();
+    assert_eq!(answer.status, 204);
+    assert!(answer.headers["set-cookie"].to_str().unwrap().starts_with("rapt_session=;"));
+}

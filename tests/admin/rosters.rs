@@ -167,3 +167,17 @@ fn the_command_prints_how_a_roster_would_be_read() {
         assert!(String::from_utf8_lossy(&refused.stderr).contains(words));
     }
 }
+
+#[tokio::test]
+async fn a_name_that_a_student_chose_captures_no_row_and_leaving_the_course_signs_them_out() {
+    let app = TestApp::new().await;
+    let (store, class) = (app.store().await, app.class.id);
+    let named =
+        |id: Option<&str>| RosterEntry { name: "Ada Lovelace".into(), email: None, external_id: id.map(Into::into) };
+    store.admit_student(class, &named(Some("lti:7")), &[1; 32]).await.unwrap();
+    let (changes, _) = store.apply_roster(class, &[named(None)], Missing::Keep, false).await.unwrap();
+    assert_eq!(counts(&changes), [1, 0, 0, 0]);
+    assert!(store.student(&[1; 32]).await.unwrap().is_some());
+    store.sync_roster(class, &[]).await.unwrap();
+    assert!(store.student(&[1; 32]).await.unwrap().is_none());
+}

@@ -104,6 +104,7 @@ test("an instructor gets an account only where the admin allows, and never someb
   const [{ id, settings }] = (await server.api("GET", "/school/sign-on")).platforms;
   await server.api("PUT", `/school/lti-platforms/${id}`, { ...settings, makes_teachers: true });
   await classPage(await follow(t, "tom"));
+  assert.deepEqual(await server.sql("SELECT FROM accounts WHERE email = 'tom@example.org'"), []);
   await shows(await follow(t, "poser"), "Sign in once");
   const accounts = await server.sql("SELECT name, role FROM accounts ORDER BY name");
   assert.deepEqual(accounts.map(Object.values).join(), "Maya Okafor,admin,Tom Ito,teacher");

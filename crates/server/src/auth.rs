@@ -8,7 +8,7 @@ use axum::http::request::Parts;
 use axum::http::{HeaderMap, HeaderName, header};
 use cookie::{Cookie, SameSite};
 use rapt_protocol::admin::TokenScope;
-use rapt_protocol::{Account, AccountId, ClassId, ErrorCode, Lesson, LessonId, Role};
+use rapt_protocol::{Account, AccountId, ClassId, ErrorCode, Lesson, LessonId, Role, StudentId};
 use rapt_store::{ClassRow, StudentRow, TokenHash};
 
 use crate::admin::audit;
@@ -239,5 +239,19 @@ impl FromRequestParts<Arc<App>> for Student {
         let student = app.store.student(&secrets::hash(secret)).await?.ok_or_else(unknown)?;
         audit::by_student(student.id);
         Ok(Self(student))
+    }
+}
+
+/// The student in the path, whose class the caller teaches.
+pub(crate) struct OwnStudent(pub ClassId, pub StudentId);
+
+impl FromRequestParts<Arc<App>> for OwnStudent {
+    type Rejection = Failure;
+
+    async fn from_request_parts(parts: &mut Parts, app: &Arc<App>) -> Result<Self> {
+        let teacher = Staff::from_request_parts(parts, app).await?.account.id;
+        let Param(id) = Param::from_request_parts(parts, app).await?;
+        let (class, id) = app.store.own_student(teacher, id).await?.ok_or_else(|| Failure::not_found("student"))?;
+        Ok(Self(class, id))
     }
 }

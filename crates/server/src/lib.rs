@@ -6,6 +6,7 @@ mod auth;
 mod classroom;
 mod config;
 mod error;
+mod files;
 mod forwarded;
 mod guard;
 mod input;

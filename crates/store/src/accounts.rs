@@ -52,10 +52,11 @@ impl Store {
         Ok(row.fetch_optional(&self.pool).await?.map(|row| (row.account.0, row.password_hash)))
     }
 
-    /// Also ends every session of the account but `keep`.
+    /// Also ends every session of the account but `keep`, and its links to learning platforms.
     pub async fn set_password(&self, account: AccountId, password_hash: &str, keep: &TokenHash) -> Result<()> {
         let change = sqlx::query!(
             "WITH ended AS (DELETE FROM sessions WHERE account_id = $1 AND token_hash <> $3),
+                  unlinked AS (DELETE FROM lti_teachers WHERE account_id = $1),
                   unneeded AS (DELETE FROM account_links WHERE account_id = $1)
              UPDATE accounts SET password_hash = $2 WHERE id = $1",
             account.0,

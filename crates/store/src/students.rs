@@ -1,6 +1,6 @@
 //! The students of a class.
 
-use rapt_protocol::{AccountId, ClassId, Student, StudentId};
+use rapt_protocol::{ClassId, Student, StudentId};
 use uuid::Uuid;
 
 use crate::{Result, Store, TokenHash};
@@ -83,14 +83,5 @@ impl Store {
             class.0
         );
         Ok(rows.fetch_all(&self.pool).await?)
-    }
-
-    pub async fn teaches_student(&self, teacher: AccountId, student: StudentId) -> Result<bool> {
-        let found = sqlx::query_scalar!(
-            "SELECT id FROM students JOIN class_teachers USING (class_id) WHERE account_id = $1 AND id = $2",
-            teacher.0,
-            student.0,
-        );
-        Ok(found.fetch_optional(&self.pool).await?.is_some())
     }
 }

@@ -15,9 +15,9 @@ export const text = {
   },
   confirm: {
     title: "Link your accounts?",
-    body: (platform: string, name: string, email: string) =>
-      `From now on, opening rapt from ${platform} will sign you in as ${name} (${email}).`,
-    other: "If that is not you, sign out of rapt first.",
+    body: (platform: string, launchedAs: string, name: string, email: string) =>
+      `From now on, opening rapt from ${platform} as ${launchedAs} will sign you in as ${name} (${email}).`,
+    other: "If either is not you, do not link them: sign out there or here first.",
     action: "Link and continue",
   },
   signInFirst: {

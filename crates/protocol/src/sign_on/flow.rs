@@ -69,7 +69,7 @@ pub enum SignOnOutcome {
     /// For a student, the path's fragment holds their secret.
     Done { path: String },
     /// An instructor's first launch, in a browser that is signed in to this account.
-    Confirm { account: crate::Account, platform_name: String },
+    Confirm { account: crate::Account, platform_name: String, launched_as: String },
     /// An instructor's first launch, in a browser that is not signed in.
     SignInFirst { platform_name: String },
 }

@@ -5,7 +5,6 @@ use std::collections::HashSet;
 use axum::Json;
 use axum::body::Body;
 use axum::extract::State;
-use futures_util::StreamExt;
 use rapt_formats::roster::{self, Limits, Roster};
 use rapt_protocol::admin::{ClassMember, RosterChanges, RosterEntry, SkippedRosterRow};
 use rapt_protocol::{ClassId, ErrorCode};
@@ -17,12 +16,11 @@ use super::audit;
 use crate::app::{App, Shared};
 use crate::auth::OwnClass;
 use crate::error::{Failure, Result};
+use crate::files;
 use crate::input::Filter;
 
 /// Ten times the largest lesson. More is a whole district's list, chosen by mistake.
 const MOST_ROWS: usize = 20_000;
-/// A browser that is cut off while it sends shows no answer, so this many times the limit is read and dropped.
-const TOLERATED_EXCESS: usize = 4;
 /// A workbook can unpack to far more than its size, and lessons need the cores. Others wait their turn.
 static READING: Semaphore = Semaphore::const_new(1);
 
@@ -39,20 +37,7 @@ pub(super) struct Import {
 }
 
 async fn read(app: &App, body: Body) -> Result<Roster> {
-    let (limit, mut file, mut length) = (app.config.limits.max_roster_bytes, Vec::new(), 0);
-    let mut chunks = body.into_data_stream();
-    while length <= limit.saturating_mul(TOLERATED_EXCESS)
-        && let Some(chunk) = chunks.next().await
-    {
-        let chunk = chunk.map_err(|_| Failure::new(ErrorCode::Invalid, "The file did not arrive whole."))?;
-        length += chunk.len();
-        if length <= limit {
-            file.extend_from_slice(&chunk);
-        }
-    }
-    if length > limit {
-        return Err(Failure::new(ErrorCode::TooLarge, roster::too_large(limit).to_string()));
-    }
+    let file = files::upload(body, "roster", app.config.limits.max_roster_bytes).await?;
     let limits = Limits { name_chars: app.config.limits.max_name_chars, students: MOST_ROWS };
     let _turn = READING.acquire().await;
     let outcome = tokio::task::spawn_blocking(move || roster::read(&file, limits)).await.map_err(Failure::internal)?;

@@ -10,23 +10,9 @@ use rapt_protocol::{ClassId, StudentId};
 
 use super::audit;
 use crate::app::{App, Shared};
-use crate::auth::Staff;
+use crate::auth::OwnStudent;
 use crate::error::{Failure, Result};
 use crate::input::{self, Body, Param};
-
-/// The student in the path, whose class the caller teaches.
-pub(super) struct OwnStudent(ClassId, StudentId);
-
-impl FromRequestParts<Arc<App>> for OwnStudent {
-    type Rejection = Failure;
-
-    async fn from_request_parts(parts: &mut Parts, app: &Arc<App>) -> Result<Self> {
-        let teacher = Staff::from_request_parts(parts, app).await?.account.id;
-        let Param(id) = Param::from_request_parts(parts, app).await?;
-        let (class, id) = app.store.own_student(teacher, id).await?.ok_or_else(|| Failure::not_found("student"))?;
-        Ok(Self(class, id))
-    }
-}
 
 async fn announce(app: &App, class: ClassId, student: StudentId) -> Result<Json<ClassMember>> {
     app.refresh_student(student).await?;

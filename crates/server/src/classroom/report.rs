@@ -2,8 +2,6 @@
 
 use axum::Json;
 use axum::extract::State;
-use axum::http::header;
-use axum::response::IntoResponse;
 use rapt_engagement::{Activity, FlagKind, Mode};
 use rapt_formats::CsvWriter;
 use rapt_protocol::classroom::SMALLEST_GROUP;
@@ -14,6 +12,7 @@ use super::{history, low_points, markers};
 use crate::app::{App, Shared};
 use crate::auth::OwnLesson;
 use crate::error::Result;
+use crate::files::{Download, download};
 
 /// What was stored by name before the class went over to totals stays hidden for as long as it keeps to them.
 pub(super) async fn hides_individuals(app: &App, lesson: &Lesson) -> Result<bool> {
@@ -92,10 +91,7 @@ fn columns(mode: Mode, figures: &Figures, flags: &[SavedFlag]) -> Vec<(&'static 
     get, path = "/api/lessons/{id}/report.csv", params(("id" = LessonId, Path)), security(("session" = [])),
     responses((status = OK, body = String, content_type = "text/csv"))
 )]
-pub(super) async fn get_report_csv(
-    State(app): Shared,
-    OwnLesson { mut lesson, .. }: OwnLesson,
-) -> Result<impl IntoResponse> {
+pub(super) async fn get_report_csv(State(app): Shared, OwnLesson { mut lesson, .. }: OwnLesson) -> Result<Download> {
     hide_small_group(&app, &mut lesson).await?;
     let mode = app.store.settings(Scope::School).await?.effective.mode;
     let names = columns(mode, &Figures::default(), &[]).into_iter().map(|(name, _)| name);
@@ -110,9 +106,5 @@ pub(super) async fn get_report_csv(
     } else {
         students.iter().for_each(|student| add(&student.name, &student.figures, &student.flags));
     }
-    let file = format!("attachment; filename=\"lesson-{}.csv\"", lesson.started_at.format("%Y-%m-%d-%H%M"));
-    Ok((
-        [(header::CONTENT_TYPE, "text/csv; charset=utf-8".to_owned()), (header::CONTENT_DISPOSITION, file)],
-        csv.finish(),
-    ))
+    Ok(download(&format!("lesson-{}.csv", lesson.started_at.format("%Y-%m-%d-%H%M")), "text/csv", csv.finish()))
 }

@@ -9,9 +9,9 @@ use rapt_store::StudentRow;
 
 use super::still_running;
 use crate::app::{App, Shared};
-use crate::auth::{OwnLesson, Staff};
+use crate::auth::{OwnLesson, OwnStudent};
 use crate::error::{Failure, Result};
-use crate::input::{Body, Param};
+use crate::input::Body;
 
 pub(crate) fn entrant(row: StudentRow) -> Entrant {
     let StudentRow { id, class_id, name, simulated, exempt, camera_allowed, removed_from } = row;
@@ -50,14 +50,10 @@ pub(super) async fn follow(app: &App) -> rapt_store::Result<()> {
 )]
 pub(super) async fn exempt_student(
     State(app): Shared,
-    teacher: Staff,
-    Param(student): Param<StudentId>,
-    body: Result<Body<Exemption>>,
+    OwnStudent(_, student): OwnStudent,
+    Body(body): Body<Exemption>,
 ) -> Result<StatusCode> {
-    if !app.store.teaches_student(teacher.account.id, student).await? {
-        return Err(Failure::not_found("student"));
-    }
-    app.store.set_exempt(student, body?.0.exempt).await?;
+    app.store.set_exempt(student, body.exempt).await?;
     app.refresh_student(student).await?;
     Ok(StatusCode::NO_CONTENT)
 }

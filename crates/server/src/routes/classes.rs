@@ -8,7 +8,7 @@ use rapt_protocol::{Class, ClassId, ClassName, ErrorCode, LessonId, Student, Stu
 use rapt_store::ClassRow;
 
 use crate::app::{App, Shared};
-use crate::auth::{OwnClass, Staff};
+use crate::auth::{OwnClass, OwnStudent, Staff};
 use crate::error::{Failure, Result};
 use crate::input::{self, Body, Param};
 use crate::secrets;
@@ -100,14 +100,7 @@ pub(super) async fn list_students(State(app): Shared, OwnClass(class): OwnClass)
     delete, path = "/api/students/{id}", params(("id" = StudentId, Path)), security(("session" = [])),
     responses((status = NO_CONTENT))
 )]
-pub(super) async fn erase_student(
-    State(app): Shared,
-    teacher: Staff,
-    Param(id): Param<StudentId>,
-) -> Result<StatusCode> {
-    if !app.store.teaches_student(teacher.account.id, id).await? {
-        return Err(Failure::not_found("student"));
-    }
+pub(super) async fn erase_student(State(app): Shared, OwnStudent(_, id): OwnStudent) -> Result<StatusCode> {
     app.erase_student(id).await?;
     Ok(StatusCode::NO_CONTENT)
 }

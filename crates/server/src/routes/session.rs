@@ -69,9 +69,13 @@ pub(super) async fn sign_in_by_link(State(app): Shared, Body(body): Body<SignInL
 
 /// Signs out.
 #[utoipa::path(delete, path = "/api/session", security(("session" = [])), responses((status = NO_CONTENT)))]
-pub(super) async fn sign_out(State(app): Shared, staff: Staff) -> Result<(StatusCode, SetCookie)> {
-    app.store.end_session(&staff.session).await?;
-    Ok((StatusCode::NO_CONTENT, auth::forget_session(&app)))
+pub(super) async fn sign_out(State(app): Shared, staff: Result<Staff>) -> Result<(StatusCode, SetCookie)> {
+    let ended = async { Ok::<_, Failure>(app.store.end_session(&staff?.session).await?) };
+    match ended.await {
+        // The browser forgets the session even while the database is away, or the next person would have it.
+        Err(failure) if !failure.is_unavailable() => Err(failure),
+        _ => Ok((StatusCode::NO_CONTENT, auth::forget_session(&app))),
+    }
 }
 
 /// Changes the caller's password, and ends their other sessions.

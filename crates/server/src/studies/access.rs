@@ -99,11 +99,7 @@ impl FromRequest<Arc<App>> for StudyFile {
     type Rejection = Failure;
 
     async fn from_request(request: Request, app: &Arc<App>) -> Result<Self> {
-        let (body, limit) = (request.into_body(), app.config.limits.max_study_file_bytes);
-        let too_large = || Failure::new(ErrorCode::TooLarge, format!("The file is over the limit of {limit} bytes."));
-        if body.size_hint().lower() > limit as u64 {
-            return Err(too_large());
-        }
-        to_bytes(body, limit).await.map(Self).map_err(|_| too_large())
+        let file = crate::files::upload(request.into_body(), "file", app.config.limits.max_study_file_bytes).await?;
+        Ok(Self(file.into()))
     }
 }

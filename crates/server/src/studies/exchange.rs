@@ -16,17 +16,11 @@ use super::analysis;
 use super::reports::ReportError;
 use crate::app::Shared;
 use crate::error::{Failure, Result};
+use crate::files::{Download, download};
 use crate::input::{self, Filter};
 
 const CANNOT_TELL: &str = "cannot_tell";
 const MOST_RATERS_IN_A_FILE: usize = 1000;
-
-pub(super) type Download = ([(HeaderName, String); 2], Vec<u8>);
-
-pub(super) fn download(name: &str, media_type: &str, bytes: Vec<u8>) -> Download {
-    let disposition = (header::CONTENT_DISPOSITION, format!("attachment; filename=\"{name}\""));
-    ([(header::CONTENT_TYPE, format!("{media_type}; charset=utf-8")), disposition], bytes)
-}
 
 fn questions(study: &Study) -> impl Iterator<Item = (&LabelScheme, &str)> + Clone {
     study.schemes.iter().flat_map(|scheme| scheme.questions.iter().map(move |question| (scheme, &*question.key)))

@@ -92,7 +92,8 @@ impl Store {
             NewAccountRow { name, email, password_hash, role }.insert(&mut *transaction).await?
         } else {
             let reset = sqlx::query_scalar!(
-                r#"WITH ended AS (DELETE FROM sessions WHERE account_id = $1)
+                r#"WITH ended AS (DELETE FROM sessions WHERE account_id = $1),
+                        unlinked AS (DELETE FROM lti_teachers WHERE account_id = $1)
                    UPDATE accounts a SET password_hash = $2 WHERE id = $1 RETURNING to_jsonb(a) AS "a!: Json<Account>""#,
                 link.account_id,
                 password_hash,

@@ -70,7 +70,13 @@ fn given_name(entry: &RosterEntry) -> Option<String> {
 }
 
 /// For each of `rows`, its place in `known`. Of students whom nothing tells apart, the first is matched first.
-pub(super) fn match_rows(known: &[RosterEntry], rows: &[RosterEntry], trust: Trust) -> Vec<Option<usize>> {
+/// One who is `self_named` is never matched by that name alone.
+pub(super) fn match_rows(
+    known: &[RosterEntry],
+    self_named: impl Fn(usize) -> bool,
+    rows: &[RosterEntry],
+    trust: Trust,
+) -> Vec<Option<usize>> {
     let mut matching = Matching { known, rows, found: vec![None; rows.len()], taken: vec![false; known.len()] };
     let same_id = |a: &RosterEntry, b: &RosterEntry| agree(&a.external_id, &b.external_id);
     matching.pair_by(|it| it.external_id.as_ref(), |_, _| true);
@@ -86,6 +92,7 @@ pub(super) fn match_rows(known: &[RosterEntry], rows: &[RosterEntry], trust: Tru
     if trust == Trust::All {
         matching.pair_by(|it| Some((without_zeros(it.external_id.as_ref()?), &it.name)), |_, _| true);
         matching.pair_by(|it| Some((&it.name, &it.email, &it.external_id)), |_, _| true);
+        matching.taken.iter_mut().enumerate().for_each(|(index, taken)| *taken |= self_named(index));
         matching.pair_by(|it| Some(it.name.to_lowercase()), |a, b| same_id(a, b) && agree(&a.email, &b.email));
     }
     matching.found

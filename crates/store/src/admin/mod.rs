@@ -17,6 +17,5 @@ mod tokens;
 pub use audit::AuditRecord;
 pub use links::LinkFor;
 pub use roster::Missing;
-pub use secrets::SecretKind;
 pub use staff::AccountRefusal;
 pub use tokens::{NewTokenRow, TokenHolder};

@@ -9,7 +9,7 @@ use sqlx::PgTransaction;
 use uuid::Uuid;
 
 use super::matching::{Trust, match_rows, without_zeros};
-use super::secrets::{self, SecretKind};
+use super::secrets;
 use crate::{Result, Store, StudentRow, TokenHash};
 
 /// What becomes of those on the roster whom the list leaves out.
@@ -22,6 +22,7 @@ pub enum Missing {
 struct Known {
     id: Uuid,
     on_roster: bool,
+    self_named: bool,
     other_ids: Vec<String>,
 }
 
@@ -29,7 +30,7 @@ struct Known {
 async fn known(transaction: &mut PgTransaction<'_>, class: ClassId) -> Result<(Vec<Known>, Vec<RosterEntry>)> {
     sqlx::query!("SELECT FROM classes WHERE id = $1 FOR NO KEY UPDATE", class.0).execute(&mut **transaction).await?;
     let rows = sqlx::query!(
-        "SELECT id, name, email, external_id, on_roster, other_ids FROM students
+        "SELECT id, name, email, external_id, on_roster, self_named, other_ids FROM students
          WHERE class_id = $1 AND merged_into IS NULL
              AND (on_roster OR left_roster OR email IS NOT NULL OR external_id IS NOT NULL)
          ORDER BY on_roster DESC, joined DESC, EXISTS (SELECT FROM student_secrets WHERE student_id = id) DESC, name, id",
@@ -39,7 +40,10 @@ async fn known(transaction: &mut PgTransaction<'_>, class: ClassId) -> Result<(V
     Ok(rows
         .map(|row| {
             let entry = RosterEntry { name: row.name, email: row.email, external_id: row.external_id };
-            (Known { id: row.id, on_roster: row.on_roster, other_ids: row.other_ids }, entry)
+            (
+                Known { id: row.id, on_roster: row.on_roster, self_named: row.self_named, other_ids: row.other_ids },
+                entry,
+            )
         })
         .unzip())
 }
@@ -62,20 +66,23 @@ async fn save(
     transaction: &mut PgTransaction<'_>,
     class: ClassId,
     students: &[(Option<Uuid>, RosterEntry)],
+    trust: Trust,
 ) -> Result<Vec<Uuid>> {
     let row = |(id, it): &(_, RosterEntry)| json!({ "id": id, "name": it.name, "email": it.email, "external_id": it.external_id });
     let ids = sqlx::query_scalar!(
         r#"WITH list AS (SELECT * FROM jsonb_to_recordset($2) AS (id uuid, name text, email text, external_id text)),
            changed AS (
-               UPDATE students s SET name = l.name, email = l.email, external_id = l.external_id, on_roster = true
+               UPDATE students s SET name = l.name, email = l.email, external_id = l.external_id, on_roster = true,
+                   self_named = $3 AND (self_named OR s.name <> l.name)
                FROM list l WHERE s.id = l.id RETURNING s.id
            ), added AS (
-               INSERT INTO students (class_id, name, email, external_id, simulated, on_roster, joined)
-               SELECT $1, name, email, external_id, false, true, false FROM list WHERE id IS NULL RETURNING id
+               INSERT INTO students (class_id, name, email, external_id, simulated, on_roster, joined, self_named)
+               SELECT $1, name, email, external_id, false, true, false, $3 FROM list WHERE id IS NULL RETURNING id
            )
            SELECT id AS "id!" FROM changed UNION ALL SELECT id FROM added"#,
         class.0,
         students.iter().map(row).collect::<serde_json::Value>(),
+        trust != Trust::All,
     );
     Ok(ids.fetch_all(&mut **transaction).await?)
 }
@@ -122,7 +129,7 @@ impl Store {
         let (mut changes, mut saved, mut renamed) = (RosterChanges::default(), Vec::new(), Vec::new());
         let mut is_listed = vec![missing == Missing::Keep; students.len()];
         let rows = under_kept_ids(&students, &entries, rows);
-        for (row, found) in rows.iter().zip(match_rows(&entries, &rows, trust)) {
+        for (row, found) in rows.iter().zip(match_rows(&entries, |index| students[index].self_named, &rows, trust)) {
             let Some(index) = found else {
                 changes.added.push(row.clone());
                 saved.push((None, row.clone()));
@@ -154,13 +161,13 @@ impl Store {
                      AND guardian_consent_at IS NULL AND other_ids = '{}'
                      AND NOT EXISTS (SELECT FROM student_secrets WHERE student_id = id)
                  RETURNING id
-             )
+             ), signed_out AS (DELETE FROM student_secrets WHERE student_id = ANY ($1) AND kind = 'sign_in')
              UPDATE students SET on_roster = false, left_roster = true
              WHERE id = ANY ($1) AND id NOT IN (SELECT id FROM deleted)",
             &gone
         );
         remove.execute(&mut *transaction).await?;
-        save(&mut transaction, class, &saved).await?;
+        save(&mut transaction, class, &saved, trust).await?;
         transaction.commit().await?;
         Ok((changes, renamed))
     }
@@ -171,12 +178,15 @@ impl Store {
         let mut transaction = self.pool.begin().await?;
         let (students, entries) = known(&mut transaction, class).await?;
         let rows = under_kept_ids(&students, &entries, std::slice::from_ref(who));
-        let student = match match_rows(&entries, &rows, Trust::IdAndAddress)[0] {
+        let student = match match_rows(&entries, |index| students[index].self_named, &rows, Trust::IdAndAddress)[0] {
             Some(index) => (Some(students[index].id), updated(&rows[0], &entries[index])),
             None => (None, who.clone()),
         };
-        let id = save(&mut transaction, class, &[student]).await?.pop().ok_or(sqlx::Error::RowNotFound)?;
-        secrets::add(&mut *transaction, id.into(), SecretKind::SignIn, secret).await?;
+        let id = save(&mut transaction, class, &[student], Trust::IdAndAddress)
+            .await?
+            .pop()
+            .ok_or(sqlx::Error::RowNotFound)?;
+        secrets::add_sign_in(&mut *transaction, id.into(), secret).await?;
         transaction.commit().await?;
         Ok(self.student(secret).await?.ok_or(sqlx::Error::RowNotFound)?)
     }

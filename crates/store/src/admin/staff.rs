@@ -56,6 +56,7 @@ impl Store {
                      disabled = coalesce($5, disabled)
                  WHERE id = $1 RETURNING *
              ), sessions AS (DELETE FROM sessions WHERE account_id = $1 AND $5),
+             unlinked AS (DELETE FROM lti_teachers WHERE account_id = $1 AND $5),
              tokens AS (DELETE FROM api_tokens WHERE account_id = $1 AND ($5 OR scope = 'admin' AND $4 = 'teacher')),
              links AS (DELETE FROM account_links WHERE account_id = $1 AND $5 OR made_by = $1 AND ($5 OR $4 = 'teacher'))
              SELECT id FROM account",

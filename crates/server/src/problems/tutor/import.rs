@@ -85,9 +85,7 @@ pub(in crate::problems) async fn import_log(
     body: Body,
 ) -> Result<Json<LogImport>> {
     let options = options.map_err(|_| Failure::invalid("add_students", "add_students must be true or false."))?;
-    let limit = app.config.limits.max_log_bytes;
-    let too_large = format!("The log is over the limit of {limit} bytes, or did not arrive whole.");
-    let bytes = axum::body::to_bytes(body, limit).await.map_err(|_| Failure::new(ErrorCode::TooLarge, too_large))?;
+    let bytes = crate::files::upload(body, "log", app.config.limits.max_log_bytes).await?;
     let log = tokio::task::spawn_blocking(move || TutorLog::read(&bytes)).await.map_err(Failure::internal)?;
     let log = log.map_err(|error| Failure::invalid("file", error.to_string()))?;
 

@@ -82,8 +82,14 @@ pub(in crate::sign_on) async fn finish_lti(
     let linked = app.store.lti_teacher(platform.id, &launch.sub).await?;
     let account = match (linked, Staff::find(&app, &headers).await?.map(|staff| staff.account)) {
         (Some(account), _) => account,
-        (None, Some(account)) if body.link_to == Some(account.id) => account.id,
-        (None, Some(account)) => return Ok(Json(SignOnOutcome::Confirm { account, platform_name }).into_response()),
+        (None, Some(account)) if body.link_to == Some(account.id) => {
+            audit::detail("linked to a learning platform");
+            account.id
+        }
+        (None, Some(account)) => {
+            let launched_as = launch.person.name_or(&app, &launch.sub);
+            return Ok(Json(SignOnOutcome::Confirm { account, platform_name, launched_as }).into_response());
+        }
         (None, None) => match new_teacher(&app, &platform, &launch).await? {
             Some(account) => account,
             None => return Ok(Json(SignOnOutcome::SignInFirst { platform_name }).into_response()),
@@ -99,7 +105,13 @@ pub(in crate::sign_on) async fn finish_lti(
 /// None unless the admin allowed it, and the instructor has an address that no account has.
 async fn new_teacher(app: &App, platform: &LtiPlatform, launch: &Launch) -> Result<Option<AccountId>> {
     let Some(email) = launch.person.address().filter(|_| platform.settings.makes_teachers) else { return Ok(None) };
+    if app.store.credentials(&email).await?.is_some() {
+        return Ok(None);
+    }
     let name = launch.person.name_or(app, &email);
+    // Under an address of their own choosing, the account would receive a colleague's sign-ins and classes.
+    let tag = secrets::hash(&format!("{} {}", platform.id.0, launch.sub));
+    let email = format!("lti-{:016x}@platform.invalid", u64::from_be_bytes(std::array::from_fn(|index| tag[index])));
     let account = NewAccountRow { name, email, password_hash: String::new(), role: Role::Teacher };
     Ok(app.store.add_account(account).await?.map(|account| account.id))
 }

@@ -39,8 +39,14 @@ fn canvas() {
 fn moodle_and_google_classroom() {
     let moodle = "\"First name\",\"Last name\",\"ID number\",\"Email address\",Groups\nAda,Lovelace,007,a@x.example,\"A, B\"\nSukarno,,,,";
     assert_eq!(read(moodle).students, [student("Ada Lovelace", "a@x.example", "007"), student("Sukarno", "", "")]);
-    let google = "Students\n\nLast Name,First Name,Email Address,Essay\nLovelace,Ada,a@x.example,90";
+    let google =
+        "Students\n\nLast Name,First Name,Email Address,Essay\nDate,,,3 Sep\nPoints,,,100\nLovelace,Ada,a@x.example,90";
     assert_eq!(read(google).students, [student("Ada Lovelace", "a@x.example", "")]);
+}
+
+#[test]
+fn a_total_beside_the_names_is_no_student() {
+    assert_eq!(read("No.,Surname,Forename\n1,Jones,Mary\n,,\nTotal,1,").students, [student("Mary Jones", "", "")]);
 }
 
 #[test]

@@ -39,7 +39,9 @@ export function SignOnPage() {
     const { account, platform_name, launched_as } = question;
     return (
       <Sheet below={<p class="small muted">{text.confirm.other}</p>}>
-        <Heading title={text.confirm.title}>{text.confirm.body(platform_name, launched_as, account.name, account.email)}</Heading>
+        <Heading title={text.confirm.title}>
+          {text.confirm.body(platform_name, launched_as, account.name, account.email)}
+        </Heading>
         <Button look="primary" large onClick={() => go(account.id)}>
           {text.confirm.action}
         </Button>

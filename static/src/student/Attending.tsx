@@ -37,23 +37,24 @@ export function Attending({ invitation, identity, memory, firstChoice, onErased,
   const undecided = attendance.wantsCamera.value === undefined && !attendance.consented.value;
   return (
     <Sheet below={<IdentityBar identity={identity} mode={terms.mode} onErased={onErased} onForget={onForget} />}>
-      <StudyCorner identity={identity} filming={filming.value} changed={attendance.changes.study.value} />
-      {stage !== "lesson" ? (
-        <AwayCard stage={stage} classTitle={invitation.class_name} onRejoin={() => attendance.join()} />
-      ) : undecided ? (
-        <>
-          <Heading title={invitation.class_name}>
-            <p role="alert">{text.join.started}</p>
-          </Heading>
-          <Form onSubmit={(value) => attendance.choose(cameraAnswer(value))}>
-            <Consent terms={terms} retentionDays={invitation.retention_days} />
-            <SchoolConsent invitation={invitation} />
-            <CameraQuestion />
-          </Form>
-        </>
-      ) : (
-        <LessonCard attendance={attendance} title={invitation.class_name} />
-      )}
+      <StudyCorner identity={identity} filming={filming.value} changed={attendance.changes.study.value}>
+        {stage !== "lesson" ? (
+          <AwayCard stage={stage} classTitle={invitation.class_name} onRejoin={() => attendance.join()} />
+        ) : undecided ? (
+          <>
+            <Heading title={invitation.class_name}>
+              <p role="alert">{text.join.started}</p>
+            </Heading>
+            <Form onSubmit={(value) => attendance.choose(cameraAnswer(value))}>
+              <Consent terms={terms} retentionDays={invitation.retention_days} />
+              <SchoolConsent invitation={invitation} />
+              <CameraQuestion />
+            </Form>
+          </>
+        ) : (
+          <LessonCard attendance={attendance} title={invitation.class_name} />
+        )}
+      </StudyCorner>
     </Sheet>
   );
 }

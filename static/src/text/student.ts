@@ -56,7 +56,7 @@ export const text = {
         `Those readings, your flags, nudges, check-ins and answers, for ${count(days, "day", "days")}.`,
       totals: (days: number) =>
         `Your nudges, check-ins and answers, for ${count(days, "day", "days")}. No readings of you alone.`,
-      rest: "Your name and your line on the class list stay while you are in the class. Never a picture. You can see and erase all of it.",
+      rest: "Your name and your line on the class list stay while you are in the class. No picture, unless you join a study. You can see and erase all of it.",
     },
     choice: {
       title: "It is your choice",
@@ -215,7 +215,8 @@ export const text = {
     joinedAs: (name: string) => `Joined as ${name}`,
     open: "My data",
     title: "What is kept about you",
-    lead: (name: string) => `Your name, ${name}, and the readings below. No picture is ever kept.`,
+    lead: (name: string) =>
+      `Your name, ${name}, and the readings below. No picture is kept, unless you gave clips to a study.`,
     empty: "No readings are kept.",
     noCamera: "No readings.",
     download: "Download",

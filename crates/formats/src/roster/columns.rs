@@ -56,6 +56,7 @@ pub(super) struct Columns {
     login: Option<Column>,
     id: Option<Column>,
     canvas_id: Option<Column>,
+    leftmost: Option<Column>,
     role: Option<Column>,
     status: Option<Column>,
     /// In a Canvas file, the rows above this one are the grade book's own, in whatever language.
@@ -141,6 +142,7 @@ impl Columns {
             login: header.find(LOGIN),
             id: one(ID)?.filter(|&column| Some(column) != canvas_id && !numbers_rows(column)),
             canvas_id: canvas_id.filter(|&column| !numbers_rows(column)),
+            leftmost: header.columns().next(),
             role: header.find(&["role"]),
             status: header.find(&["status"]),
             system,
@@ -163,8 +165,10 @@ impl Columns {
         };
         let (role, status) = (text(self.role).to_lowercase(), text(self.status).to_lowercase());
         let has_no_id = value(self.canvas_id).or(value(self.id)).or(value(self.login)).is_none();
+        // "Total" may stand beside the names, with its number among them.
+        let is_count = names::is_summary(text(self.leftmost)) && !name.contains(char::is_alphabetic);
         let reason = match self.system {
-            _ if names::is_summary(&name) && value(self.email).is_none() => "a summary row",
+            _ if (names::is_summary(&name) || is_count) && value(self.email).is_none() => "a summary row",
             System::Canvas if has_no_id && row.number() < self.first_with_id => "the grade book's own row",
             System::Canvas if text(self.whole) == "Student, Test" && value(self.id).is_none() => {
                 "Canvas's test student"

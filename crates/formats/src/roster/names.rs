@@ -4,8 +4,8 @@ use unicode_normalization::UnicodeNormalization;
 
 const SUFFIXES: [&str; 6] = ["jr", "sr", "ii", "iii", "iv", "v"];
 
-const SUMMARIES: [&str; 7] =
-    ["total", "totals", "grandtotal", "totalstudents", "average", "classaverage", "pointspossible"];
+const SUMMARIES: [&str; 9] =
+    ["total", "totals", "grandtotal", "totalstudents", "average", "classaverage", "pointspossible", "points", "date"];
 
 /// What a spreadsheet or a grade book puts where a name would be, as "Total: 30".
 pub(super) fn is_summary(name: &str) -> bool {

@@ -48,13 +48,13 @@ pub async fn start(admin: &Api, class: &Class, students: &[Identity]) -> Result<
     })
 }
 
-/// Raters who each see the truth four times in five, and otherwise guess.
+/// Raters who each see the truth nine times in ten, and otherwise guess.
 fn made_up_labels() -> String {
     let (mut random, mut table) = (fastrand::Rng::with_seed(1), "item,rater,question,label\n".to_owned());
     for item in 1..=120 {
         let truth = [0, 0, 0, 1, 2][random.usize(..5)];
         for (rater, (question, labels)) in RATERS.iter().flat_map(|rater| MADE_UP.map(|made_up| (rater, made_up))) {
-            let label = labels[if random.u8(..5) > 0 { truth } else { random.usize(..3) }];
+            let label = labels[if random.u8(..10) > 0 { truth } else { random.usize(..3) }];
             table += &format!("made-up-{item},{rater},{question},{label}\n");
         }
     }

@@ -1,10 +1,7 @@
 //! Renaming and merging students.
 
-use std::sync::Arc;
-
 use axum::Json;
-use axum::extract::{FromRequestParts, State};
-use axum::http::request::Parts;
+use axum::extract::State;
 use rapt_protocol::admin::{ClassMember, StudentChange, StudentMerge};
 use rapt_protocol::{ClassId, StudentId};
 
@@ -12,7 +9,7 @@ use super::audit;
 use crate::app::{App, Shared};
 use crate::auth::OwnStudent;
 use crate::error::{Failure, Result};
-use crate::input::{self, Body, Param};
+use crate::input::{self, Body};
 
 async fn announce(app: &App, class: ClassId, student: StudentId) -> Result<Json<ClassMember>> {
     app.refresh_student(student).await?;

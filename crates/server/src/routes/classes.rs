@@ -10,7 +10,7 @@ use rapt_store::ClassRow;
 use crate::app::{App, Shared};
 use crate::auth::{OwnClass, OwnStudent, Staff};
 use crate::error::{Failure, Result};
-use crate::input::{self, Body, Param};
+use crate::input::{self, Body};
 use crate::secrets;
 
 pub(crate) fn describe(app: &App, row: ClassRow) -> Class {

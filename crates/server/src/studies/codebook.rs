@@ -6,9 +6,9 @@ use axum::extract::State;
 use rapt_protocol::studies::StudyId;
 
 use super::access::OwnStudy;
-use super::exchange::{Download, download};
 use crate::app::Shared;
 use crate::error::Result;
+use crate::files::{Download, download};
 
 /// The columns of the exports, the study's schemes, and the versions of the models.
 #[utoipa::path(

@@ -2,7 +2,6 @@
 
 use axum::Json;
 use axum::extract::State;
-use axum::http::{HeaderName, header};
 use rapt_engagement::FaceStatistics;
 use rapt_formats::study::{LabelFile, label_key};
 use rapt_formats::{Cell, CsvWriter, TableError};

@@ -9,6 +9,9 @@ use sqlx::types::Json;
 use super::ProblemRow;
 use crate::{Result, Store, word};
 
+/// A problem, when it was due, and the seconds seen with the chance of giving up.
+type DuePrediction<'a> = (&'a ProblemRow, u32, Option<(u32, f32)>);
+
 impl Store {
     pub async fn outcome_evaluation(&self) -> Result<Option<OutcomeEvaluation>> {
         let row = sqlx::query_scalar!(r#"SELECT evaluation AS "it: Json<OutcomeEvaluation>" FROM outcome_models"#);
@@ -55,12 +58,11 @@ impl Store {
         Ok(count.fetch_one(&self.pool).await? as u32)
     }
 
-    /// Each is a problem, when it was due, and the seconds seen with the chance of giving up. Returns the places of
-    /// those saved. Of servers that predict the same, only the first is saved, and none once the models fitted at
-    /// `fitted_at` have gone.
+    /// Returns the places of those saved. Of servers that predict the same, only the first is saved, and none once the
+    /// models fitted at `fitted_at` have gone.
     pub async fn save_predictions(
         &self,
-        predictions: &[(&ProblemRow, u32, Option<(u32, f32)>)],
+        predictions: &[DuePrediction<'_>],
         fitted_at: DateTime<Utc>,
     ) -> Result<Vec<usize>> {
         let (students, problems, times, seconds, chances): (Vec<_>, Vec<_>, Vec<_>, Vec<_>, Vec<_>) = predictions

@@ -93,8 +93,8 @@ export function Dashboard({ lesson, onChange }: { lesson: Lesson; onChange: () =
         <>
           <FirstLesson />
           <Toolbar board={board} settings={settings} />
-          {problems}
-          <LiveBoard board={board} classId={lesson.class_id} settings={settings} invite={invite} />
+
+          <LiveBoard board={board} classId={lesson.class_id} settings={settings} invite={invite} problems={problems} />
         </>
       ) : (
         <p class="loading">{common.loading}</p>

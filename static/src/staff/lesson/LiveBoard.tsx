@@ -17,23 +17,30 @@ interface Props {
   classId: ClassId;
   settings: ResolvedSettings;
   invite: ComponentChildren;
+  problems: ComponentChildren;
 }
 
-export function LiveBoard({ board, classId, settings, invite }: Props) {
+export function LiveBoard({ board, classId, settings, invite, problems }: Props) {
   const { open, dialog } = useStudentDialog(board);
   const notHere = <NotHere board={board} classId={classId} />;
   if (board.seats.value.length === 0) {
     return (
-      <Empty icon={Users} title={lessonText.live.emptyTitle} body={lessonText.live.emptyBody}>
-        {invite}
-        {!presenting.value && notHere}
-      </Empty>
+      <>
+        {problems}
+        <Empty icon={Users} title={lessonText.live.emptyTitle} body={lessonText.live.emptyBody}>
+          {invite}
+          {!presenting.value && notHere}
+        </Empty>
+      </>
     );
   }
   return (
     <div class="board" data-presenting={presenting.value}>
       {!presenting.value && <NeedsMe board={board} onOpen={open} />}
-      <ClassNow board={board} settings={settings} />
+      <div class="stack">
+        <ClassNow board={board} settings={settings} />
+        {problems}
+      </div>
       {presenting.value && <div class="card">{invite}</div>}
       <Private>
         <Tiles board={board} settings={settings} onOpen={open}>

@@ -15,7 +15,9 @@ export function ReportTotals({ report: { lesson, line, settings, markers, low_po
   const last = settings.at(-1)?.settings;
   const startOf = ({ since }: SettingsSince) => Math.max(0, Date.parse(since) - Date.parse(lesson.started_at));
   const scale = (step?: SettingsSince) => `${step?.settings.threshold} ${step?.settings.window_seconds}`;
-  const changes = settings.filter((step, index) => scale(step) !== scale(settings[index - 1]));
+  const changes = settings
+    .filter((step) => step.settings.activity !== "break")
+    .filter((step, index, scored) => scale(step) !== scale(scored[index - 1]));
   const ranWith = (step: SettingsSince) =>
     lessonText.report.since(
       clock(startOf(step)),

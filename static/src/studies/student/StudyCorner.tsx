@@ -1,3 +1,4 @@
+import type { ComponentChildren } from "preact";
 import { useEffect } from "preact/hooks";
 import { useResource } from "../../net/useResource";
 import type { Identity, OwnStudy } from "../../protocol";
@@ -13,10 +14,12 @@ interface Props {
   filming: boolean;
   /** Rises when the server says that studies have changed. */
   changed: number;
+  /** The lesson, which comes after the sign of a recording and before any offer. */
+  children: ComponentChildren;
 }
 
-/** Shows nothing unless the school has opened a study for this student's class. */
-export function StudyCorner({ identity: { secret }, filming, changed }: Props) {
+/** Adds nothing unless the school has opened a study for this student's class. */
+export function StudyCorner({ identity: { secret }, filming, changed, children }: Props) {
   const { data: studies = [], reload } = useResource<OwnStudy[]>("/me/studies", secret, changed);
   const mayRecord = filming && studies.some(({ consent, ended }) => consent?.clips && !ended);
   useEffect(() => {
@@ -24,10 +27,18 @@ export function StudyCorner({ identity: { secret }, filming, changed }: Props) {
   }, [filming, reload]);
   useInterval(reload, ASK_AGAIN_MS, mayRecord);
 
-  return studies.map((study) => (
-    <div key={study.id} class="stack">
-      {study.consent?.clips && <RecordingSign study={study} secret={secret} filming={filming} onChange={reload} />}
-      <StudyOffer study={study} secret={secret} onChange={reload} />
-    </div>
-  ));
+  return (
+    <>
+      {studies.map(
+        (study) =>
+          study.consent?.clips && (
+            <RecordingSign key={study.id} study={study} secret={secret} filming={filming} onChange={reload} />
+          ),
+      )}
+      {children}
+      {studies.map((study) => (
+        <StudyOffer key={study.id} study={study} secret={secret} onChange={reload} />
+      ))}
+    </>
+  );
 }

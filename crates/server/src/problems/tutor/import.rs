@@ -8,7 +8,7 @@ use axum::extract::rejection::QueryRejection;
 use axum::extract::{Query, State};
 use rapt_formats::tutor_log::{LoggedProblem, TutorLog, Work};
 use rapt_protocol::problems::{LogImport, RefusedEvent};
-use rapt_protocol::{ClassId, ErrorCode, StudentId};
+use rapt_protocol::{ClassId, StudentId};
 use rapt_store::Scope;
 use rapt_store::problems::{Reported, UntimedProblem};
 use serde::Deserialize;

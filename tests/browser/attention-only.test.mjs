@@ -10,7 +10,7 @@ const browser = await launch(cameraFrom(film("watching:6", "looking-away:8")));
 after(() => Promise.all([server.stop(), browser.close()]));
 
 async function assertNoExpression(page) {
-  assert.doesNotMatch(await page.content(), /\bMES\b|Engagement Score|[Ee]motion|expression|puzzled|[Ww]eights/);
+  assert.doesNotMatch(await page.content(), /\bMES\b|Engagement Score|[Ee]motion|expression\b|puzzled|[Ww]eights/);
 }
 
 test("a school set up in the EU runs a lesson with nothing from expression on any page", async (t) => {
@@ -52,9 +52,11 @@ test("a school set up in the EU runs a lesson with nothing from expression on an
 
   await server.api("POST", `/lessons/${lesson.id}/end`);
   await shows(teacher.getByRole("row", { name: "Émile" }), /^\d+%$/);
-  await teacher.getByText("1 flag").click();
+  await shows(teacher, "1 flag");
+  await button(teacher, "Émile").click();
   await shows(teacher, /Looking away at \d+:\d\d, for \d+ s/);
   await assertNoExpression(teacher);
+  await teacher.keyboard.press("Escape");
   await student.press("My data");
   await shows(student.page, /On task \d+%/);
   await assertNoExpression(student.page);

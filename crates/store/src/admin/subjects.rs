@@ -55,7 +55,7 @@ impl Store {
                         WHERE since <= consented_at AND version <= coalesce(consent_version, version)) AS consent_version
                    FROM same JOIN attendances ON student_id = same.id JOIN lessons l ON l.id = lesson_id
                )
-               SELECT table_name AS "name!", rows AS "rows: Json<Vec<Value>>" FROM same, student_rows(id)
+               SELECT table_name AS "name!", jsonb_strip_nulls(rows) AS "rows: Json<Vec<Value>>" FROM same, student_rows(id)
                UNION ALL SELECT 'students', jsonb_agg(same ORDER BY merged_into NULLS FIRST) FROM same
                UNION ALL SELECT 'lessons', jsonb_agg(attended ORDER BY started_at) FROM attended
                UNION ALL SELECT 'consent_texts', jsonb_agg(t) FROM consent_texts t

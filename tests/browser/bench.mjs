@@ -167,7 +167,7 @@ async function withHistory(browser, size) {
     const lesson = await fill(server, { classes: size / 25, class_size: 25, days: 30 });
     const pages = {
       report: [`/lessons/${lesson.id}`, "tbody tr"],
-      class: [`/classes/${lesson.class_id}`, ".roster li"],
+      class: [`/classes/${lesson.class_id}`, "tbody tr"],
       classes: ["/", ".class-card"],
       school: ["/school", ".setting"],
       teachers: ["/school/teachers", "tbody tr"],

@@ -22,7 +22,7 @@ const WRITE: Option<Act> = Some(Act::Writing);
 const HABITS: [Habit; 12] = [
     &[(WATCH, 60)],
     &[(WATCH, 20), (WRITE, 25)],
-    &[(WATCH, 4), (AWAY, 70), (WATCH, 60)],
+    &[(WATCH, 3), (AWAY, 70), (WATCH, 60)],
     &[(WATCH, 35), (AWAY, 3)],
     &[(WATCH, 50), (WRITE, 12)],
     &[(WATCH, 12), (Some(Act::Asleep), 60), (WATCH, 120)],
@@ -77,7 +77,7 @@ pub(super) fn any_feeling(random: &mut fastrand::Rng) -> Feeling {
 /// Comes to every lesson of the class, until erased.
 async fn attend(api: Api, identity: Identity, scenes: Scenes, wants_help: bool) {
     loop {
-        sleep(Duration::from_millis(fastrand::u64(..1000))).await;
+        sleep(Duration::from_millis(fastrand::u64(..300))).await;
         if let Err(Error::Closed(CloseReason::UnknownStudent, _)) = sit(&api, &identity, &scenes, wants_help).await {
             return;
         }

@@ -1,4 +1,4 @@
-import { useState } from "preact/hooks";
+import { useEffect, useState } from "preact/hooks";
 import type { Report, StudentReport, Trends } from "../../protocol";
 import { MEASURES } from "../../readings/describe";
 import { timeSpent } from "../../readings/parts";
@@ -13,6 +13,9 @@ import { Sparkline } from "../lesson/Sparkline";
 import { StudentTimeline } from "../lesson/StudentTimeline";
 import { useSession } from "../session";
 
+/** More than a screenful. The rest follow once these are painted. */
+const FIRST_ROWS = 30;
+
 interface Props {
   report: Report;
   trends?: Trends;
@@ -24,6 +27,11 @@ export function ReportStudents({ report: { lesson, students, settings }, trends,
   const words = lessonText.report;
   const measure = MEASURES[useSession().school.mode];
   const [opened, setOpened] = useState<StudentReport>();
+  const [rows, setRows] = useState(FIRST_ROWS);
+  useEffect(() => {
+    const timer = setTimeout(() => setRows(Infinity));
+    return () => clearTimeout(timer);
+  }, []);
   const parts = students[0] ? timeSpent(students[0].figures).map((part) => part.label) : [];
   const slots = trends?.lessons.length ?? 0;
   const history = new Map(
@@ -34,7 +42,7 @@ export function ReportStudents({ report: { lesson, students, settings }, trends,
   return (
     <>
       <Table label={text.classes.roster} columns={columns}>
-        {students.map((student) => {
+        {students.slice(0, rows).map((student) => {
           const { id, name, simulated, figures } = student;
           const flags = student.flags.filter((flag) => !flag.wrong).length;
           return (

@@ -93,7 +93,11 @@ test("an admin adds a teacher, who sees nothing of the admin's", async (t) => {
   await toms.goto(lesson.url);
   await signIn(toms, teacher);
   await shows(toms, "Nothing here");
-  assert.deepEqual(await toms.getByRole("navigation").getByRole("link").allInnerTexts(), ["Classes", "Questions", "Tom Reyes"]);
+  assert.deepEqual(await toms.getByRole("navigation").getByRole("link").allInnerTexts(), [
+    "Classes",
+    "Questions",
+    "Tom Reyes",
+  ]);
 
   await toms.getByRole("link", { name: "Tom Reyes" }).click();
   await toms.getByLabel("Current password").fill(teacher.password);

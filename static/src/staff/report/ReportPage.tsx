@@ -1,22 +1,15 @@
 import { Download, Printer } from "lucide-preact";
 import { useEffect } from "preact/hooks";
 import { useResource } from "../../net/useResource";
-import type { Lesson, Report, Trends } from "../../protocol";
+import type { Lesson, Report } from "../../protocol";
 import { dateTime, duration } from "../../text/format";
 import { lessonText } from "../../text/lesson";
 import { text } from "../../text/staff";
 import { Button } from "../../ui/Button";
 import { Loaded } from "../../ui/Loaded";
-import { Notice } from "../../ui/Notice";
 import { PageHeader } from "../PageHeader";
 import { PresentButton } from "../PresentButton";
-import { Private } from "../Private";
-import { ReportProblems } from "../problems/ReportProblems";
-import { ClassTrend } from "./ClassTrend";
-import { Moments } from "./Moments";
-import { NudgeEffects } from "./NudgeEffects";
-import { ReportStudents } from "./ReportStudents";
-import { ReportTotals } from "./ReportTotals";
+import { ReportBody } from "./ReportBody";
 
 /** The dashboard hears of the end before the last seconds are saved. */
 const SAVED_AFTER_MS = [1000, 6000];
@@ -25,7 +18,6 @@ export function ReportPage({ lesson, justEnded }: { lesson: Lesson; justEnded: b
   const { id, title, class_id, class_name, started_at, ended_at } = lesson;
   const resource = useResource<Report>(`/lessons/${id}/report`);
   const words = lessonText.report;
-  const trends = useResource<Trends>(`/classes/${class_id}/trends`).data;
   useEffect(() => {
     const timers = justEnded ? SAVED_AFTER_MS.map((delay) => setTimeout(resource.reload, delay)) : [];
     return () => timers.forEach(clearTimeout);
@@ -49,28 +41,7 @@ export function ReportPage({ lesson, justEnded }: { lesson: Lesson; justEnded: b
           <Download /> {words.json}
         </a>
       </PageHeader>
-      <Loaded from={resource}>
-        {(report) => (
-          <>
-            {report.lesson.students > 0 && <ReportTotals report={report} />}
-            <div class="report-cards">
-              <Moments report={report} onChange={resource.reload} />
-              {trends && <ClassTrend lessons={trends.lessons} current={id} />}
-            </div>
-            <NudgeEffects own={report.nudges} classId={class_id} />
-            <ReportProblems lesson={id} />
-            {report.students.length > 0 ? (
-              <Private>
-                <ReportStudents report={report} trends={trends} onChange={resource.reload} />
-              </Private>
-            ) : (
-              <Notice>
-                {report.lesson.students === 0 ? words.nobody : report.totals_only ? words.totalsOnly : words.expired}
-              </Notice>
-            )}
-          </>
-        )}
-      </Loaded>
+      <Loaded from={resource}>{(report) => <ReportBody report={report} onChange={resource.reload} />}</Loaded>
     </div>
   );
 }

@@ -1,0 +1,38 @@
+import { useResource } from "../../net/useResource";
+import type { Report, Trends } from "../../protocol";
+import { lessonText } from "../../text/lesson";
+import { Notice } from "../../ui/Notice";
+import { Private } from "../Private";
+import { ReportProblems } from "../problems/ReportProblems";
+import { ClassTrend } from "./ClassTrend";
+import { Moments } from "./Moments";
+import { NudgeEffects } from "./NudgeEffects";
+import { ReportStudents } from "./ReportStudents";
+import { ReportTotals } from "./ReportTotals";
+
+/** What only adds to the report is asked for after it, so as not to hold it up. */
+export function ReportBody({ report, onChange }: { report: Report; onChange: () => void }) {
+  const words = lessonText.report;
+  const { id, class_id } = report.lesson;
+  const trends = useResource<Trends>(`/classes/${class_id}/trends`).data;
+  return (
+    <>
+      {report.lesson.students > 0 && <ReportTotals report={report} />}
+      <div class="report-cards">
+        <Moments report={report} onChange={onChange} />
+        {trends && <ClassTrend lessons={trends.lessons} current={id} />}
+      </div>
+      <NudgeEffects own={report.nudges} classId={class_id} />
+      <ReportProblems lesson={id} />
+      {report.students.length > 0 ? (
+        <Private>
+          <ReportStudents report={report} trends={trends} onChange={onChange} />
+        </Private>
+      ) : (
+        <Notice>
+          {report.lesson.students === 0 ? words.nobody : report.totals_only ? words.totalsOnly : words.expired}
+        </Notice>
+      )}
+    </>
+  );
+}

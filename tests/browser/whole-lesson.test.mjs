@@ -18,7 +18,11 @@ const dialogOf = (page) => page.getByRole("dialog").last();
 const needsOf = (page) => page.getByRole("region", { name: "Who needs me" });
 
 /** By keyboard, as every control must work that way. */
-const press = (scope, name) => button(scope, name).press("Enter");
+async function press(scope, name) {
+  // A key waits for nothing, and would go to a dialog that is still closing.
+  await button(scope, name).click({ trial: true });
+  await button(scope, name).press("Enter");
+}
 
 async function checkAndClose(page) {
   await assertAccessible(page);

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { readFile } from "node:fs/promises";
 import { after, test } from "node:test";
-import { assertAccessible, button, launch, newProfile, shows, until } from "./support/browser.mjs";
+import { assertAccessible, button, launch, newProfile, press, shows, until } from "./support/browser.mjs";
 import { openAsTeacher } from "./support/people.mjs";
 import { Server } from "./support/server.mjs";
 
@@ -13,11 +13,6 @@ const ODD_NAMES = ["<img src=x onerror=alert(1)>", "=1+1", "ليلى حداد", 
 const top = (page) => page.getByRole("dialog").last();
 const members = (group) => server.api("GET", `/classes/${group.id}/roster`);
 const openRoster = (t, group) => openAsTeacher(t, browser, server, `${server.url}/classes/${group.id}?tab=students`);
-
-async function press(scope, name) {
-  await button(scope, name).focus();
-  await button(scope, name).press("Enter");
-}
 
 async function paste(page, names) {
   await press(page, "Import a roster");

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { readFile } from "node:fs/promises";
 import { after, test } from "node:test";
 import jsQR from "jsqr";
-import { assertAccessible, button, cameraFrom, launch, shows, until } from "./support/browser.mjs";
+import { assertAccessible, button, cameraFrom, launch, press, shows, until } from "./support/browser.mjs";
 import { joinCrowd, picturesIn } from "./support/crowd.mjs";
 import { AGREE, NO_CAMERA, openAsTeacher, Student, tileOf } from "./support/people.mjs";
 import { film } from "./support/programs.mjs";
@@ -16,13 +16,6 @@ after(() => Promise.all([server.stop(), browser.close()]));
 const ODD_NAME = "=1+1 <b>李明</b>";
 const dialogOf = (page) => page.getByRole("dialog").last();
 const needsOf = (page) => page.getByRole("region", { name: "Who needs me" });
-
-/** By keyboard, as every control must work that way. */
-async function press(scope, name) {
-  // A key waits for nothing, and would go to a dialog that is still closing.
-  await button(scope, name).click({ trial: true });
-  await button(scope, name).press("Enter");
-}
 
 async function checkAndClose(page) {
   await assertAccessible(page);

@@ -47,6 +47,13 @@ export async function until(what, check) {
 export const button = (scope, name) => scope.getByRole("button", { name, exact: true });
 export const shows = (scope, text) => scope.getByText(text).filter({ visible: true }).first().waitFor();
 
+/** By keyboard, as every control must work that way. */
+export async function press(scope, name) {
+  // A key waits for nothing, and would go to a dialog that is still closing.
+  await button(scope, name).click({ trial: true });
+  await button(scope, name).press("Enter");
+}
+
 /** WCAG 2.1 AA: light on a laptop, then dark on a small phone, where nothing may scroll sideways. */
 export async function assertAccessible(page) {
   await page.evaluate(`window.axe || (() => { ${axe.source} })(); undefined`);

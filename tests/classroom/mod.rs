@@ -14,7 +14,7 @@ async fn call(app: &TestApp, lesson: &Lesson, method: Method, route: &str, body:
     app.admin.raw(method, &path, body.to_string().into()).await.unwrap().status
 }
 
-async fn order(app: &TestApp, lesson: &Lesson, action: Value) -> u16 {
+pub async fn order(app: &TestApp, lesson: &Lesson, action: Value) -> u16 {
     call(app, lesson, Method::POST, "/actions", action).await
 }
 
@@ -23,7 +23,7 @@ async fn change(app: &TestApp, lesson: &Lesson, change: Value) {
 }
 
 /// In the lesson, with the camera off.
-async fn seated(app: &TestApp, name: &str) -> (Identity, Student) {
+pub async fn seated(app: &TestApp, name: &str) -> (Identity, Student) {
     let identity = app.join(name).await;
     let mut student = app.connect(&identity, None).await;
     student.take_seat().await.unwrap();

@@ -24,12 +24,12 @@ fn bearing(api: &Api, token: &IssuedApiToken) -> Api {
     Api::new(&api.origin).with_header("authorization", &format!("Bearer {}", token.secret))
 }
 
-async fn tutor(app: &TestApp) -> Api {
+pub async fn tutor(app: &TestApp) -> Api {
     bearing(&app.node.api, &tutor_token(app).await)
 }
 
 /// A start, and then an event every 4.5 s: `h` a hint, `-` a mistake, `+` the right answer and `.` the end.
-fn story(student: impl ToString, problem: impl ToString, start: DateTime<Utc>, steps: &str) -> Vec<Value> {
+pub fn story(student: impl ToString, problem: impl ToString, start: DateTime<Utc>, steps: &str) -> Vec<Value> {
     let event = |(place, step): (usize, char)| {
         let (event, correct) = match step {
             's' => ("started", None),
@@ -44,16 +44,16 @@ fn story(student: impl ToString, problem: impl ToString, start: DateTime<Utc>, s
     "s".chars().chain(steps.chars()).enumerate().map(event).collect()
 }
 
-fn ago(seconds: i64) -> DateTime<Utc> {
+pub fn ago(seconds: i64) -> DateTime<Utc> {
     Utc::now() - TimeDelta::seconds(seconds)
 }
 
-async fn report(tutor: &Api, events: &[Value]) -> EventReceipt {
+pub async fn report(tutor: &Api, events: &[Value]) -> EventReceipt {
     tutor.send(Method::POST, "/api/tutor/events", json!({ "events": events })).await.unwrap()
 }
 
 /// So that problems with times in the past fall within it.
-async fn lesson_an_hour_old(app: &TestApp) -> Lesson {
+pub async fn lesson_an_hour_old(app: &TestApp) -> Lesson {
     let lesson = app.start_lesson().await;
     app.db.execute("UPDATE lessons SET started_at = started_at - interval '1 hour'").await;
     lesson

@@ -12,11 +12,11 @@ use rapt_protocol::studies::*;
 use crate::support::*;
 
 /// Of the app's class, with windows of two seconds, and asking for everything.
-async fn open_study(app: &TestApp, schemes: &[&str]) -> Study {
+pub async fn open_study(app: &TestApp, schemes: &[&str]) -> Study {
     app.admin.send(Method::POST, "/api/studies", terms(app, schemes)).await.unwrap()
 }
 
-fn terms(app: &TestApp, schemes: &[&str]) -> Value {
+pub fn terms(app: &TestApp, schemes: &[&str]) -> Value {
     json!({
         "name": "Pilot", "purpose": "To check the score.", "classes": [app.class.id], "schemes": schemes,
         "window_seconds": 2, "retention_days": 10, "clip_plan": { "seconds": 4, "every_minutes": 60 },
@@ -24,19 +24,19 @@ fn terms(app: &TestApp, schemes: &[&str]) -> Value {
     })
 }
 
-const EVERYTHING: StudyConsent = StudyConsent { clips: true, uploads: true, embedding: true };
+pub const EVERYTHING: StudyConsent = StudyConsent { clips: true, uploads: true, embedding: true };
 
-async fn consent(app: &TestApp, study: &Study, student: &Identity, to: StudyConsent) -> rapt_client::Result<OwnStudy> {
+pub async fn consent(app: &TestApp, study: &Study, student: &Identity, to: StudyConsent) -> rapt_client::Result<OwnStudy> {
     app.admin.as_student(student).send(Method::PUT, &format!("/api/me/studies/{}", study.id), to).await
 }
 
-async fn qualified_rater(app: &TestApp, study: &Study, name: &str) -> Rater {
+pub async fn qualified_rater(app: &TestApp, study: &Study, name: &str) -> Rater {
     let rater = Rater::join(&app.admin, study, name).await.unwrap();
     rater.qualify(study).await.unwrap();
     rater
 }
 
-async fn detail(app: &TestApp, study: &Study) -> StudyDetail {
+pub async fn detail(app: &TestApp, study: &Study) -> StudyDetail {
     app.admin.get(&format!("/api/studies/{}", study.id)).await.unwrap()
 }
 

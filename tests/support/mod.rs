@@ -34,7 +34,7 @@ pub struct TestApp {
     pub admin: Api,
     pub class: Class,
     pub db: Database,
-    bus: Arc<InProcessBus>,
+    pub bus: Arc<InProcessBus>,
 }
 
 /// One server.

@@ -1,7 +1,5 @@
 //! Who may call what. The walk follows the OpenAPI document, so a new route fails here until it has a rule.
 
-use std::path::Path;
-
 use crate::support::*;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -146,22 +144,4 @@ async fn a_students_socket_reaches_only_their_own_classs_lesson() {
     app.admin.start_lesson(&app.admin.add_class("Another").await.unwrap(), "Not Ada's").await.unwrap();
     let mut student = app.connect(&app.join("Ada").await, None).await;
     assert!(matches!(soon(student.hear()).await, Ok(ToStudent::Waiting)));
-}
-
-/// `UPDATE_SNAPSHOTS=1` rewrites it.
-#[tokio::test]
-async fn the_openapi_document_is_as_committed() {
-    let app = TestApp::new().await;
-    let served = app.node.api.raw(Method::GET, "/api/openapi.json", Vec::new()).await.unwrap().body;
-    let (served, file) =
-        (str::from_utf8(&served).unwrap(), Path::new(env!("CARGO_MANIFEST_DIR")).join("../../docs/openapi.json"));
-    if std::env::var_os("UPDATE_SNAPSHOTS").is_some() {
-        std::fs::write(&file, served).unwrap();
-    }
-    assert!(std::fs::read_to_string(file).unwrap() == served, "docs/openapi.json is out of date");
-
-    let document: Value = serde_json::from_str(served).unwrap();
-    for reference in served.split("\"$ref\": \"#").skip(1).map(|rest| rest.split('"').next().unwrap()) {
-        assert!(document.pointer(reference).is_some(), "{reference} leads nowhere");
-    }
 }

@@ -21,7 +21,7 @@ const OPEN: f32 = 0.13;
 /// A "look at where the lesson is" step.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-#[cfg_attr(feature = "schema", derive(ts_rs::TS, utoipa::ToSchema))]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub enum Calibration {
     MainScreen,
     SecondScreen,

@@ -27,7 +27,7 @@ impl Emotion {
 /// A number for each emotion: probabilities or weights.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-#[cfg_attr(feature = "schema", derive(ts_rs::TS, utoipa::ToSchema))]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub struct PerEmotion {
     pub angry: f64,
     pub disgust: f64,

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(ts_rs::TS, utoipa::ToSchema))]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub struct HeldOutScore {
     pub examples: u32,
     pub students: u32,
@@ -21,7 +21,7 @@ pub struct HeldOutScore {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(ts_rs::TS, utoipa::ToSchema))]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub struct ModelMeasures {
     pub accuracy: f64,
     /// Over the labels that occur.
@@ -34,7 +34,7 @@ pub struct ModelMeasures {
 
 /// The examples whose likeliest label got about this probability, and how often that label was right.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(ts_rs::TS, utoipa::ToSchema))]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub struct CalibrationBin {
     pub predicted: f64,
     pub observed: f64,
@@ -44,7 +44,7 @@ pub struct CalibrationBin {
 /// What an outcome model reads.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-#[cfg_attr(feature = "schema", derive(ts_rs::TS, utoipa::ToSchema))]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub enum FeatureSet {
     /// Counts of the hints and mistakes so far.
     Log,
@@ -72,7 +72,7 @@ impl FeatureSet {
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(ts_rs::TS, utoipa::ToSchema))]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub struct OutcomeScore {
     pub features: FeatureSet,
     /// How long the problem had been seen. Only problems that were still open then count.
@@ -83,7 +83,7 @@ pub struct OutcomeScore {
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(ts_rs::TS, utoipa::ToSchema))]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub struct RegressionScore {
     pub examples: u32,
     pub students: u32,

@@ -19,7 +19,7 @@ pub struct Summary {
 
 /// Time with the camera meant to be on. A pause adds to nothing.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(ts_rs::TS, utoipa::ToSchema))]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub struct Totals {
     pub screen_ms: u32,
     pub paper_ms: u32,
@@ -30,12 +30,12 @@ pub struct Totals {
     /// `P_engaged` × milliseconds, over the scored time.
     pub engaged_sum: f64,
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    #[cfg_attr(feature = "schema", ts(optional))]
+    #[cfg_attr(feature = "schema", schema(nullable = false))]
     pub expression: Option<ScoreSum>,
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(ts_rs::TS, utoipa::ToSchema))]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub struct ScoreSum {
     pub ms: u32,
     /// Score × milliseconds.

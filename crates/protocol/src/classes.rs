@@ -2,13 +2,12 @@
 
 use chrono::{DateTime, Utc};
 use serde::{Deserialize, Serialize};
-use ts_rs::TS;
-use utoipa::ToSchema;
 
 use crate::{ClassId, Figures, LessonId, StudentId};
 
 /// `GET /api/classes/{id}`; `GET /api/classes` lists the teacher's own. `DELETE /api/classes/{id}` erases it all.
-#[derive(Debug, Clone, Serialize, Deserialize, TS, ToSchema)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub struct Class {
     pub id: ClassId,
     pub name: String,
@@ -21,14 +20,16 @@ pub struct Class {
 }
 
 /// `POST /api/classes` or `PATCH /api/classes/{id}` → `Class`
-#[derive(Debug, Clone, Serialize, Deserialize, TS, ToSchema)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub struct ClassName {
     pub name: String,
 }
 
 /// `GET /api/classes/{id}/students` lists them. `DELETE /api/students/{id}` erases one.
-#[derive(Debug, Clone, Serialize, Deserialize, TS, ToSchema)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub struct Student {
     pub id: StudentId,
     pub name: String,
@@ -37,16 +38,17 @@ pub struct Student {
 }
 
 /// `POST /api/classes/{id}/lessons` → `Lesson`, or 409 while another is running.
-#[derive(Debug, Clone, Default, Serialize, Deserialize, TS, ToSchema)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-#[ts(optional_fields)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub struct NewLesson {
     pub title: Option<String>,
 }
 
 /// `GET /api/lessons/{id}` and `POST /api/lessons/{id}/end`.
 /// `GET /api/classes/{id}/lessons?before=TIME` lists 50 at a time, newest first.
-#[derive(Debug, Clone, Serialize, Deserialize, TS, ToSchema)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub struct Lesson {
     pub id: LessonId,
     pub class_id: ClassId,

@@ -4,8 +4,6 @@ use std::collections::HashMap;
 
 use rapt_engagement::{Attention, Cause, Flag, FlagKind, Lost, Reading, Unusable};
 use serde::{Deserialize, Serialize};
-use ts_rs::TS;
-use utoipa::ToSchema;
 
 use crate::classroom::{Care, Feeling, Pulse, Topic};
 use crate::shared::is_from_expression;
@@ -15,8 +13,9 @@ use crate::{ResolvedSettings, StudentId};
 pub const TREND_LENGTH: usize = 24;
 
 /// One comes at least every 5 s, be it an empty delta, so a longer silence means that the link is dead.
-#[derive(Debug, Clone, Serialize, Deserialize, TS)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 #[serde(tag = "type", rename_all = "snake_case")]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub enum ToTeacher {
     /// Replaces all that the page knew. It comes first, after a change of settings, and when the page fell behind.
     Snapshot(Snapshot),
@@ -25,7 +24,8 @@ pub enum ToTeacher {
     Ended,
 }
 
-#[derive(Debug, Clone, Serialize, Deserialize, TS)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub struct Snapshot {
     pub now_ms: u32,
     pub settings: ResolvedSettings,
@@ -39,7 +39,8 @@ pub struct Snapshot {
     pub line: Vec<ClassPoint>,
 }
 
-#[derive(Debug, Clone, Serialize, Deserialize, TS)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub struct Delta {
     pub now_ms: u32,
     pub health: Health,
@@ -56,7 +57,8 @@ pub struct Delta {
     pub line: Vec<ClassPoint>,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, TS)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub struct Health {
     pub saving: Saving,
     /// The rate that students are asked for: 4, and down to 1 on a busy server.
@@ -65,8 +67,9 @@ pub struct Health {
     pub stale: bool,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub enum Saving {
     Ok,
     /// The database cannot be reached. Readings wait in memory.
@@ -75,7 +78,8 @@ pub enum Saving {
     Losing,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub struct Tile {
     pub id: StudentId,
     pub name: String,
@@ -83,11 +87,13 @@ pub struct Tile {
     /// In totals-only mode it holds nothing but `presence`.
     pub status: Status,
     #[serde(default)]
+    #[cfg_attr(feature = "schema", schema(required = true))]
     pub care: Care,
 }
 
 /// All that the teacher sees of a student, and what the student is shown of themselves.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub struct Status {
     pub presence: Presence,
     /// `unknown` unless the camera is on.
@@ -102,17 +108,18 @@ pub struct Status {
     pub on_task_share: Option<f32>,
     /// Over the window; missing until half of it is scored.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    #[ts(optional)]
+    #[cfg_attr(feature = "schema", schema(nullable = false))]
     pub mes: Option<f32>,
     /// Only where the school has adopted a model of its own that beat the base rate.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    #[ts(optional)]
+    #[cfg_attr(feature = "schema", schema(nullable = false))]
     pub affect: Option<Feeling>,
     pub flags: Vec<RaisedFlag>,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub enum Presence {
     CameraOn,
     /// Paused, or joined without a camera. The two look the same.
@@ -121,7 +128,8 @@ pub enum Presence {
     Disconnected,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, TS)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub struct RaisedFlag {
     pub kind: FlagKind,
     pub cause: Option<Cause>,
@@ -129,21 +137,23 @@ pub struct RaisedFlag {
 }
 
 /// The MES every 5 s, or in attention-only mode the share of time on task. Oldest first; null where there was none.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub struct Trend {
     pub id: StudentId,
     pub values: Vec<Option<f32>>,
 }
 
 /// The class over the 5 s that start at `at_ms`. There is no point for a period in which no camera was on.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, TS, ToSchema)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub struct ClassPoint {
     pub at_ms: u32,
     /// How many students had scored time in it.
     pub covered: u32,
     pub on_task_share: Option<f32>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    #[ts(optional)]
+    #[cfg_attr(feature = "schema", schema(nullable = false))]
     pub mes: Option<f32>,
 }
 

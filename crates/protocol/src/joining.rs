@@ -3,14 +3,13 @@
 use chrono::{DateTime, Utc};
 use rapt_engagement::Mode;
 use serde::{Deserialize, Serialize};
-use ts_rs::TS;
-use utoipa::ToSchema;
 
 use crate::admin::ConsentText;
 use crate::{Figures, LessonId, SavedFlag, StudentId};
 
 /// `GET /api/join/{code}`: what the join page says before it asks for anything.
-#[derive(Debug, Clone, Serialize, Deserialize, TS, ToSchema)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub struct Invitation {
     /// The code in its usual spelling: the key under which to keep the `Identity`.
     pub code: String,
@@ -30,18 +29,19 @@ pub struct Invitation {
 }
 
 /// `POST /api/join/{code}` → `Identity`. It always makes a new student: a name identifies nobody.
-#[derive(Debug, Clone, Serialize, Deserialize, TS, ToSchema)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub struct Join {
     pub name: String,
     /// A program, not a person. The teacher's pages say so.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    #[ts(optional)]
     pub simulated: Option<bool>,
 }
 
 /// A student of one class. The browser keeps it; the secret is never shown again.
-#[derive(Clone, Serialize, Deserialize, TS, ToSchema)]
+#[derive(Clone, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub struct Identity {
     pub id: StudentId,
     pub name: String,
@@ -49,7 +49,8 @@ pub struct Identity {
 }
 
 /// `GET /api/me`, with `Authorization: Bearer SECRET`. `DELETE /api/me` erases the student and all of this.
-#[derive(Debug, Clone, Serialize, Deserialize, TS, ToSchema)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub struct OwnData {
     pub id: StudentId,
     pub name: String,
@@ -58,7 +59,8 @@ pub struct OwnData {
     pub lessons: Vec<OwnLesson>,
 }
 
-#[derive(Debug, Clone, Serialize, Deserialize, TS, ToSchema)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub struct OwnLesson {
     pub id: LessonId,
     pub title: Option<String>,

@@ -3,14 +3,13 @@
 use chrono::{DateTime, Utc};
 use rapt_engagement::{Cause, FlagKind};
 use serde::{Deserialize, Serialize};
-use ts_rs::TS;
-use utoipa::ToSchema;
 
 use crate::classroom::{CheckIns, LowPoint, Marker, NudgeEffect};
 use crate::{ClassPoint, Lesson, ResolvedSettings, StudentId};
 
 /// How the time with the camera meant to be on was spent.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize, TS, ToSchema)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub struct Figures {
     pub screen_seconds: f64,
     pub paper_seconds: f64,
@@ -21,12 +20,13 @@ pub struct Figures {
     /// Of the scored time; null without any.
     pub on_task_share: Option<f64>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    #[ts(optional)]
+    #[cfg_attr(feature = "schema", schema(nullable = false))]
     pub mes: Option<f64>,
 }
 
 /// `GET /api/lessons/{id}/report`. Past the retention period `students` and `line` are empty.
-#[derive(Debug, Clone, Serialize, Deserialize, TS, ToSchema)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub struct Report {
     pub lesson: Lesson,
     /// Individuals' readings are left out, because the lesson or its class is in totals-only mode.
@@ -44,7 +44,8 @@ pub struct Report {
     pub settings: Vec<SettingsSince>,
 }
 
-#[derive(Debug, Clone, Serialize, Deserialize, TS, ToSchema)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub struct StudentReport {
     pub id: StudentId,
     pub name: String,
@@ -53,7 +54,8 @@ pub struct StudentReport {
     pub flags: Vec<SavedFlag>,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, TS, ToSchema)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub struct SavedFlag {
     pub kind: FlagKind,
     pub cause: Option<Cause>,
@@ -66,7 +68,8 @@ pub struct SavedFlag {
     pub wrong: bool,
 }
 
-#[derive(Debug, Clone, Serialize, Deserialize, TS, ToSchema)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub struct SettingsSince {
     pub since: DateTime<Utc>,
     pub settings: ResolvedSettings,

@@ -2,13 +2,12 @@
 
 use rapt_engagement::Mode;
 use serde::{Deserialize, Serialize};
-use ts_rs::TS;
-use utoipa::ToSchema;
 
 use crate::{AccountId, SettingName};
 
 /// `GET /api/session`, which anyone may ask. Set-up and sign-in answer with it too.
-#[derive(Debug, Clone, Serialize, Deserialize, TS, ToSchema)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub struct Session {
     pub needs_setup: bool,
     /// A throw-away school, made by `rapt demo`.
@@ -20,8 +19,9 @@ pub struct Session {
 }
 
 /// `POST /api/setup` → `Session`, signed in as the first admin. The printed link is `/setup#TOKEN`.
-#[derive(Clone, Serialize, Deserialize, TS, ToSchema)]
+#[derive(Clone, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub struct Setup {
     pub token: String,
     pub school_name: String,
@@ -34,38 +34,43 @@ pub struct Setup {
     pub password: String,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS, ToSchema)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub enum Location {
     EuEea,
     Elsewhere,
 }
 
 /// `POST /api/session` → `Session`, and a cookie. `DELETE /api/session` signs out.
-#[derive(Clone, Serialize, Deserialize, TS, ToSchema)]
+#[derive(Clone, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub struct SignIn {
     pub email: String,
     pub password: String,
 }
 
 /// `POST /api/session/link` → `Session`, and a cookie. `rapt demo` prints `/lessons/ID#signin=TOKEN`.
-#[derive(Clone, Serialize, Deserialize, TS, ToSchema)]
+#[derive(Clone, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub struct SignInLink {
     pub token: String,
 }
 
 /// `PUT /api/session/password` → 204. Signs the account out everywhere else.
-#[derive(Clone, Serialize, Deserialize, TS, ToSchema)]
+#[derive(Clone, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub struct PasswordChange {
     pub current: String,
     pub password: String,
 }
 
 /// `GET /api/accounts` lists them, for an admin.
-#[derive(Debug, Clone, Serialize, Deserialize, TS, ToSchema)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub struct Account {
     pub id: AccountId,
     pub name: String,
@@ -74,16 +79,18 @@ pub struct Account {
 }
 
 /// An admin may teach too, and like any teacher sees only their own classes.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS, ToSchema)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub enum Role {
     Admin,
     Teacher,
 }
 
 /// `POST /api/accounts` → `Account`, for an admin.
-#[derive(Clone, Serialize, Deserialize, TS, ToSchema)]
+#[derive(Clone, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub struct NewAccount {
     pub name: String,
     pub email: String,
@@ -92,7 +99,8 @@ pub struct NewAccount {
 }
 
 /// `GET /api/school`
-#[derive(Debug, Clone, Serialize, Deserialize, TS, ToSchema)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub struct School {
     pub name: String,
     pub location: Location,
@@ -103,9 +111,9 @@ pub struct School {
 }
 
 /// `PATCH /api/school` → `School`, for an admin.
-#[derive(Debug, Clone, Default, Serialize, Deserialize, TS, ToSchema)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-#[ts(optional_fields)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub struct SchoolChange {
     pub name: Option<String>,
     /// `attention_only` erases everything that was read from expression.

@@ -2,11 +2,10 @@
 
 use rapt_engagement::{Activity, Formula, Mode, Overrides, PerEmotion, Settings};
 use serde::{Deserialize, Serialize};
-use ts_rs::TS;
-use utoipa::ToSchema;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, TS, ToSchema)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub enum SettingName {
     Formula,
     Threshold,
@@ -38,7 +37,8 @@ impl SettingName {
 }
 
 /// Settings with every value filled in.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, TS, ToSchema)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub struct ResolvedSettings {
     pub mode: Mode,
     pub formula: Formula,
@@ -47,17 +47,21 @@ pub struct ResolvedSettings {
     pub share_threshold: f64,
     pub window_seconds: u32,
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    #[ts(optional)]
+    #[cfg_attr(feature = "schema", schema(nullable = false))]
     pub weights: Option<PerEmotion>,
     /// No individual's readings are stored or shown.
     #[serde(default)]
+    #[cfg_attr(feature = "schema", schema(required = true))]
     pub totals_only: bool,
     #[serde(default)]
+    #[cfg_attr(feature = "schema", schema(required = true))]
     pub auto_nudges: bool,
     #[serde(default = "usual_reading_seconds")]
+    #[cfg_attr(feature = "schema", schema(required = true))]
     pub reading_seconds: f64,
     /// `lecture` for a school or a class.
     #[serde(default)]
+    #[cfg_attr(feature = "schema", schema(required = true))]
     pub activity: Activity,
 }
 
@@ -101,7 +105,8 @@ impl From<ResolvedSettings> for Settings {
 
 /// `GET` of `/api/school/settings`, `/api/classes/{id}/settings` or `/api/lessons/{id}/settings`.
 /// A `PUT` of `Overrides` to the same path replaces `own`, and answers with this.
-#[derive(Debug, Clone, Serialize, Deserialize, TS, ToSchema)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub struct SettingsLevel {
     /// What this level sets for itself.
     pub own: Overrides,

@@ -2,7 +2,6 @@
 
 use rapt_engagement::{Calibration, NudgeKind, View};
 use serde::{Deserialize, Serialize};
-use ts_rs::TS;
 
 use crate::classroom::{Feeling, Topic};
 use crate::{LessonId, ResolvedSettings, Status};
@@ -17,15 +16,16 @@ use crate::{LessonId, ResolvedSettings, Status};
 /// | 4 | f64 | When it was captured, in milliseconds on any steady clock |
 /// | 12 | 4 × u16 | The region's x, y, width and height, in the camera's pixels |
 /// | 20 | 2 × u16 | The camera's width and height |
-#[derive(Clone, Serialize, Deserialize, TS)]
+#[derive(Clone, Serialize, Deserialize)]
 #[serde(tag = "type", rename_all = "snake_case")]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub enum FromStudent {
     /// The first message, with the last ticket received, if any.
     Hello { secret: String, ticket: Option<String> },
     /// Agrees to be read in this lesson. It must come before the camera goes on.
     Consent {
         /// Of the school's own text that was shown.
-        #[ts(optional)]
+        #[cfg_attr(feature = "schema", schema(nullable = false))]
         version: Option<u16>,
     },
     /// Every connection starts with the camera off. Off is both a pause and joining without a camera.
@@ -39,8 +39,9 @@ pub enum FromStudent {
 }
 
 /// What a student's page receives. One comes at least every 5 s, so a longer silence means that the link is dead.
-#[derive(Clone, Serialize, Deserialize, TS)]
+#[derive(Clone, Serialize, Deserialize)]
 #[serde(tag = "type", rename_all = "snake_case")]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub enum ToStudent {
     /// No lesson is running. The socket stays open, and `welcome` follows when one starts.
     Waiting,
@@ -107,8 +108,9 @@ pub enum ToStudent {
     },
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub enum CloseReason {
     /// Connect again to wait for the next one.
     LessonEnded,

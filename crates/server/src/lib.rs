@@ -1,5 +1,8 @@
 //! Routes, sockets, sign-in, background jobs and the embedded pages.
 
+#[macro_use]
+mod route_table;
+
 mod admin;
 mod app;
 mod auth;
@@ -13,6 +16,8 @@ mod input;
 mod jobs;
 mod limiter;
 mod listener;
+#[cfg(test)]
+mod openapi;
 mod outbound;
 mod pages;
 mod passwords;

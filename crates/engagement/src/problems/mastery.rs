@@ -22,7 +22,7 @@ pub fn problems_without_mastery(clean: impl IntoIterator<Item = bool>) -> usize 
 
 /// Where a class stands on a topic, by each student's latest problem on it.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(ts_rs::TS, utoipa::ToSchema))]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub struct Standing {
     /// Right at the first attempt, with no hint.
     pub got_it: u32,
@@ -36,7 +36,7 @@ pub struct Standing {
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-#[cfg_attr(feature = "schema", derive(ts_rs::TS, utoipa::ToSchema))]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub enum Readiness {
     Ready,
     NotYet,

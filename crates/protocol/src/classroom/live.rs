@@ -4,8 +4,6 @@ use std::time::Duration;
 
 use rapt_engagement::{Activity, NudgeKind};
 use serde::{Deserialize, Serialize};
-use ts_rs::TS;
-use utoipa::ToSchema;
 
 use crate::StudentId;
 
@@ -15,8 +13,9 @@ pub const SMALLEST_GROUP: u32 = 3;
 pub const CHECK_IN_LIFE: Duration = Duration::from_secs(600);
 
 /// `POST /api/lessons/{id}/actions`
-#[derive(Debug, Clone, Serialize, Deserialize, TS, ToSchema)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 #[serde(tag = "type", rename_all = "snake_case", deny_unknown_fields)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub enum Action {
     /// The teacher has seen the student's flags, and lowers their hand.
     Acknowledge { student: StudentId },
@@ -26,7 +25,7 @@ pub enum Action {
     Nudge {
         student: StudentId,
         kind: NudgeKind,
-        #[ts(optional)]
+        #[cfg_attr(feature = "schema", schema(nullable = false))]
         text: Option<String>,
     },
     /// Asks every student how it is going.
@@ -34,9 +33,9 @@ pub enum Action {
 }
 
 /// `PATCH /api/lessons/{id}` → `Lesson`
-#[derive(Debug, Clone, Serialize, Deserialize, TS, ToSchema)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-#[ts(optional_fields)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub struct LessonChange {
     /// Replaces the lesson's own threshold and window with the activity's.
     pub activity: Option<Activity>,
@@ -45,22 +44,25 @@ pub struct LessonChange {
 }
 
 /// `PUT /api/students/{id}/exempt`
-#[derive(Debug, Clone, Serialize, Deserialize, TS, ToSchema)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub struct Exemption {
     pub exempt: bool,
 }
 
 /// `PUT /api/lessons/{id}/removal`
-#[derive(Debug, Clone, Serialize, Deserialize, TS, ToSchema)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub struct Removal {
     pub student: StudentId,
     pub removed: bool,
 }
 
 /// What has passed between a student and their teachers in this lesson.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize, TS, ToSchema)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub struct Care {
     /// From flags and nudges.
     pub exempt: bool,
@@ -73,8 +75,9 @@ pub struct Care {
     pub nudged_ms: Option<u32>,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS, ToSchema)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub enum Feeling {
     Satisfied,
     Confused,
@@ -82,7 +85,8 @@ pub enum Feeling {
 }
 
 /// Each student counts once, with their last answer.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize, TS, ToSchema)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub struct CheckIns {
     /// When the teacher asked, if these answer that.
     pub asked_ms: Option<u32>,
@@ -102,7 +106,8 @@ impl CheckIns {
 }
 
 /// So much of the class has drifted that the cause is unlikely to lie with any one student.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, TS, ToSchema)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub struct Dip {
     pub since_ms: u32,
     /// Null in totals-only mode.
@@ -111,7 +116,8 @@ pub struct Dip {
 }
 
 /// What is said of the class as a whole.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize, TS, ToSchema)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub struct Pulse {
     pub dip: Option<Dip>,
     /// Of the last ten minutes.
@@ -119,8 +125,9 @@ pub struct Pulse {
 }
 
 /// Something that a page reads over REST.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, TS)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub enum Topic {
     Markers,
     Problems,

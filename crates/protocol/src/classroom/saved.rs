@@ -2,22 +2,22 @@
 
 use rapt_engagement::{Activity, Cause, FlagKind, NudgeKind};
 use serde::{Deserialize, Serialize};
-use ts_rs::TS;
-use utoipa::ToSchema;
 
 use super::CheckIns;
 use crate::{Figures, Lesson, SavedFlag, StudentId};
 
 /// `GET /api/lessons/{id}/markers` lists them, oldest first.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS, ToSchema)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub struct Marker {
     pub at_ms: u32,
     #[serde(flatten)]
     pub what: Marked,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS, ToSchema)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "type", rename_all = "snake_case")]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub enum Marked {
     Note {
         text: String,
@@ -32,15 +32,17 @@ pub enum Marked {
 }
 
 /// `POST /api/lessons/{id}/markers`
-#[derive(Debug, Clone, Serialize, Deserialize, TS, ToSchema)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub struct NewMarker {
     pub text: String,
 }
 
 /// `PUT /api/lessons/{id}/verdict`
-#[derive(Debug, Clone, Serialize, Deserialize, TS, ToSchema)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub struct Verdict {
     pub student: StudentId,
     pub kind: FlagKind,
@@ -49,7 +51,8 @@ pub struct Verdict {
 }
 
 /// A minute in which the class was well under its own level for the lesson.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, TS, ToSchema)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub struct LowPoint {
     pub from_ms: u32,
     pub to_ms: u32,
@@ -58,7 +61,8 @@ pub struct LowPoint {
 }
 
 /// `GET /api/lessons/{id}/timeline?student=ID`
-#[derive(Debug, Clone, Serialize, Deserialize, TS, ToSchema)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub struct StudentTimeline {
     /// One for each 5 s with the camera on.
     pub periods: Vec<StudentPeriod>,
@@ -67,13 +71,15 @@ pub struct StudentTimeline {
     pub nudges: Vec<SavedNudge>,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, TS, ToSchema)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub struct StudentPeriod {
     pub at_ms: u32,
     pub figures: Figures,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, TS, ToSchema)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub struct SavedNudge {
     pub at_ms: u32,
     pub kind: NudgeKind,
@@ -81,7 +87,8 @@ pub struct SavedNudge {
 }
 
 /// `GET /api/classes/{id}/trends`: the last 20 lessons that have ended.
-#[derive(Debug, Clone, Serialize, Deserialize, TS, ToSchema)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub struct Trends {
     /// Oldest first.
     pub lessons: Vec<Lesson>,
@@ -89,7 +96,8 @@ pub struct Trends {
     pub students: Vec<StudentTrend>,
 }
 
-#[derive(Debug, Clone, Serialize, Deserialize, TS, ToSchema)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub struct StudentTrend {
     pub id: StudentId,
     pub name: String,
@@ -97,16 +105,18 @@ pub struct StudentTrend {
     pub lessons: Vec<Option<Level>>,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, TS, ToSchema)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub struct Level {
     pub on_task_share: f64,
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    #[ts(optional)]
+    #[cfg_attr(feature = "schema", schema(nullable = false))]
     pub mes: Option<f64>,
 }
 
 /// `GET /api/classes/{id}/nudges` lists one for each arm of the automatic draw, over the class's lessons.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, TS, ToSchema)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub struct NudgeEffect {
     /// Null for the control, who got no nudge.
     pub kind: Option<NudgeKind>,
@@ -119,7 +129,8 @@ pub struct NudgeEffect {
 }
 
 /// With its 95% interval.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, TS, ToSchema)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub struct Estimate {
     pub value: f64,
     pub low: f64,
@@ -127,7 +138,8 @@ pub struct Estimate {
 }
 
 /// `GET /api/school/wrong-flags` lists one for each kind and cause, over the lessons still kept.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, TS, ToSchema)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub struct WrongFlags {
     pub kind: FlagKind,
     pub cause: Option<Cause>,

@@ -2,14 +2,13 @@
 
 use rapt_engagement::problems::{Outcome, OutcomeCounts, Readiness, Standing};
 use serde::{Deserialize, Serialize};
-use ts_rs::TS;
-use utoipa::ToSchema;
 
 use super::{Question, QuestionId};
 use crate::StudentId;
 
 /// `GET /api/lessons/{id}/problems`
-#[derive(Debug, Clone, Serialize, Deserialize, TS, ToSchema)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub struct LessonProblems {
     pub outcomes: OutcomeCounts,
     /// Problems that have no outcome yet.
@@ -27,7 +26,8 @@ pub struct LessonProblems {
 }
 
 /// `GET /api/classes/{id}/problems`: all that is kept of a class, in lessons or not.
-#[derive(Debug, Clone, Serialize, Deserialize, TS, ToSchema)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub struct ClassProblems {
     pub outcomes: OutcomeCounts,
     pub spinning: Vec<WheelSpin>,
@@ -36,12 +36,14 @@ pub struct ClassProblems {
 }
 
 /// `GET /api/me/problems`: what the teacher sees of the calling student.
-#[derive(Debug, Clone, Serialize, Deserialize, TS, ToSchema)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub struct OwnProblems {
     pub outcomes: OutcomeCounts,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS, ToSchema)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub struct HelpNeed {
     pub student: StudentId,
     pub name: String,
@@ -49,8 +51,9 @@ pub struct HelpNeed {
     pub reasons: Vec<HelpReason>,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS, ToSchema)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "type", rename_all = "snake_case")]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub enum HelpReason {
     /// On a skill that they have just been working on.
     WheelSpinning { skill: String, problems: u32 },
@@ -64,7 +67,8 @@ pub enum HelpReason {
     Slow { seconds: u32, usual_seconds: u32 },
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS, ToSchema)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub struct WheelSpin {
     pub student: StudentId,
     pub name: String,
@@ -73,7 +77,8 @@ pub struct WheelSpin {
     pub latest: Vec<ProblemMark>,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, TS, ToSchema)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub struct ProblemMark {
     pub outcome: Outcome,
     /// Right at the first attempt with no hint, however fast.
@@ -81,7 +86,8 @@ pub struct ProblemMark {
 }
 
 /// A topic is a skill, or else a quick question that has none. With neither, it is a tutor's problems that have none.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS, ToSchema)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub struct TopicStanding {
     pub skill: Option<String>,
     /// The question's number in the lesson.
@@ -90,14 +96,16 @@ pub struct TopicStanding {
     pub standing: Standing,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS, ToSchema)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub struct StudentOutcomes {
     pub student: StudentId,
     pub name: String,
     pub outcomes: OutcomeCounts,
 }
 
-#[derive(Debug, Clone, Serialize, Deserialize, TS, ToSchema)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub struct AskedQuestion {
     pub id: QuestionId,
     /// In the lesson, from 1.
@@ -110,7 +118,8 @@ pub struct AskedQuestion {
     pub first_answers: Vec<AnswerCount>,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS, ToSchema)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub struct AnswerCount {
     pub answer: String,
     pub right: bool,
@@ -118,15 +127,18 @@ pub struct AnswerCount {
 }
 
 /// How the problem at hand ended after a nudge, and after one that was held back by chance.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS, ToSchema)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub struct NudgeOutcomes {
     pub nudged: NudgeArmOutcomes,
     pub held_back: NudgeArmOutcomes,
     /// The 95% interval of the difference in the share solved. None with too few problems.
+    #[cfg_attr(feature = "schema", schema(value_type = Option<(f64, f64)>))]
     pub interval: Option<[f64; 2]>,
 }
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize, TS, ToSchema)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub struct NudgeArmOutcomes {
     pub solved: u32,
     pub outcomes: OutcomeCounts,

@@ -11,9 +11,3 @@ pub use questions::*;
 pub use tutor::*;
 
 crate::ids::ids!(QuestionId, QuestionSetId, WebhookId);
-
-pub fn export(config: &ts_rs::Config) {
-    crate::export!(config; LessonProblems, ClassProblems, LogImport, OutcomeEvaluation, OwnProblems);
-    crate::export!(config; QuestionSet, QuestionSetDraft, AskQuestions, OwnQuestions, QuestionAction);
-    crate::export!(config; Webhook, NewWebhook, AddedWebhook);
-}

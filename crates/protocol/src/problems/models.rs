@@ -4,11 +4,10 @@ use chrono::{DateTime, Utc};
 use rapt_engagement::problems::{Outcome, OutcomeCounts};
 use rapt_engagement::{ActionUnit, OutcomeScore};
 use serde::{Deserialize, Serialize};
-use ts_rs::TS;
-use utoipa::ToSchema;
 
 /// `GET /api/outcome-models`, which is null before the first fit. A `POST` fits anew, and answers with this.
-#[derive(Debug, Clone, Serialize, Deserialize, TS, ToSchema)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub struct OutcomeEvaluation {
     pub fitted_at: DateTime<Utc>,
     pub students: u32,
@@ -18,24 +17,27 @@ pub struct OutcomeEvaluation {
     /// By feature set and by time seen.
     pub scores: Vec<OutcomeScore>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    #[ts(optional)]
+    #[cfg_attr(feature = "schema", schema(nullable = false))]
     pub action_units: Option<UnitsByOutcome>,
 }
 
-#[derive(Debug, Clone, Serialize, Deserialize, TS, ToSchema)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub struct UnitsByOutcome {
     pub units: Vec<NamedUnit>,
     /// An outcome that fewer than five students had is left out.
     pub outcomes: Vec<UnitMeans>,
 }
 
-#[derive(Debug, Clone, Serialize, Deserialize, TS, ToSchema)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub struct NamedUnit {
     pub unit: ActionUnit,
     pub name: String,
 }
 
-#[derive(Debug, Clone, Serialize, Deserialize, TS, ToSchema)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub struct UnitMeans {
     pub outcome: Outcome,
     pub problems: u32,

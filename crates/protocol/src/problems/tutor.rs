@@ -4,15 +4,14 @@ use chrono::{DateTime, Utc};
 use rapt_engagement::Attention;
 use rapt_engagement::problems::OutcomeCounts;
 use serde::{Deserialize, Serialize};
-use ts_rs::TS;
-use utoipa::ToSchema;
 
 use super::WebhookId;
 use crate::{ClassId, LessonId, StudentId};
 
 /// `POST /api/tutor/events`. Each event is judged alone, so the server reads them as `EventBatch<serde_json::Value>`.
-#[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub struct EventBatch<E> {
     /// Needed only for a student who is on several rosters, outside a lesson.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -20,8 +19,9 @@ pub struct EventBatch<E> {
     pub events: Vec<E>,
 }
 
-#[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub struct ProblemEvent {
     /// Their id here, or their id or email address on the roster.
     pub student: String,
@@ -35,8 +35,9 @@ pub struct ProblemEvent {
     pub correct: Option<bool>,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub enum ProblemEventKind {
     Started,
     Hint,
@@ -44,14 +45,16 @@ pub enum ProblemEventKind {
     Ended,
 }
 
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub struct EventReceipt {
     pub stored: u32,
     pub duplicates: u32,
     pub refused: Vec<RefusedEvent>,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS, ToSchema)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub struct RefusedEvent {
     /// In a batch, the index from 0. In a file, the line from 1.
     pub position: u32,
@@ -59,7 +62,8 @@ pub struct RefusedEvent {
 }
 
 /// `POST /api/classes/{id}/problems`, with a log as the body. The counts are of what was kept, new or not.
-#[derive(Debug, Clone, Serialize, Deserialize, TS, ToSchema)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub struct LogImport {
     pub problems: u32,
     pub students: u32,
@@ -71,7 +75,8 @@ pub struct LogImport {
 }
 
 /// `GET /api/tutor/lessons` lists those that are running.
-#[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub struct TutorLesson {
     pub id: LessonId,
     pub class: ClassId,
@@ -79,7 +84,8 @@ pub struct TutorLesson {
     pub students: Vec<TutorStudent>,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub struct TutorStudent {
     pub id: StudentId,
     /// From the roster.
@@ -87,7 +93,8 @@ pub struct TutorStudent {
 }
 
 /// One event of `GET /api/tutor/stream`. A webhook's body is a list of them.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub struct TutorSignal {
     pub time: DateTime<Utc>,
     pub class: ClassId,
@@ -97,8 +104,9 @@ pub struct TutorSignal {
     pub news: TutorNews,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "type", rename_all = "snake_case")]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub enum TutorNews {
     /// The chance has risen to a half or more, after `seconds` of the problem were seen.
     LikelyToGiveUp { problem: String, probability: f32, seconds: u32 },
@@ -107,7 +115,8 @@ pub enum TutorNews {
 }
 
 /// `GET /api/webhooks` lists them. `DELETE /api/webhooks/{id}` removes one.
-#[derive(Debug, Clone, Serialize, Deserialize, TS, ToSchema)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub struct Webhook {
     pub id: WebhookId,
     pub url: String,
@@ -117,13 +126,15 @@ pub struct Webhook {
 }
 
 /// `POST /api/webhooks` → `AddedWebhook`
-#[derive(Debug, Clone, Serialize, Deserialize, TS, ToSchema)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub struct NewWebhook {
     pub url: String,
 }
 
-#[derive(Debug, Clone, Serialize, Deserialize, TS, ToSchema)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub struct AddedWebhook {
     pub id: WebhookId,
     /// Shown only now.

@@ -1,13 +1,12 @@
 //! The two steps of signing in elsewhere: leaving, and coming back.
 
 use serde::{Deserialize, Serialize};
-use ts_rs::TS;
-use utoipa::ToSchema;
 
 use super::OidcProviderId;
 
 /// `GET /api/sign-on`: a button.
-#[derive(Debug, Clone, Serialize, Deserialize, TS, ToSchema)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub struct SignOnOption {
     pub id: OidcProviderId,
     pub name: String,
@@ -15,33 +14,37 @@ pub struct SignOnOption {
     pub for_students: bool,
 }
 
-#[derive(Debug, Clone, Serialize, Deserialize, TS, ToSchema)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub struct OidcStart {
     pub provider: OidcProviderId,
 }
 
 /// The parameters of a platform's login request. Others are ignored.
-#[derive(Clone, Serialize, Deserialize, TS, ToSchema)]
-#[ts(optional_fields)]
+#[derive(Clone, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub struct LtiStart {
     pub iss: String,
     pub login_hint: String,
+    #[cfg_attr(feature = "schema", schema(nullable = false))]
     pub client_id: Option<String>,
+    #[cfg_attr(feature = "schema", schema(nullable = false))]
     pub lti_message_hint: Option<String>,
 }
 
 /// The browser keeps `attempt` to itself, under `state`, and goes to `url`.
-#[derive(Clone, Serialize, Deserialize, TS, ToSchema)]
+#[derive(Clone, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub struct SignOnDeparture {
     pub url: String,
     pub state: String,
     pub attempt: String,
 }
 
-#[derive(Clone, Serialize, Deserialize, TS, ToSchema)]
+#[derive(Clone, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-#[ts(optional_fields)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub struct OidcFinish {
     pub attempt: String,
     pub state: String,
@@ -52,9 +55,9 @@ pub struct OidcFinish {
     pub join_code: Option<String>,
 }
 
-#[derive(Clone, Serialize, Deserialize, TS, ToSchema)]
+#[derive(Clone, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-#[ts(optional_fields)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub struct LtiFinish {
     pub attempt: String,
     pub state: String,
@@ -63,8 +66,9 @@ pub struct LtiFinish {
     pub link_to: Option<crate::AccountId>,
 }
 
-#[derive(Clone, Serialize, Deserialize, TS, ToSchema)]
+#[derive(Clone, Serialize, Deserialize)]
 #[serde(tag = "type", rename_all = "snake_case")]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub enum SignOnOutcome {
     /// For a student, the path's fragment holds their secret.
     Done { path: String },

@@ -6,11 +6,4 @@ mod registration;
 pub use flow::*;
 pub use registration::*;
 
-use crate::export;
-
 crate::ids::ids!(OidcProviderId, LtiPlatformId);
-
-pub fn export(config: &ts_rs::Config) {
-    export!(config; SignOnSetup, OidcRegistration, LinkedCourse);
-    export!(config; SignOnOption, OidcStart, OidcFinish, LtiStart, LtiFinish, SignOnDeparture, SignOnOutcome);
-}

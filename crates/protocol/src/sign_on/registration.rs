@@ -2,13 +2,12 @@
 
 use chrono::{DateTime, Utc};
 use serde::{Deserialize, Serialize};
-use ts_rs::TS;
-use utoipa::ToSchema;
 
 use super::{LtiPlatformId, OidcProviderId};
 
 /// `GET /api/school/sign-on`
-#[derive(Debug, Clone, Serialize, Deserialize, TS, ToSchema)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub struct SignOnSetup {
     pub providers: Vec<OidcProvider>,
     pub platforms: Vec<LtiPlatform>,
@@ -19,8 +18,9 @@ pub struct SignOnSetup {
     pub lti_keys_url: String,
 }
 
-#[derive(Debug, Clone, Serialize, Deserialize, TS, ToSchema)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub struct OidcSettings {
     /// Shown on the button.
     pub name: String,
@@ -35,16 +35,17 @@ pub struct OidcSettings {
     pub trusts_addresses: bool,
 }
 
-#[derive(Clone, Serialize, Deserialize, TS, ToSchema)]
+#[derive(Clone, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-#[ts(optional_fields)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub struct OidcRegistration {
     pub settings: OidcSettings,
     /// Never shown again. A change that keeps the issuer may leave it out.
     pub client_secret: Option<String>,
 }
 
-#[derive(Debug, Clone, Serialize, Deserialize, TS, ToSchema)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub struct OidcProvider {
     pub id: OidcProviderId,
     pub settings: OidcSettings,
@@ -52,8 +53,9 @@ pub struct OidcProvider {
     pub calls: Vec<String>,
 }
 
-#[derive(Debug, Clone, Serialize, Deserialize, TS, ToSchema)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub struct LtiSettings {
     pub name: String,
     pub issuer: String,
@@ -68,14 +70,16 @@ pub struct LtiSettings {
     pub makes_teachers: bool,
 }
 
-#[derive(Debug, Clone, Serialize, Deserialize, TS, ToSchema)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub struct LtiPlatform {
     pub id: LtiPlatformId,
     pub settings: LtiSettings,
 }
 
 /// The course that a class was made from.
-#[derive(Debug, Clone, Serialize, Deserialize, TS, ToSchema)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub struct LinkedCourse {
     pub platform_name: String,
     pub offers_roster: bool,

@@ -2,13 +2,12 @@
 
 use rapt_engagement::PerEmotion;
 use serde::{Deserialize, Serialize};
-use ts_rs::TS;
-use utoipa::ToSchema;
 
 use super::LabelLevel;
 
 /// Engaged is the positive class.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, TS, ToSchema)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub struct AtThreshold {
     pub threshold: f64,
     pub tp: u32,
@@ -21,7 +20,8 @@ pub struct AtThreshold {
 }
 
 /// `rapt study evaluate`, and `POST /api/study-tools/evaluate`
-#[derive(Debug, Clone, Serialize, Deserialize, TS, ToSchema)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub struct ScoreEvaluation {
     #[serde(flatten)]
     pub chosen: AtThreshold,
@@ -34,7 +34,8 @@ pub struct ScoreEvaluation {
 }
 
 /// `rapt study weights`, and `POST /api/study-tools/weights`
-#[derive(Debug, Clone, Serialize, Deserialize, TS, ToSchema)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub struct FittedWeights {
     pub weights: PerEmotion,
     /// The ends of the 95% intervals.
@@ -49,7 +50,8 @@ pub struct FittedWeights {
 }
 
 /// `rapt study agreement`, and `POST /api/study-tools/agreement`
-#[derive(Debug, Clone, Serialize, Deserialize, TS, ToSchema)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub struct RaterAgreement {
     pub alpha: f64,
     /// The ends of its 95% interval.
@@ -67,7 +69,8 @@ pub struct RaterAgreement {
     pub notes: Vec<String>,
 }
 
-#[derive(Debug, Clone, Serialize, Deserialize, TS, ToSchema)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub struct LabelAgreement {
     pub label: String,
     /// Items whose consensus it is.
@@ -77,7 +80,8 @@ pub struct LabelAgreement {
 }
 
 /// `GET /api/studies/{id}/analysis`
-#[derive(Debug, Clone, Serialize, Deserialize, TS, ToSchema)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub struct StudyAnalysis {
     /// Those with any label.
     pub questions: Vec<QuestionAnalysis>,
@@ -92,7 +96,8 @@ pub struct StudyAnalysis {
     pub why_no_weights: Option<String>,
 }
 
-#[derive(Debug, Clone, Serialize, Deserialize, TS, ToSchema)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub struct QuestionAnalysis {
     /// `arousal_merged` is arousal with low and medium as one.
     pub key: String,
@@ -102,7 +107,8 @@ pub struct QuestionAnalysis {
     pub why_no_agreement: Option<String>,
 }
 
-#[derive(Debug, Clone, Serialize, Deserialize, TS, ToSchema)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub struct LabelComparison {
     pub kind: ComparisonKind,
     pub items: u32,
@@ -113,8 +119,9 @@ pub struct LabelComparison {
 }
 
 /// The truth is the consensus on what is named first.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS, ToSchema)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub enum ComparisonKind {
     ValenceFromAffect,
     ArousalFromAffect,
@@ -123,7 +130,8 @@ pub enum ComparisonKind {
     EmotionFromCamera,
 }
 
-#[derive(Debug, Clone, Serialize, Deserialize, TS, ToSchema)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub struct ComparedLabel {
     pub label: String,
     /// How often each label was predicted where this one is the truth.
@@ -131,7 +139,8 @@ pub struct ComparedLabel {
     pub scores: LabelScores,
 }
 
-#[derive(Debug, Clone, Copy, Serialize, Deserialize, TS, ToSchema)]
+#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub struct LabelScores {
     pub precision: Option<f64>,
     pub recall: Option<f64>,
@@ -139,7 +148,8 @@ pub struct LabelScores {
 }
 
 /// `POST /api/studies/{id}/labels`
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS, ToSchema)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub struct LabelImport {
     pub imported: u32,
     /// Rows left out because the rater had labelled that item here. A file never replaces such a label.

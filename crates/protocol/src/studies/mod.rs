@@ -13,9 +13,3 @@ pub use schemes::*;
 pub use study::*;
 
 crate::ids::ids!(StudyId, RaterId, ParticipantId, ClipId, StudyItemId, StudyModelId, WeightChangeId);
-
-pub fn export(config: &ts_rs::Config) {
-    crate::export!(config; StudyOverview, NewStudy, StudyDetail, NewRater, RaterInvitation, NewWeights, ClipUpload);
-    crate::export!(config; OwnStudy, RaterToken, RaterDesk, PracticeAnswers, PracticeResult, RaterClip, ClipMarks);
-    crate::export!(config; PromptRequest, LivePrompt, PromptAnswer, StudyAnalysis, LabelImport, NewStudyModel);
-}

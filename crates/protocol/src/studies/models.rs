@@ -3,13 +3,12 @@
 use chrono::{DateTime, Utc};
 use rapt_engagement::{HeldOutScore, RegressionScore};
 use serde::{Deserialize, Serialize};
-use ts_rs::TS;
-use utoipa::ToSchema;
 
 use super::StudyModelId;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS, ToSchema)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub enum StudyModelKind {
     /// Satisfied, confused or bored, from the raters' consensus.
     Affect,
@@ -21,13 +20,15 @@ pub enum StudyModelKind {
 }
 
 /// `POST /api/studies/{id}/models` → `StudyModel`
-#[derive(Debug, Clone, Serialize, Deserialize, TS, ToSchema)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub struct NewStudyModel {
     pub kind: StudyModelKind,
 }
 
-#[derive(Debug, Clone, Serialize, Deserialize, TS, ToSchema)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub struct StudyModel {
     pub id: StudyModelId,
     pub kind: StudyModelKind,
@@ -37,8 +38,9 @@ pub struct StudyModel {
     pub result: StudyModelResult,
 }
 
-#[derive(Debug, Clone, Serialize, Deserialize, TS, ToSchema)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 #[serde(tag = "type", rename_all = "snake_case")]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub enum StudyModelResult {
     /// Against the base rate, or for attention the built-in classifier. Only one that wins can be adopted.
     Classifier {
@@ -50,15 +52,17 @@ pub enum StudyModelResult {
     },
 }
 
-#[derive(Debug, Clone, Serialize, Deserialize, TS, ToSchema)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub struct ExpressivityFit {
     pub features: ExpressivityFeatures,
     pub score: RegressionScore,
 }
 
 /// The last three are fitted on the same items: those with both a face and sound.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS, ToSchema)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub enum ExpressivityFeatures {
     ActionUnits,
     Geometry,
@@ -67,7 +71,8 @@ pub enum ExpressivityFeatures {
     FaceAndSound,
 }
 
-#[derive(Debug, Clone, Serialize, Deserialize, TS, ToSchema)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub struct UnitImportance {
     /// Such as `AU12`.
     pub code: String,

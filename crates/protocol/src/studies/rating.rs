@@ -1,21 +1,21 @@
 //! What a rater sees and sends. Nothing here tells of another rater's labels or the product's readings.
 
 use serde::{Deserialize, Serialize};
-use ts_rs::TS;
-use utoipa::ToSchema;
 
 use super::{ClipId, LabelScheme, StudyItemId};
 use crate::LessonId;
 
 /// `POST /api/rater` takes the invitation's token, and answers with the one for `Authorization: Bearer`.
-#[derive(Clone, Serialize, Deserialize, TS, ToSchema)]
+#[derive(Clone, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub struct RaterToken {
     pub token: String,
 }
 
 /// `GET /api/rater`
-#[derive(Debug, Clone, Serialize, Deserialize, TS, ToSchema)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub struct RaterDesk {
     pub name: String,
     pub study_name: String,
@@ -27,7 +27,8 @@ pub struct RaterDesk {
 }
 
 /// The work under one scheme.
-#[derive(Debug, Clone, Serialize, Deserialize, TS, ToSchema)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub struct RaterPass {
     pub scheme: LabelScheme,
     /// The cases to label. Empty once the rater has qualified.
@@ -37,22 +38,25 @@ pub struct RaterPass {
     pub next_clip: Option<ClipId>,
 }
 
-#[derive(Debug, Clone, Serialize, Deserialize, TS, ToSchema)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub struct ObservedLesson {
     pub id: LessonId,
     pub class_name: String,
 }
 
 /// `POST /api/rater/practice` → `PracticeResult`
-#[derive(Debug, Clone, Serialize, Deserialize, TS, ToSchema)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub struct PracticeAnswers {
     pub scheme: String,
     /// A label's key for each case.
     pub labels: Vec<String>,
 }
 
-#[derive(Debug, Clone, Serialize, Deserialize, TS, ToSchema)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub struct PracticeResult {
     /// With four in five right.
     pub passed: bool,
@@ -60,7 +64,8 @@ pub struct PracticeResult {
 }
 
 /// `GET /api/rater/clips/{id}`
-#[derive(Clone, Serialize, Deserialize, TS, ToSchema)]
+#[derive(Clone, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub struct RaterClip {
     pub length_ms: u32,
     pub frames: Vec<ClipFrame>,
@@ -69,8 +74,9 @@ pub struct RaterClip {
     pub events: Vec<ClipEvent>,
 }
 
-#[derive(Clone, Serialize, Deserialize, TS, ToSchema)]
+#[derive(Clone, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub struct ClipFrame {
     /// From the clip's start.
     pub at_ms: u32,
@@ -79,7 +85,8 @@ pub struct ClipFrame {
 }
 
 /// A step that the student took in a problem.
-#[derive(Debug, Clone, Serialize, Deserialize, TS, ToSchema)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub struct ClipEvent {
     /// From the start of the clip or observation; negative before it.
     pub at_ms: i32,
@@ -89,31 +96,36 @@ pub struct ClipEvent {
 }
 
 /// `PUT /api/rater/clips/{id}` replaces the rater's pass. Each question needs a mark at 0.
-#[derive(Debug, Clone, Serialize, Deserialize, TS, ToSchema)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub struct ClipMarks {
     pub scheme: String,
     pub marks: Vec<ClipMark>,
 }
 
 /// It holds until the question's next mark.
-#[derive(Debug, Clone, Serialize, Deserialize, TS, ToSchema)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub struct ClipMark {
     pub question: String,
     pub at_ms: u32,
     /// Null is "cannot tell".
+    #[cfg_attr(feature = "schema", schema(required = true))]
     pub label: Option<String>,
 }
 
 /// `POST /api/rater/prompts` → `LivePrompt`. Observers who ask at about the same time get the same one.
-#[derive(Debug, Clone, Serialize, Deserialize, TS, ToSchema)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub struct PromptRequest {
     pub lesson: LessonId,
 }
 
-#[derive(Debug, Clone, Serialize, Deserialize, TS, ToSchema)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub struct LivePrompt {
     pub id: StudyItemId,
     pub student_name: String,
@@ -124,8 +136,9 @@ pub struct LivePrompt {
 }
 
 /// `PUT /api/rater/prompts/{id}`
-#[derive(Debug, Clone, Serialize, Deserialize, TS, ToSchema)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub struct PromptAnswer {
     pub scheme: String,
     /// For each of its questions a label's key, or null for "cannot tell".

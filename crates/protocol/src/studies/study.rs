@@ -3,14 +3,13 @@
 use chrono::{DateTime, Utc};
 use rapt_engagement::PerEmotion;
 use serde::{Deserialize, Serialize};
-use ts_rs::TS;
-use utoipa::ToSchema;
 
 use super::{ClipFrame, LabelScheme, OwnScheme, ParticipantId, RaterId, StudyId, StudyModel, WeightChangeId};
 use crate::ClassId;
 
 /// `GET /api/studies`
-#[derive(Debug, Clone, Serialize, Deserialize, TS, ToSchema)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub struct StudyOverview {
     /// Newest first.
     pub studies: Vec<Study>,
@@ -22,15 +21,17 @@ pub struct StudyOverview {
     pub weight_changes: Vec<WeightChange>,
 }
 
-#[derive(Debug, Clone, Serialize, Deserialize, TS, ToSchema)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub struct StudyClass {
     pub id: ClassId,
     pub name: String,
 }
 
 /// `POST /api/studies` → `Study`. Students consent to these terms, so they never change.
-#[derive(Debug, Clone, Serialize, Deserialize, TS, ToSchema)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub struct NewStudy {
     pub name: String,
     /// Shown to students when they are asked.
@@ -38,14 +39,12 @@ pub struct NewStudy {
     pub classes: Vec<ClassId>,
     /// Keys of built-in schemes.
     pub schemes: Vec<String>,
-    #[ts(optional)]
     pub own_scheme: Option<OwnScheme>,
     /// The length of an item, from 2 to 30.
     pub window_seconds: u16,
     /// From 1 to 730.
     pub retention_days: u16,
     /// Without it, nothing is recorded in lessons.
-    #[ts(optional)]
     pub clip_plan: Option<ClipPlan>,
     /// Asks students whether recordings made outside lessons, with sound, may be uploaded.
     #[serde(default)]
@@ -55,8 +54,9 @@ pub struct NewStudy {
     pub embedding: bool,
 }
 
-#[derive(Debug, Clone, Copy, Serialize, Deserialize, TS, ToSchema)]
+#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub struct ClipPlan {
     /// From one window to 300.
     pub seconds: u16,
@@ -64,7 +64,8 @@ pub struct ClipPlan {
     pub every_minutes: u16,
 }
 
-#[derive(Debug, Clone, Serialize, Deserialize, TS, ToSchema)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub struct Study {
     pub id: StudyId,
     pub name: String,
@@ -80,7 +81,8 @@ pub struct Study {
 }
 
 /// `GET /api/studies/{id}`
-#[derive(Debug, Clone, Serialize, Deserialize, TS, ToSchema)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub struct StudyDetail {
     pub study: Study,
     pub classes: Vec<StudyClass>,
@@ -92,7 +94,8 @@ pub struct StudyDetail {
     pub models: Vec<StudyModel>,
 }
 
-#[derive(Debug, Clone, Serialize, Deserialize, TS, ToSchema)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub struct StudyRater {
     pub id: RaterId,
     /// Exports call them `rater-NUMBER`.
@@ -105,15 +108,17 @@ pub struct StudyRater {
     pub labels: u32,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS, ToSchema)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub enum RaterAccess {
     Invited,
     Joined,
     None,
 }
 
-#[derive(Debug, Clone, Serialize, Deserialize, TS, ToSchema)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub struct StudyParticipant {
     pub id: ParticipantId,
     pub name: String,
@@ -121,13 +126,15 @@ pub struct StudyParticipant {
 }
 
 /// `POST /api/studies/{id}/raters` → `RaterInvitation`
-#[derive(Debug, Clone, Serialize, Deserialize, TS, ToSchema)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub struct NewRater {
     pub name: String,
 }
 
-#[derive(Clone, Serialize, Deserialize, TS, ToSchema)]
+#[derive(Clone, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub struct RaterInvitation {
     pub rater: RaterId,
     /// `/rate#TOKEN`. It works once, within 7 days, and is never shown again.
@@ -135,29 +142,30 @@ pub struct RaterInvitation {
 }
 
 /// `POST /api/studies/{id}/clips`: a recording made outside lessons, of at most 300 s.
-#[derive(Clone, Serialize, Deserialize, TS, ToSchema)]
+#[derive(Clone, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub struct ClipUpload {
     pub participant: ParticipantId,
     /// Whole pictures, in order of time.
     pub frames: Vec<ClipFrame>,
     /// Base64 of 16-bit little-endian mono samples, 16,000 a second.
-    #[ts(optional)]
     pub sound: Option<String>,
 }
 
 /// `POST /api/study-weights` → `WeightChange`
-#[derive(Debug, Clone, Serialize, Deserialize, TS, ToSchema)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub struct NewWeights {
     /// Without it they become the school's.
-    #[ts(optional)]
     pub class_id: Option<ClassId>,
     pub weights: PerEmotion,
 }
 
 /// `DELETE /api/study-weights/{id}` puts `previous` back.
-#[derive(Debug, Clone, Serialize, Deserialize, TS, ToSchema)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub struct WeightChange {
     pub id: WeightChangeId,
     pub class_id: Option<ClassId>,
@@ -168,8 +176,9 @@ pub struct WeightChange {
 }
 
 /// `PUT /api/me/studies/{id}` takes part, and agrees to these besides. Taking one back erases what it allowed.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, TS, ToSchema)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub struct StudyConsent {
     pub clips: bool,
     pub uploads: bool,
@@ -177,7 +186,8 @@ pub struct StudyConsent {
 }
 
 /// `GET /api/me/studies` lists those open to the student, and ended ones that still hold something of them.
-#[derive(Debug, Clone, Serialize, Deserialize, TS, ToSchema)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub struct OwnStudy {
     pub id: StudyId,
     pub name: String,

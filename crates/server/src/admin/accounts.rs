@@ -34,19 +34,10 @@ pub(super) async fn member(app: &App, id: AccountId) -> Result<StaffMember> {
     app.store.staff(Some(id)).await?.pop().ok_or_else(|| Failure::not_found("account"))
 }
 
-/// Every account, with whether it is disabled, its last sign-in and its number of classes, for an admin.
-#[utoipa::path(
-    get, path = "/api/school/staff", security(("session" = [])), responses((status = OK, body = Vec<StaffMember>))
-)]
 pub(super) async fn list_staff(State(app): Shared, _: Admin) -> Result<Json<Vec<StaffMember>>> {
     Ok(Json(app.store.staff(None).await?))
 }
 
-/// Changes the fields given, for an admin. A disabled account's open dashboards close within seconds.
-#[utoipa::path(
-    patch, path = "/api/accounts/{id}", params(("id" = AccountId, Path)), security(("session" = [])),
-    request_body = AccountChange, responses((status = OK, body = StaffMember))
-)]
 pub(super) async fn change_account(
     State(app): Shared,
     _: Admin,
@@ -68,21 +59,11 @@ pub(super) async fn change_account(
     Ok(Json(after))
 }
 
-/// Removes an account, for an admin. Each of its classes must have another teacher.
-#[utoipa::path(
-    delete, path = "/api/accounts/{id}", params(("id" = AccountId, Path)), security(("session" = [])),
-    responses((status = NO_CONTENT))
-)]
 pub(super) async fn remove_account(State(app): Shared, _: Admin, Param(id): Param<AccountId>) -> Result<StatusCode> {
     audit::detail(app.store.remove_account(id).await??);
     Ok(StatusCode::NO_CONTENT)
 }
 
-/// Gives all of an account's classes to another, for an admin.
-#[utoipa::path(
-    post, path = "/api/accounts/{id}/hand-over", params(("id" = AccountId, Path)), security(("session" = [])),
-    request_body = HandOver, responses((status = NO_CONTENT))
-)]
 pub(super) async fn hand_over_classes(
     State(app): Shared,
     _: Admin,

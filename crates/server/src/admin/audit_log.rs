@@ -10,11 +10,6 @@ use crate::auth::Admin;
 use crate::error::{Failure, Result};
 use crate::input::Filter;
 
-/// Who changed or read what, newest first and 50 at a time, for an admin.
-#[utoipa::path(
-    get, path = "/api/school/audit", params(AuditFilter), security(("session" = [])),
-    responses((status = OK, body = AuditPage))
-)]
 pub(super) async fn read_audit_log(
     State(app): Shared,
     _: Admin,

@@ -3,7 +3,6 @@
 use axum::Json;
 use axum::extract::State;
 use axum::http::StatusCode;
-use rapt_protocol::ClassId;
 use rapt_protocol::admin::{ConsentChange, ConsentPolicy, GuardianConsent};
 
 use super::audit;
@@ -15,19 +14,10 @@ use crate::input::Body;
 
 const TEXT_CHARS: usize = 5000;
 
-/// The school's consent text in every version, and whether it requires guardians' consent.
-#[utoipa::path(
-    get, path = "/api/school/consent", security(("session" = [])), responses((status = OK, body = ConsentPolicy))
-)]
 pub(super) async fn get_consent_policy(State(app): Shared, _: Staff) -> Result<Json<ConsentPolicy>> {
     Ok(Json(app.store.consent_policy().await?))
 }
 
-/// Changes the fields given, for an admin. Requiring guardians' consent reaches running lessons within seconds.
-#[utoipa::path(
-    patch, path = "/api/school/consent", security(("session" = [])), request_body = ConsentChange,
-    responses((status = OK, body = ConsentPolicy))
-)]
 pub(super) async fn change_consent_policy(
     State(app): Shared,
     _: Admin,
@@ -49,11 +39,6 @@ pub(super) async fn change_consent_policy(
     Ok(Json(policy))
 }
 
-/// Records that these students' guardians have consented, or have withdrawn. For the class's teachers, or an admin.
-#[utoipa::path(
-    put, path = "/api/classes/{id}/guardian-consent", params(("id" = ClassId, Path)), security(("session" = [])),
-    request_body = GuardianConsent, responses((status = NO_CONTENT))
-)]
 pub(super) async fn record_guardian_consent(
     State(app): Shared,
     ManagedClass(class): ManagedClass,

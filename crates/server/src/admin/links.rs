@@ -8,7 +8,7 @@ use axum::http::StatusCode;
 use rapt_protocol::admin::{
     LinkPurpose, LinkToken, LinkUse, NewStaffInvitation, OneTimeLink, StaffInvitation, StaffInvitationId,
 };
-use rapt_protocol::{AccountId, ErrorCode, Session};
+use rapt_protocol::{AccountId, ErrorCode};
 use rapt_store::Store;
 use rapt_store::admin::{AccountRefusal, AuditRecord, LinkFor};
 use url::Url;
@@ -54,20 +54,10 @@ async fn purpose(app: &App, token: &str) -> Result<LinkPurpose> {
     app.store.link_purpose(&secrets::hash(token)).await?.ok_or_else(spent)
 }
 
-/// The invitations that are still open, for an admin.
-#[utoipa::path(
-    get, path = "/api/school/invitations", security(("session" = [])),
-    responses((status = OK, body = Vec<StaffInvitation>))
-)]
 pub(super) async fn list_staff_invitations(State(app): Shared, _: Admin) -> Result<Json<Vec<StaffInvitation>>> {
     Ok(Json(app.store.staff_invitations().await?))
 }
 
-/// Makes a link with which somebody makes their account, for an admin. It works once, within seven days.
-#[utoipa::path(
-    post, path = "/api/school/invitations", security(("session" = [])), request_body = NewStaffInvitation,
-    responses((status = CREATED, body = OneTimeLink))
-)]
 pub(super) async fn invite_staff(
     State(app): Shared,
     Admin(admin): Admin,
@@ -79,11 +69,6 @@ pub(super) async fn invite_staff(
     Ok((StatusCode::CREATED, Json(link.ok_or(AccountRefusal::EmailTaken)?)))
 }
 
-/// Withdraws an invitation, for an admin.
-#[utoipa::path(
-    delete, path = "/api/school/invitations/{id}", params(("id" = StaffInvitationId, Path)), security(("session" = [])),
-    responses((status = NO_CONTENT))
-)]
 pub(super) async fn withdraw_staff_invitation(
     State(app): Shared,
     _: Admin,
@@ -93,11 +78,6 @@ pub(super) async fn withdraw_staff_invitation(
     Ok(StatusCode::NO_CONTENT)
 }
 
-/// Makes a link with which the account's owner chooses a new password, for an admin. It works once, within a day.
-#[utoipa::path(
-    post, path = "/api/accounts/{id}/reset-link", params(("id" = AccountId, Path)), security(("session" = [])),
-    responses((status = CREATED, body = OneTimeLink))
-)]
 pub(super) async fn make_reset_link(
     State(app): Shared,
     Admin(admin): Admin,
@@ -109,16 +89,10 @@ pub(super) async fn make_reset_link(
     Ok((StatusCode::CREATED, Json(link.ok_or_else(disabled)?)))
 }
 
-/// What an invitation or a reset link is for. It does not use the link up.
-#[utoipa::path(
-    post, path = "/api/welcome/check", request_body = LinkToken, responses((status = OK, body = LinkPurpose))
-)]
 pub(super) async fn check_account_link(State(app): Shared, Body(body): Body<LinkToken>) -> Result<Json<LinkPurpose>> {
     purpose(&app, &body.token).await.map(Json)
 }
 
-/// Uses an invitation or a reset link, and signs in. A reset signs the account out everywhere else.
-#[utoipa::path(post, path = "/api/welcome", request_body = LinkUse, responses((status = OK, body = Session)))]
 pub(super) async fn use_account_link(State(app): Shared, Body(body): Body<LinkUse>) -> Result<SignedIn> {
     let is_new = purpose(&app, &body.token).await?.new_account;
     let name = if is_new { input::name(&app, "name", &body.name.unwrap_or_default())? } else { String::new() };

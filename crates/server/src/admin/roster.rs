@@ -6,8 +6,8 @@ use axum::Json;
 use axum::body::Body;
 use axum::extract::State;
 use rapt_formats::roster::{self, Limits, Roster};
+use rapt_protocol::ErrorCode;
 use rapt_protocol::admin::{ClassMember, RosterChanges, RosterEntry, SkippedRosterRow};
-use rapt_protocol::{ClassId, ErrorCode};
 use rapt_store::admin::Missing;
 use serde::Deserialize;
 use tokio::sync::Semaphore;
@@ -24,9 +24,9 @@ const MOST_ROWS: usize = 20_000;
 /// A workbook can unpack to far more than its size, and lessons need the cores. Others wait their turn.
 static READING: Semaphore = Semaphore::const_new(1);
 
-#[derive(Deserialize, utoipa::IntoParams)]
+#[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-#[into_params(parameter_in = Query)]
+#[cfg_attr(test, derive(utoipa::IntoParams), into_params(parameter_in = Query))]
 pub(super) struct Import {
     /// Says what would change, and changes nothing.
     #[serde(default)]
@@ -60,21 +60,10 @@ fn refuse_shifted_ids(changes: &RosterChanges) -> Result<()> {
     Err(Failure::new(ErrorCode::Invalid, message))
 }
 
-/// Everyone who is on a class's roster or has joined it.
-#[utoipa::path(
-    get, path = "/api/classes/{id}/roster", params(("id" = ClassId, Path)), security(("session" = [])),
-    responses((status = OK, body = Vec<ClassMember>))
-)]
 pub(super) async fn list_members(State(app): Shared, OwnClass(class): OwnClass) -> Result<Json<Vec<ClassMember>>> {
     Ok(Json(app.store.members(class.id, None).await?))
 }
 
-/// Imports the roster that is the body: CSV, XLSX or plain text. Only what differs is changed.
-#[utoipa::path(
-    post, path = "/api/classes/{id}/roster", params(("id" = ClassId, Path), Import), security(("session" = [])),
-    request_body(content = String, content_type = "application/octet-stream"),
-    responses((status = OK, body = RosterChanges))
-)]
 pub(super) async fn import_roster(
     State(app): Shared,
     OwnClass(class): OwnClass,

@@ -16,11 +16,6 @@ async fn announce(app: &App, class: ClassId, student: StudentId) -> Result<Json<
     app.store.members(class, Some(student)).await?.pop().map(Json).ok_or_else(|| Failure::not_found("student"))
 }
 
-/// Renames a student, or puts them on the roster or takes them off it.
-#[utoipa::path(
-    patch, path = "/api/students/{id}", params(("id" = StudentId, Path)), security(("session" = [])),
-    request_body = StudentChange, responses((status = OK, body = ClassMember))
-)]
 pub(super) async fn change_student(
     State(app): Shared,
     OwnStudent(class, student): OwnStudent,
@@ -31,11 +26,6 @@ pub(super) async fn change_student(
     announce(&app, class, student).await
 }
 
-/// Makes one student of two, with the history and the secrets of both. The answer has the id that they now go by.
-#[utoipa::path(
-    post, path = "/api/students/{id}/merge", params(("id" = StudentId, Path)), security(("session" = [])),
-    request_body = StudentMerge, responses((status = OK, body = ClassMember))
-)]
 pub(super) async fn merge_student(
     State(app): Shared,
     OwnStudent(class, student): OwnStudent,

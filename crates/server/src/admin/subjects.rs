@@ -15,9 +15,9 @@ use crate::input::{self, Filter, Param};
 
 type Download = ([(HeaderName, &'static str); 1], Json<StudentExport>);
 
-#[derive(Deserialize, utoipa::IntoParams)]
+#[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-#[into_params(parameter_in = Query)]
+#[cfg_attr(test, derive(utoipa::IntoParams), into_params(parameter_in = Query))]
 pub(super) struct Search {
     /// Words of a name, an email address or an external id, in any case.
     #[serde(default)]
@@ -31,11 +31,6 @@ async fn export(app: &App, student: StudentId) -> Result<Download> {
     Ok(([(header::CONTENT_DISPOSITION, "attachment; filename=\"student-data.json\"")], Json(export)))
 }
 
-/// Finds up to 100 students anywhere in the school, or lists one class's, for an admin.
-#[utoipa::path(
-    get, path = "/api/school/students", params(Search), security(("session" = [])),
-    responses((status = OK, body = Vec<FoundStudent>))
-)]
 pub(super) async fn find_students(
     State(app): Shared,
     _: Admin,
@@ -46,28 +41,14 @@ pub(super) async fn find_students(
     Ok(Json(app.store.find_students(&words, class).await?))
 }
 
-/// Everything that is kept of a student, for an admin.
-#[utoipa::path(
-    get, path = "/api/school/students/{id}/export", params(("id" = StudentId, Path)), security(("session" = [])),
-    responses((status = OK, body = StudentExport))
-)]
 pub(super) async fn export_student(State(app): Shared, _: Admin, Param(id): Param<StudentId>) -> Result<Download> {
     export(&app, id).await
 }
 
-/// Everything that is kept of the calling student.
-#[utoipa::path(
-    get, path = "/api/me/export", security(("student" = [])), responses((status = OK, body = StudentExport))
-)]
 pub(super) async fn export_own_data(State(app): Shared, Student(student): Student) -> Result<Download> {
     export(&app, student.id).await
 }
 
-/// Erases a student of any class, for an admin.
-#[utoipa::path(
-    delete, path = "/api/school/students/{id}", params(("id" = StudentId, Path)), security(("session" = [])),
-    responses((status = NO_CONTENT))
-)]
 pub(super) async fn erase_any_student(State(app): Shared, _: Admin, Param(id): Param<StudentId>) -> Result<StatusCode> {
     app.store.student_by_id(id).await?.ok_or_else(|| Failure::not_found("student"))?;
     app.erase_student(id).await?;

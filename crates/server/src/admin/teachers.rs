@@ -36,28 +36,14 @@ impl FromRequestParts<Arc<App>> for ManagedClass {
     }
 }
 
-/// Every class and who teaches it, for an admin.
-#[utoipa::path(
-    get, path = "/api/school/classes", security(("session" = [])), responses((status = OK, body = Vec<SchoolClass>))
-)]
 pub(super) async fn list_school_classes(State(app): Shared, _: Admin) -> Result<Json<Vec<SchoolClass>>> {
     Ok(Json(app.store.school_classes(None).await?))
 }
 
-/// Who teaches a class.
-#[utoipa::path(
-    get, path = "/api/classes/{id}/teachers", params(("id" = ClassId, Path)), security(("session" = [])),
-    responses((status = OK, body = Vec<Colleague>))
-)]
 pub(super) async fn list_teachers(ManagedClass(class): ManagedClass) -> Json<Vec<Colleague>> {
     Json(class.teachers)
 }
 
-/// Adds a co-teacher, who may then do all that its other teachers may.
-#[utoipa::path(
-    post, path = "/api/classes/{id}/teachers", params(("id" = ClassId, Path)), security(("session" = [])),
-    request_body = NewCoTeacher, responses((status = NO_CONTENT))
-)]
 pub(super) async fn add_teacher(
     State(app): Shared,
     ManagedClass(class): ManagedClass,
@@ -71,11 +57,6 @@ pub(super) async fn add_teacher(
     Ok(StatusCode::NO_CONTENT)
 }
 
-/// Takes a teacher off a class. Their open dashboards close within seconds.
-#[utoipa::path(
-    delete, path = "/api/classes/{id}/teachers/{account}", params(("id" = ClassId, Path), ("account" = AccountId, Path)),
-    security(("session" = [])), responses((status = NO_CONTENT))
-)]
 pub(super) async fn remove_teacher(
     State(app): Shared,
     ManagedClass(class): ManagedClass,

@@ -23,17 +23,10 @@ fn whose(staff: &Staff) -> Option<AccountId> {
     (staff.account.role != Role::Admin).then_some(staff.account.id)
 }
 
-/// The caller's API tokens, or for an admin everybody's.
-#[utoipa::path(get, path = "/api/tokens", security(("session" = [])), responses((status = OK, body = Vec<ApiToken>)))]
 pub(super) async fn list_tokens(State(app): Shared, staff: Staff) -> Result<Json<Vec<ApiToken>>> {
     Ok(Json(app.store.tokens(whose(&staff)).await?))
 }
 
-/// Makes an API token that acts for the caller. A token cannot make another.
-#[utoipa::path(
-    post, path = "/api/tokens", security(("session" = [])), request_body = NewApiToken,
-    responses((status = CREATED, body = IssuedApiToken))
-)]
 pub(super) async fn add_token(
     State(app): Shared,
     staff: Staff,
@@ -60,11 +53,6 @@ pub(super) async fn add_token(
     Ok((StatusCode::CREATED, Json(IssuedApiToken { id, secret })))
 }
 
-/// Revokes a token. Its open sockets close within seconds.
-#[utoipa::path(
-    delete, path = "/api/tokens/{id}", params(("id" = ApiTokenId, Path)), security(("session" = [])),
-    responses((status = NO_CONTENT))
-)]
 pub(super) async fn revoke_token(State(app): Shared, staff: Staff, Param(id): Param<ApiTokenId>) -> Result<StatusCode> {
     audit::detail(app.store.revoke_token(id, whose(&staff)).await?.ok_or_else(|| Failure::not_found("token"))?);
     Ok(StatusCode::NO_CONTENT)

@@ -7,7 +7,7 @@ use axum::extract::State;
 use axum::http::StatusCode;
 use rapt_formats::CsvWriter;
 use rapt_protocol::admin::{PersonalLink, PersonalLinkRequest, PersonalLinks};
-use rapt_protocol::{Class, ClassId, ErrorCode, Invitation};
+use rapt_protocol::{Class, ErrorCode, Invitation};
 use rapt_store::ClassRow;
 
 use super::audit;
@@ -18,11 +18,6 @@ use crate::input::Body;
 use crate::routes::classes::describe;
 use crate::secrets;
 
-/// Gives a class a new code and link. The old ones admit nobody new; whoever has joined stays in.
-#[utoipa::path(
-    post, path = "/api/classes/{id}/code", params(("id" = ClassId, Path)), security(("session" = [])),
-    responses((status = OK, body = Class))
-)]
 pub(super) async fn renew_join_code(State(app): Shared, OwnClass(class): OwnClass) -> Result<Json<Class>> {
     let join_code = secrets::new_join_code();
     if !app.store.renew_join_code(class.id, &join_code).await? {
@@ -31,11 +26,6 @@ pub(super) async fn renew_join_code(State(app): Shared, OwnClass(class): OwnClas
     Ok(Json(describe(&app, ClassRow { join_code, ..class })))
 }
 
-/// Makes personal links. Each opens one student's place and history, on any device.
-#[utoipa::path(
-    post, path = "/api/classes/{id}/links", params(("id" = ClassId, Path)), security(("session" = [])),
-    request_body = PersonalLinkRequest, responses((status = CREATED, body = PersonalLinks))
-)]
 pub(super) async fn issue_personal_links(
     State(app): Shared,
     OwnClass(class): OwnClass,
@@ -62,10 +52,6 @@ pub(super) async fn issue_personal_links(
     Ok((StatusCode::CREATED, Json(PersonalLinks { links, csv })))
 }
 
-/// What the calling student is told of their class, whatever its code is by now.
-#[utoipa::path(
-    get, path = "/api/me/invitation", security(("student" = [])), responses((status = OK, body = Invitation))
-)]
 pub(super) async fn get_own_invitation(State(app): Shared, Student(student): Student) -> Result<Json<Invitation>> {
     let found = app.store.invitation(&app.store.join_code(student.class_id).await?).await?;
     found.map(|(_, invitation)| Json(invitation)).ok_or_else(|| Failure::not_found("class"))

@@ -20,11 +20,6 @@ const LONGEST_SNOOZE: u8 = 120;
 /// A flag is on the dashboard before the server that raised it has saved it.
 const SAVING_WAIT: Duration = Duration::from_millis(1500);
 
-/// Changes a running lesson's activity, or locks it.
-#[utoipa::path(
-    patch, path = "/api/lessons/{id}", params(("id" = LessonId, Path)), security(("session" = [])),
-    request_body = LessonChange, responses((status = OK, body = Lesson))
-)]
 pub(super) async fn change_lesson(
     State(app): Shared,
     OwnLesson { mut lesson, .. }: OwnLesson,
@@ -36,11 +31,6 @@ pub(super) async fn change_lesson(
     Ok(Json(lesson))
 }
 
-/// Acknowledges, snoozes or nudges a student who is connected, or asks the class for a check-in.
-#[utoipa::path(
-    post, path = "/api/lessons/{id}/actions", params(("id" = LessonId, Path)), security(("session" = [])),
-    request_body = Action, responses((status = NO_CONTENT))
-)]
 pub(super) async fn act_in_lesson(
     State(app): Shared,
     OwnLesson { lesson, .. }: OwnLesson,
@@ -83,11 +73,6 @@ fn may_nudge(app: &App, lesson: LessonId, student: StudentId) -> Result<()> {
     }
 }
 
-/// Marks a flag as wrong, or takes that back. One that still stands is cleared, and the student snoozed.
-#[utoipa::path(
-    put, path = "/api/lessons/{id}/verdict", params(("id" = LessonId, Path)), security(("session" = [])),
-    request_body = Verdict, responses((status = NO_CONTENT))
-)]
 pub(super) async fn judge_flag(
     State(app): Shared,
     OwnLesson { lesson, .. }: OwnLesson,

@@ -5,7 +5,7 @@ use axum::extract::State;
 use rapt_engagement::NudgeKind;
 use rapt_learn::Share;
 use rapt_protocol::classroom::{Estimate, NudgeEffect, StudentTimeline, Trends, WrongFlags};
-use rapt_protocol::{ClassId, ErrorCode, LessonId, StudentId};
+use rapt_protocol::{ErrorCode, StudentId};
 use rapt_store::Scope;
 use rapt_store::classroom::NudgeCount;
 use serde::Deserialize;
@@ -19,15 +19,11 @@ use crate::input::Filter;
 const LESSONS_IN_A_TREND: usize = 20;
 
 #[derive(Deserialize)]
+#[cfg_attr(test, derive(utoipa::IntoParams), into_params(parameter_in = Query))]
 pub(super) struct Whose {
     student: StudentId,
 }
 
-/// One student's lesson, 5 s at a time, with their flags and nudges.
-#[utoipa::path(
-    get, path = "/api/lessons/{id}/timeline", params(("id" = LessonId, Path), ("student" = StudentId, Query)), security(("session" = [])),
-    responses((status = OK, body = StudentTimeline))
-)]
 pub(super) async fn get_timeline(
     State(app): Shared,
     OwnLesson { lesson, .. }: OwnLesson,
@@ -39,11 +35,6 @@ pub(super) async fn get_timeline(
     app.store.timeline(lesson.id, student).await?.map(Json).ok_or_else(|| Failure::not_found("student in this lesson"))
 }
 
-/// The class and each student, over the last 20 lessons that have ended.
-#[utoipa::path(
-    get, path = "/api/classes/{id}/trends", params(("id" = ClassId, Path)), security(("session" = [])),
-    responses((status = OK, body = Trends))
-)]
 pub(super) async fn get_trends(State(app): Shared, OwnClass(class): OwnClass) -> Result<Json<Trends>> {
     let ended = app.store.lessons(class.id, None).await?.into_iter().filter(|lesson| lesson.ended_at.is_some());
     let mut lessons: Vec<_> = ended.take(LESSONS_IN_A_TREND).collect();
@@ -73,20 +64,10 @@ pub(super) fn effects(counts: &[NudgeCount]) -> Vec<NudgeEffect> {
     NudgeKind::ARMS.into_iter().filter(|_| !counts.is_empty()).map(effect).collect()
 }
 
-/// How often each automatic nudge, and no nudge, brought a student back, over the class's lessons.
-#[utoipa::path(
-    get, path = "/api/classes/{id}/nudges", params(("id" = ClassId, Path)), security(("session" = [])),
-    responses((status = OK, body = Vec<NudgeEffect>))
-)]
 pub(super) async fn get_nudge_effects(State(app): Shared, OwnClass(class): OwnClass) -> Result<Json<Vec<NudgeEffect>>> {
     Ok(Json(effects(&app.store.nudge_counts(class.id, None).await?)))
 }
 
-/// How many flags were raised, and how many of them teachers marked as wrong, for an admin.
-#[utoipa::path(
-    get, path = "/api/school/wrong-flags", security(("session" = [])),
-    responses((status = OK, body = Vec<WrongFlags>))
-)]
 pub(super) async fn get_wrong_flags(State(app): Shared, _: Admin) -> Result<Json<Vec<WrongFlags>>> {
     Ok(Json(app.store.wrong_flags().await?))
 }

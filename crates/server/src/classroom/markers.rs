@@ -64,21 +64,11 @@ pub(super) async fn read(
     Ok(markers)
 }
 
-/// A lesson's notes, changes of activity and check-ins, oldest first.
-#[utoipa::path(
-    get, path = "/api/lessons/{id}/markers", params(("id" = LessonId, Path)), security(("session" = [])),
-    responses((status = OK, body = Vec<Marker>))
-)]
 pub(super) async fn list_markers(State(app): Shared, OwnLesson { lesson, .. }: OwnLesson) -> Result<Json<Vec<Marker>>> {
     let (history, answers) = tokio::try_join!(app.store.settings_history(lesson.id), app.store.check_ins(lesson.id))?;
     Ok(Json(read(&app, &lesson, &history, &answers).await?))
 }
 
-/// Puts a note on a running lesson's timeline, at the present time.
-#[utoipa::path(
-    post, path = "/api/lessons/{id}/markers", params(("id" = LessonId, Path)), security(("session" = [])),
-    request_body = NewMarker, responses((status = NO_CONTENT))
-)]
 pub(super) async fn add_marker(
     State(app): Shared,
     OwnLesson { lesson, .. }: OwnLesson,
@@ -90,15 +80,11 @@ pub(super) async fn add_marker(
 }
 
 #[derive(Deserialize)]
+#[cfg_attr(test, derive(utoipa::IntoParams), into_params(parameter_in = Query))]
 pub(super) struct Which {
     at_ms: u32,
 }
 
-/// Removes a note.
-#[utoipa::path(
-    delete, path = "/api/lessons/{id}/markers", params(("id" = LessonId, Path), ("at_ms" = u32, Query)), security(("session" = [])),
-    responses((status = NO_CONTENT))
-)]
 pub(super) async fn remove_marker(
     State(app): Shared,
     OwnLesson { lesson, .. }: OwnLesson,

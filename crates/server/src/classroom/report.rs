@@ -5,7 +5,7 @@ use axum::extract::State;
 use rapt_engagement::{Activity, FlagKind, Mode};
 use rapt_formats::CsvWriter;
 use rapt_protocol::classroom::SMALLEST_GROUP;
-use rapt_protocol::{Figures, Lesson, LessonId, PeriodSums, Report, SavedFlag, SettingsSince};
+use rapt_protocol::{Figures, Lesson, PeriodSums, Report, SavedFlag, SettingsSince};
 use rapt_store::Scope;
 
 use super::{history, low_points, markers};
@@ -33,11 +33,6 @@ fn activity_at(lesson: &Lesson, history: &[SettingsSince], at_ms: u32) -> Activi
     history[..past].last().map(|step| step.settings.activity).unwrap_or_default()
 }
 
-/// Each student's totals and flags, the class's line with its markers and low points, and the lesson's settings.
-#[utoipa::path(
-    get, path = "/api/lessons/{id}/report", params(("id" = LessonId, Path)), security(("session" = [])),
-    responses((status = OK, body = Report))
-)]
 pub(super) async fn get_report(State(app): Shared, OwnLesson { mut lesson, .. }: OwnLesson) -> Result<Json<Report>> {
     hide_small_group(&app, &mut lesson).await?;
     let (store, totals_only) = (&app.store, hides_individuals(&app, &lesson).await?);
@@ -86,11 +81,6 @@ fn columns(mode: Mode, figures: &Figures, flags: &[SavedFlag]) -> Vec<(&'static 
     columns
 }
 
-/// A row for each student, or in totals-only mode one for the class. Flags that were marked as wrong are not counted.
-#[utoipa::path(
-    get, path = "/api/lessons/{id}/report.csv", params(("id" = LessonId, Path)), security(("session" = [])),
-    responses((status = OK, body = String, content_type = "text/csv"))
-)]
 pub(super) async fn get_report_csv(State(app): Shared, OwnLesson { mut lesson, .. }: OwnLesson) -> Result<Download> {
     hide_small_group(&app, &mut lesson).await?;
     let mode = app.store.settings(Scope::School).await?.effective.mode;

@@ -43,11 +43,6 @@ pub(super) async fn follow(app: &App) -> rapt_store::Result<()> {
     app.open_secrets.check(&app.store).await
 }
 
-/// Exempts a student from flags and nudges, in this lesson and all later ones, or ends that.
-#[utoipa::path(
-    put, path = "/api/students/{id}/exempt", params(("id" = StudentId, Path)), security(("session" = [])),
-    request_body = Exemption, responses((status = NO_CONTENT))
-)]
 pub(super) async fn exempt_student(
     State(app): Shared,
     OwnStudent(_, student): OwnStudent,
@@ -58,11 +53,6 @@ pub(super) async fn exempt_student(
     Ok(StatusCode::NO_CONTENT)
 }
 
-/// Sends a student out of a running lesson, or lets them back in. Nothing of theirs is erased.
-#[utoipa::path(
-    put, path = "/api/lessons/{id}/removal", params(("id" = LessonId, Path)), security(("session" = [])),
-    request_body = Removal, responses((status = NO_CONTENT))
-)]
 pub(super) async fn remove_student(
     State(app): Shared,
     OwnLesson { lesson, .. }: OwnLesson,

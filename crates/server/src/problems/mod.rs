@@ -15,10 +15,9 @@ use rapt_live::{Event, Seat, Seen};
 use rapt_protocol::classroom::Topic;
 use rapt_protocol::{ClassId, LessonState};
 use rapt_store::problems::ProblemRow;
-use utoipa_axum::router::OpenApiRouter;
-use utoipa_axum::routes;
 
 pub use learning::{FitFailure, evaluate_log, fit_outcome_models, store_sample_problems};
+pub(crate) use tutor::xapi;
 
 use crate::app::App;
 
@@ -56,23 +55,50 @@ pub(crate) fn start(app: &Arc<App>) {
     });
 }
 
-pub(crate) fn routes() -> OpenApiRouter<Arc<App>> {
-    OpenApiRouter::new()
-        .routes(routes!(insights::get_lesson_problems))
-        .routes(routes!(insights::get_class_problems, tutor::import::import_log))
-        .routes(routes!(insights::get_own_problems))
-        .routes(routes!(question_sets::list_question_sets, question_sets::add_question_set))
-        .routes(routes!(question_sets::replace_question_set, question_sets::delete_question_set))
-        .routes(routes!(questions::ask_questions, questions::close_questions))
-        .routes(routes!(questions::get_own_questions))
-        .routes(routes!(questions::act_on_question))
-        .routes(routes!(learning::get_outcome_evaluation, learning::fit_outcomes_now))
-        .routes(routes!(tutor::list_tutor_lessons))
-        .routes(routes!(tutor::add_problem_events))
-        .routes(routes!(signals::stream::stream_signals))
-        .routes(routes!(signals::webhooks::list_webhooks, signals::webhooks::add_webhook))
-        .routes(routes!(signals::webhooks::delete_webhook))
-        .merge(tutor::xapi::routes())
+routes! {
+    Arc<App>;
+    /// Who needs help, who is wheel-spinning, whether the class is ready to move on, and how each student's problems ended.
+    get "/api/lessons/{id}/problems" insights::get_lesson_problems, by session => OK LessonProblems;
+    /// How each student's problems ended and who is wheel-spinning, over all that is kept of a class.
+    get "/api/classes/{id}/problems" insights::get_class_problems, by session => OK ClassProblems;
+    /// Imports a tutor's log, ours or ASSISTments', as CSV or XLSX. Importing it again changes nothing.
+    post "/api/classes/{id}/problems" tutor::import::import_log, by session,
+        params(tutor::import::Options), body String as "text/csv" => OK LogImport;
+    /// How the calling student's problems ended.
+    get "/api/me/problems" insights::get_own_problems, by student => OK OwnProblems;
+    /// The caller's own question sets, by title.
+    get "/api/question-sets" question_sets::list_question_sets, by session => OK Vec<QuestionSet>;
+    /// Saves a set, for use in any of the caller's lessons.
+    post "/api/question-sets" question_sets::add_question_set, by session, body QuestionSetDraft => CREATED QuestionSet;
+    /// Replaces a set. Lessons keep the questions that they were sent.
+    put "/api/question-sets/{id}" question_sets::replace_question_set, by session,
+        body QuestionSetDraft => OK QuestionSet;
+    /// Deletes a set.
+    delete "/api/question-sets/{id}" question_sets::delete_question_set, by session => NO_CONTENT;
+    /// Sends questions to the students' pages, in place of any that are open.
+    post "/api/lessons/{id}/questions" questions::ask_questions, by session, body AskQuestions => NO_CONTENT;
+    /// Takes the open questions off the students' pages. For whoever is on one, it ends there.
+    delete "/api/lessons/{id}/questions" questions::close_questions, by session => NO_CONTENT;
+    /// Where the calling student stands with the open questions.
+    get "/api/me/questions" questions::get_own_questions, by student => OK OwnQuestions;
+    /// Sees, answers or skips the student's next question, or takes a hint. On any other question it changes nothing.
+    post "/api/me/questions/{id}" questions::act_on_question, by student, body QuestionAction => OK OwnQuestions;
+    /// How well outcomes can be predicted here, by feature set and by time seen. Null before the first fit.
+    get "/api/outcome-models" learning::get_outcome_evaluation, by session => OK Option<OutcomeEvaluation>;
+    /// Fits and evaluates the outcome models now, and answers when that is done.
+    post "/api/outcome-models" learning::fit_outcomes_now, by session => OK OutcomeEvaluation;
+    /// The running lessons of the caller's classes, with the ids of each class's students.
+    get "/api/tutor/lessons" tutor::list_tutor_lessons, by token => OK Vec<TutorLesson>;
+    /// Takes problem events, in any order. A bad one is refused by its position, and a repeated one changes nothing.
+    post "/api/tutor/events" tutor::add_problem_events, by token, body EventBatch<ProblemEvent> => OK EventReceipt;
+    /// Server-sent events for the caller's classes: a student is likely to give up, or their attention has changed.
+    get "/api/tutor/stream" signals::stream::stream_signals, by token => OK TutorSignal as "text/event-stream";
+    /// The school's webhooks, and how the last delivery to each went.
+    get "/api/webhooks" signals::webhooks::list_webhooks, by session => OK Vec<Webhook>;
+    /// Has the signals of every class sent to an address.
+    post "/api/webhooks" signals::webhooks::add_webhook, by session, body NewWebhook => CREATED AddedWebhook;
+    /// Removes a webhook.
+    delete "/api/webhooks/{id}" signals::webhooks::delete_webhook, by session => NO_CONTENT;
 }
 
 fn now_ms() -> i64 {

@@ -86,19 +86,10 @@ fn checked_set(app: &App, draft: QuestionSetDraft) -> Result<QuestionSetDraft> {
     Ok(QuestionSetDraft { title: input::name(app, "title", &draft.title)?, questions: checked(app, draft.questions)? })
 }
 
-/// The caller's own question sets, by title.
-#[utoipa::path(
-    get, path = "/api/question-sets", security(("session" = [])), responses((status = OK, body = Vec<QuestionSet>))
-)]
 pub(super) async fn list_question_sets(State(app): Shared, teacher: Staff) -> Result<Json<Vec<QuestionSet>>> {
     Ok(Json(app.store.question_sets(teacher.account.id).await?))
 }
 
-/// Saves a set, for use in any of the caller's lessons.
-#[utoipa::path(
-    post, path = "/api/question-sets", security(("session" = [])), request_body = QuestionSetDraft,
-    responses((status = CREATED, body = QuestionSet))
-)]
 pub(super) async fn add_question_set(
     State(app): Shared,
     teacher: Staff,
@@ -109,11 +100,6 @@ pub(super) async fn add_question_set(
     Ok((StatusCode::CREATED, Json(QuestionSet { id, title: set.title, questions: set.questions })))
 }
 
-/// Replaces a set. Lessons keep the questions that they were sent.
-#[utoipa::path(
-    put, path = "/api/question-sets/{id}", params(("id" = QuestionSetId, Path)), security(("session" = [])),
-    request_body = QuestionSetDraft, responses((status = OK, body = QuestionSet))
-)]
 pub(super) async fn replace_question_set(
     State(app): Shared,
     teacher: Staff,
@@ -126,11 +112,6 @@ pub(super) async fn replace_question_set(
     is_saved.then_some(Json(set)).ok_or_else(|| Failure::not_found("question set"))
 }
 
-/// Deletes a set.
-#[utoipa::path(
-    delete, path = "/api/question-sets/{id}", params(("id" = QuestionSetId, Path)), security(("session" = [])),
-    responses((status = NO_CONTENT))
-)]
 pub(super) async fn delete_question_set(
     State(app): Shared,
     teacher: Staff,

@@ -34,11 +34,6 @@ async fn replace_open(app: &App, lesson: LessonId, questions: &[Question]) -> Re
     Ok(StatusCode::NO_CONTENT)
 }
 
-/// Sends questions to the students' pages, in place of any that are open.
-#[utoipa::path(
-    post, path = "/api/lessons/{id}/questions", params(("id" = LessonId, Path)), security(("session" = [])),
-    request_body = AskQuestions, responses((status = NO_CONTENT))
-)]
 pub(super) async fn ask_questions(
     State(app): Shared,
     OwnLesson { lesson, .. }: OwnLesson,
@@ -47,11 +42,6 @@ pub(super) async fn ask_questions(
     replace_open(&app, lesson.id, &checked(&app, body.questions)?).await
 }
 
-/// Takes the open questions off the students' pages. For whoever is on one, it ends there.
-#[utoipa::path(
-    delete, path = "/api/lessons/{id}/questions", params(("id" = LessonId, Path)), security(("session" = [])),
-    responses((status = NO_CONTENT))
-)]
 pub(super) async fn close_questions(State(app): Shared, OwnLesson { lesson, .. }: OwnLesson) -> Result<StatusCode> {
     replace_open(&app, lesson.id, &[]).await
 }
@@ -83,10 +73,6 @@ fn for_student(open: &[OwnQuestionRow]) -> OwnQuestions {
     }
 }
 
-/// Where the calling student stands with the open questions.
-#[utoipa::path(
-    get, path = "/api/me/questions", security(("student" = [])), responses((status = OK, body = OwnQuestions))
-)]
 pub(super) async fn get_own_questions(State(app): Shared, Student(student): Student) -> Result<Json<OwnQuestions>> {
     Ok(Json(for_student(&app.store.own_questions(student.id).await?)))
 }
@@ -118,11 +104,6 @@ fn judge(row: &OwnQuestionRow, action: QuestionAction) -> Result<Option<(Step, O
     Ok(Some((step, None)))
 }
 
-/// Sees, answers or skips the student's next question, or takes a hint. On any other question it changes nothing.
-#[utoipa::path(
-    post, path = "/api/me/questions/{id}", params(("id" = QuestionId, Path)), security(("student" = [])),
-    request_body = QuestionAction, responses((status = OK, body = OwnQuestions))
-)]
 pub(super) async fn act_on_question(
     State(app): Shared,
     Student(student): Student,

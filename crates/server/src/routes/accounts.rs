@@ -20,17 +20,10 @@ pub(super) async fn checked(app: &App, account: NewAccount) -> Result<NewAccount
     })
 }
 
-/// Lists the staff, for an admin.
-#[utoipa::path(get, path = "/api/accounts", security(("session" = [])), responses((status = OK, body = Vec<Account>)))]
 pub(super) async fn list_accounts(State(app): Shared, _: Admin) -> Result<Json<Vec<Account>>> {
     Ok(Json(app.store.accounts().await?))
 }
 
-/// Adds a teacher or an admin, for an admin.
-#[utoipa::path(
-    post, path = "/api/accounts", security(("session" = [])), request_body = NewAccount,
-    responses((status = CREATED, body = Account))
-)]
 pub(super) async fn add_account(
     State(app): Shared,
     _: Admin,

@@ -1,6 +1,5 @@
 //! What a supervisor, a monitor or a programmer asks of the server itself.
 
-use std::sync::LazyLock;
 use std::time::Duration;
 
 use axum::extract::State;
@@ -12,22 +11,18 @@ use crate::app::Shared;
 use crate::error::{Failure, Result};
 use crate::input::Filter;
 
-#[derive(serde::Deserialize, utoipa::IntoParams)]
-#[into_params(parameter_in = Query)]
+#[derive(serde::Deserialize)]
+#[cfg_attr(test, derive(utoipa::IntoParams), into_params(parameter_in = Query))]
 pub(super) struct Readiness {
     /// For a load balancer: lessons go on while the database is away.
     #[serde(default)]
     ignore_database: bool,
 }
 
-/// The process is alive.
-#[utoipa::path(get, path = "/healthz", responses((status = OK, body = str)))]
 pub(super) async fn alive() -> &'static str {
     "ok"
 }
 
-/// The models are loaded, the database answers, and the server is not about to stop.
-#[utoipa::path(get, path = "/readyz", params(Readiness), responses((status = OK, body = str)))]
 pub(super) async fn ready(State(app): Shared, Filter(asked): Filter<Readiness>) -> Result<&'static str> {
     if app.draining.is_cancelled() {
         return Err(Failure::new(ErrorCode::Unavailable, "The server is about to stop."));
@@ -38,11 +33,8 @@ pub(super) async fn ready(State(app): Shared, Filter(asked): Filter<Readiness>) 
     Ok("ok")
 }
 
-/// This document.
-#[utoipa::path(get, path = "/api/openapi.json", responses((status = OK, body = Object)))]
 pub(super) async fn openapi() -> impl IntoResponse {
-    static JSON: LazyLock<String> = LazyLock::new(|| super::document().to_pretty_json().expect("it is plain data"));
-    ([(CONTENT_TYPE, "application/json")], JSON.as_str())
+    ([(CONTENT_TYPE, "application/json")], include_str!("../../../../docs/openapi.json"))
 }
 
 pub(super) async fn metrics(State(app): Shared) -> Result<impl IntoResponse> {

@@ -29,10 +29,6 @@ async fn look_up(app: &App, peer: SocketAddr, typed: &str) -> Result<(ClassId, I
     Ok(found)
 }
 
-/// What a student is told of a class before they join it.
-#[utoipa::path(
-    get, path = "/api/join/{code}", params(("code" = String, Path)), responses((status = OK, body = Invitation))
-)]
 pub(super) async fn get_invitation(
     State(app): Shared,
     ConnectInfo(peer): ConnectInfo<SocketAddr>,
@@ -41,11 +37,6 @@ pub(super) async fn get_invitation(
     Ok(Json(look_up(&app, peer, &code).await?.1))
 }
 
-/// Makes a new student in the class, whatever the name.
-#[utoipa::path(
-    post, path = "/api/join/{code}", params(("code" = String, Path)), request_body = Join,
-    responses((status = CREATED, body = Identity))
-)]
 pub(super) async fn join(
     State(app): Shared,
     ConnectInfo(peer): ConnectInfo<SocketAddr>,
@@ -59,14 +50,10 @@ pub(super) async fn join(
     Ok((StatusCode::CREATED, Json(Identity { id, name, secret })))
 }
 
-/// The calling student's totals and flags, for each lesson.
-#[utoipa::path(get, path = "/api/me", security(("student" = [])), responses((status = OK, body = OwnData)))]
 pub(super) async fn get_own_data(State(app): Shared, Student(student): Student) -> Result<Json<OwnData>> {
     Ok(Json(app.store.own_data(student).await?))
 }
 
-/// Erases the calling student, with all their readings.
-#[utoipa::path(delete, path = "/api/me", security(("student" = [])), responses((status = NO_CONTENT)))]
 pub(super) async fn erase_own_data(State(app): Shared, Student(student): Student) -> Result<StatusCode> {
     app.erase_student(student.id).await?;
     Ok(StatusCode::NO_CONTENT)

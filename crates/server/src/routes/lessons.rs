@@ -7,7 +7,7 @@ use axum::extract::rejection::QueryRejection;
 use axum::extract::{Query, State};
 use axum::http::StatusCode;
 use chrono::{DateTime, Datelike, Utc};
-use rapt_protocol::{ClassId, ErrorCode, Figures, Lesson, LessonId, NewLesson};
+use rapt_protocol::{ErrorCode, Figures, Lesson, LessonId, NewLesson};
 use serde::Deserialize;
 
 use crate::app::{App, Shared};
@@ -20,6 +20,7 @@ use crate::input::{self, Body};
 const LAST_WORDS: Duration = Duration::from_secs(1);
 
 #[derive(Deserialize)]
+#[cfg_attr(test, derive(utoipa::IntoParams), into_params(parameter_in = Query))]
 pub(super) struct Page {
     before: Option<DateTime<Utc>>,
 }
@@ -30,12 +31,6 @@ async fn read(app: &App, teacher: &Staff, id: LessonId) -> Result<Json<Lesson>> 
     Ok(Json(lesson))
 }
 
-/// A class's lessons, newest first and 50 at a time. For the next page, give the last `started_at` as `before`.
-#[utoipa::path(
-    get, path = "/api/classes/{id}/lessons",
-    params(("id" = ClassId, Path), ("before" = Option<DateTime<Utc>>, Query)),
-    security(("session" = [])), responses((status = OK, body = Vec<Lesson>))
-)]
 pub(super) async fn list_lessons(
     State(app): Shared,
     OwnClass(class): OwnClass,
@@ -50,11 +45,6 @@ pub(super) async fn list_lessons(
     Ok(Json(lessons))
 }
 
-/// Starts a lesson. Students who are waiting are let in.
-#[utoipa::path(
-    post, path = "/api/classes/{id}/lessons", params(("id" = ClassId, Path)), security(("session" = [])),
-    request_body = NewLesson, responses((status = CREATED, body = Lesson))
-)]
 pub(super) async fn start_lesson(
     State(app): Shared,
     teacher: Staff,
@@ -69,11 +59,6 @@ pub(super) async fn start_lesson(
     Ok((StatusCode::CREATED, read(&app, &teacher, state.id).await?))
 }
 
-/// One lesson, with the class's totals.
-#[utoipa::path(
-    get, path = "/api/lessons/{id}", params(("id" = LessonId, Path)), security(("session" = [])),
-    responses((status = OK, body = Lesson))
-)]
 pub(super) async fn get_lesson(State(app): Shared, OwnLesson { mut lesson, .. }: OwnLesson) -> Json<Lesson> {
     // A dashboard must open while the database is away, and needs no figures for that.
     if hide_small_group(&app, &mut lesson).await.is_err() {
@@ -82,11 +67,6 @@ pub(super) async fn get_lesson(State(app): Shared, OwnLesson { mut lesson, .. }:
     Json(lesson)
 }
 
-/// Ends a lesson. Ending it again changes nothing.
-#[utoipa::path(
-    post, path = "/api/lessons/{id}/end", params(("id" = LessonId, Path)), security(("session" = [])),
-    responses((status = OK, body = Lesson))
-)]
 pub(super) async fn end_lesson(State(app): Shared, OwnLesson { lesson, teacher }: OwnLesson) -> Result<Json<Lesson>> {
     let running = app.live.lesson(lesson.id);
     app.announce_lessons(app.store.end_lesson(lesson.id).await?);

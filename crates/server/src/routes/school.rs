@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use axum::Json;
 use axum::extract::State;
 use rapt_engagement::Mode;
-use rapt_protocol::{ErrorCode, Location, NewAccount, Role, School, SchoolChange, Session, SettingName, Setup};
+use rapt_protocol::{ErrorCode, Location, NewAccount, Role, School, SchoolChange, SettingName, Setup};
 
 use super::accounts;
 use super::session::{SignedIn, sign_in_as};
@@ -28,8 +28,6 @@ fn check_mode(location: Location, mode: Mode) -> Result<()> {
     Ok(())
 }
 
-/// Sets up the school and its first admin, once, with the token that the server printed.
-#[utoipa::path(post, path = "/api/setup", request_body = Setup, responses((status = OK, body = Session)))]
 pub(super) async fn set_up(State(app): Shared, Body(body): Body<Setup>) -> Result<SignedIn> {
     let done = || Failure::new(ErrorCode::Conflict, "This school is set up already. Sign in.");
     if app.store.school().await?.is_some() {
@@ -46,17 +44,10 @@ pub(super) async fn set_up(State(app): Shared, Body(body): Body<Setup>) -> Resul
     sign_in_as(&app, app.store.set_up(&school_name, location, mode, admin).await?.ok_or_else(done)?).await
 }
 
-/// The school's name, mode, retention and locks.
-#[utoipa::path(get, path = "/api/school", security(("session" = [])), responses((status = OK, body = School)))]
 pub(super) async fn get_school(State(app): Shared, _: Staff) -> Result<Json<School>> {
     read(&app).await.map(Json)
 }
 
-/// Changes the fields given, for an admin.
-#[utoipa::path(
-    patch, path = "/api/school", security(("session" = [])), request_body = SchoolChange,
-    responses((status = OK, body = School))
-)]
 pub(super) async fn change_school(
     State(app): Shared,
     _: Admin,

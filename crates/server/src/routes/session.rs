@@ -37,8 +37,6 @@ async fn check_password(app: &App, peer: SocketAddr, email: &str, password: Stri
     limiters.wrong_sign_in.take(network).map(|()| None)
 }
 
-/// Who is signed in, if anyone, and whether the school is set up.
-#[utoipa::path(get, path = "/api/session", responses((status = OK, body = Session)))]
 pub(super) async fn get_session(State(app): Shared, headers: HeaderMap) -> Result<Json<Session>> {
     let by_database = async { describe(&app, Staff::find(&app, &headers).await?.map(|staff| staff.account)).await };
     by_database.await.or_else(|failure| {
@@ -48,8 +46,6 @@ pub(super) async fn get_session(State(app): Shared, headers: HeaderMap) -> Resul
     })
 }
 
-/// Signs in, and sets the session cookie.
-#[utoipa::path(post, path = "/api/session", request_body = SignIn, responses((status = OK, body = Session)))]
 pub(super) async fn sign_in(
     State(app): Shared,
     ConnectInfo(peer): ConnectInfo<SocketAddr>,
@@ -60,15 +56,11 @@ pub(super) async fn sign_in(
     sign_in_as(&app, account.ok_or_else(wrong)?).await
 }
 
-/// Signs in with the link that `rapt demo` prints. A real school has no such links.
-#[utoipa::path(post, path = "/api/session/link", request_body = SignInLink, responses((status = OK, body = Session)))]
 pub(super) async fn sign_in_by_link(State(app): Shared, Body(body): Body<SignInLink>) -> Result<SignedIn> {
     let account = app.store.session_account(&secrets::hash(&body.token)).await?.filter(|_| app.config.demo);
     sign_in_as(&app, account.ok_or_else(|| Failure::new(ErrorCode::Unauthenticated, "This link does not work."))?).await
 }
 
-/// Signs out.
-#[utoipa::path(delete, path = "/api/session", security(("session" = [])), responses((status = NO_CONTENT)))]
 pub(super) async fn sign_out(State(app): Shared, staff: Result<Staff>) -> Result<(StatusCode, SetCookie)> {
     let ended = async { Ok::<_, Failure>(app.store.end_session(&staff?.session).await?) };
     match ended.await {
@@ -78,11 +70,6 @@ pub(super) async fn sign_out(State(app): Shared, staff: Result<Staff>) -> Result
     }
 }
 
-/// Changes the caller's password, and ends their other sessions.
-#[utoipa::path(
-    put, path = "/api/session/password", security(("session" = [])), request_body = PasswordChange,
-    responses((status = NO_CONTENT))
-)]
 pub(super) async fn change_password(
     State(app): Shared,
     ConnectInfo(peer): ConnectInfo<SocketAddr>,

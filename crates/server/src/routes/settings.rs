@@ -3,7 +3,7 @@
 use axum::Json;
 use axum::extract::State;
 use rapt_engagement::{Mode, Overrides};
-use rapt_protocol::{ClassId, ErrorCode, LessonId, SettingsLevel};
+use rapt_protocol::{ErrorCode, SettingsLevel};
 use rapt_store::Scope;
 
 use super::school;
@@ -33,37 +33,18 @@ async fn set(app: &App, scope: Scope, overrides: Overrides) -> Level {
     get(app, scope).await
 }
 
-/// The school's defaults.
-#[utoipa::path(
-    get, path = "/api/school/settings", security(("session" = [])), responses((status = OK, body = SettingsLevel))
-)]
 pub(super) async fn get_school_settings(State(app): Shared, _: Staff) -> Level {
     get(&app, Scope::School).await
 }
 
-/// Replaces the school's defaults, for an admin.
-#[utoipa::path(
-    put, path = "/api/school/settings", security(("session" = [])), request_body = Overrides,
-    responses((status = OK, body = SettingsLevel))
-)]
 pub(super) async fn set_school_settings(State(app): Shared, _: Admin, Body(overrides): Body<Overrides>) -> Level {
     set(&app, Scope::School, overrides).await
 }
 
-/// A class's settings.
-#[utoipa::path(
-    get, path = "/api/classes/{id}/settings", params(("id" = ClassId, Path)), security(("session" = [])),
-    responses((status = OK, body = SettingsLevel))
-)]
 pub(super) async fn get_class_settings(State(app): Shared, OwnClass(class): OwnClass) -> Level {
     get(&app, Scope::Class(class.id)).await
 }
 
-/// Replaces what a class sets for itself.
-#[utoipa::path(
-    put, path = "/api/classes/{id}/settings", params(("id" = ClassId, Path)), security(("session" = [])),
-    request_body = Overrides, responses((status = OK, body = SettingsLevel))
-)]
 pub(super) async fn set_class_settings(
     State(app): Shared,
     OwnClass(class): OwnClass,
@@ -72,20 +53,10 @@ pub(super) async fn set_class_settings(
     set(&app, Scope::Class(class.id), overrides).await
 }
 
-/// A lesson's settings. Once it has ended, `effective` is what it last ran with.
-#[utoipa::path(
-    get, path = "/api/lessons/{id}/settings", params(("id" = LessonId, Path)), security(("session" = [])),
-    responses((status = OK, body = SettingsLevel))
-)]
 pub(super) async fn get_lesson_settings(State(app): Shared, OwnLesson { lesson, .. }: OwnLesson) -> Level {
     get(&app, Scope::Lesson(lesson.class_id, lesson.id)).await
 }
 
-/// Replaces what a running lesson sets for itself.
-#[utoipa::path(
-    put, path = "/api/lessons/{id}/settings", params(("id" = LessonId, Path)), security(("session" = [])),
-    request_body = Overrides, responses((status = OK, body = SettingsLevel))
-)]
 pub(super) async fn set_lesson_settings(
     State(app): Shared,
     OwnLesson { lesson, .. }: OwnLesson,

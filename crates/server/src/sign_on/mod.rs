@@ -14,31 +14,52 @@ use axum::routing::get;
 pub(crate) use key_sets::KeySets;
 pub(crate) use page::takes_posts_from_anywhere;
 use rapt_protocol::ErrorCode;
-use utoipa_axum::router::OpenApiRouter;
-use utoipa_axum::routes;
 
 use crate::app::App;
 use crate::error::Failure;
 
-pub(crate) fn routes() -> OpenApiRouter<Arc<App>> {
-    OpenApiRouter::new()
+routes! {
+    Arc<App>;
+    /// The providers and platforms, and the addresses to give them, for an admin.
+    get "/api/school/sign-on" registration::get_sign_on_setup, by session => OK SignOnSetup;
+    /// Registers an OpenID Connect provider, after reading its discovery document.
+    post "/api/school/oidc-providers" registration::add_provider, by session,
+        body OidcRegistration => CREATED OidcProvider;
+    /// Changes a provider, and reads its discovery document anew.
+    put "/api/school/oidc-providers/{id}" registration::change_provider, by session,
+        body OidcRegistration => OK OidcProvider;
+    /// Removes a provider. Whoever is signed in stays so.
+    delete "/api/school/oidc-providers/{id}" registration::remove_provider, by session => NO_CONTENT;
+    /// Registers an LTI 1.3 platform.
+    post "/api/school/lti-platforms" registration::add_platform, by session, body LtiSettings => CREATED LtiPlatform;
+    /// Changes a platform, but for its issuer.
+    put "/api/school/lti-platforms/{id}" registration::change_platform, by session, body LtiSettings => OK LtiPlatform;
+    /// Removes a platform. Its classes and teachers stay.
+    delete "/api/school/lti-platforms/{id}" registration::remove_platform, by session => NO_CONTENT;
+    /// The school's ways of signing in without a password.
+    get "/api/sign-on" oidc::list_sign_on_options => OK Vec<SignOnOption>;
+    /// Says where to send the browser to sign in with a provider.
+    post "/api/sign-on/oidc/start" oidc::start_oidc, body OidcStart => OK SignOnDeparture;
+    /// Takes the provider's answer. It signs a member of staff in, or admits a student to the class.
+    post "/api/sign-on/oidc/finish" oidc::finish_oidc, body OidcFinish => OK SignOnOutcome;
+    /// Says where to send the browser, for a platform's login request.
+    post "/api/sign-on/lti/start" lti::launch::start_lti, body LtiStart => OK SignOnDeparture;
+    /// Takes a launch. It signs an instructor in to the course's class, or admits a learner to it.
+    post "/api/sign-on/lti/finish" lti::launch::finish_lti, body LtiFinish => OK SignOnOutcome;
+    /// This server's public key, as a JSON Web Key Set. It is empty until a platform has been registered.
+    get "/api/sign-on/lti/keys" lti::key::get_lti_keys => OK Object;
+    /// The course that the class was made from, or null.
+    get "/api/classes/{id}/course" lti::roster::get_course, by session => OK Option<LinkedCourse>;
+    /// Reads the course's roster now. If the platform fails, `sync_fault` says why.
+    post "/api/classes/{id}/course/sync" lti::roster::sync_course, by session => OK LinkedCourse;
+}
+
+pub(crate) fn pages() -> axum::Router<Arc<App>> {
+    axum::Router::new()
         .route(page::OIDC_START, get(page::serve))
         .route(page::OIDC_RETURN, get(page::serve))
         .route(page::LTI_LOGIN, get(page::serve).post(page::serve))
         .route(page::LTI_LAUNCH, get(page::serve).post(page::serve))
-        .routes(routes!(registration::get_sign_on_setup))
-        .routes(routes!(registration::add_provider))
-        .routes(routes!(registration::change_provider, registration::remove_provider))
-        .routes(routes!(registration::add_platform))
-        .routes(routes!(registration::change_platform, registration::remove_platform))
-        .routes(routes!(oidc::list_sign_on_options))
-        .routes(routes!(oidc::start_oidc))
-        .routes(routes!(oidc::finish_oidc))
-        .routes(routes!(lti::launch::start_lti))
-        .routes(routes!(lti::launch::finish_lti))
-        .routes(routes!(lti::key::get_lti_keys))
-        .routes(routes!(lti::roster::get_course))
-        .routes(routes!(lti::roster::sync_course))
 }
 
 fn refused(message: impl Into<String>) -> Failure {

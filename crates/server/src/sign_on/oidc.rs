@@ -68,8 +68,6 @@ fn client(app: &App, provider: &ProviderRow, metadata: &CoreProviderMetadata) ->
         .set_redirect_uri(RedirectUrl::from_url(app.link(page::OIDC_RETURN)))
 }
 
-/// The school's ways of signing in without a password.
-#[utoipa::path(get, path = "/api/sign-on", responses((status = OK, body = Vec<SignOnOption>)))]
 pub(super) async fn list_sign_on_options(State(app): Shared) -> Result<Json<Vec<SignOnOption>>> {
     let option = |ProviderRow { id, settings, .. }| {
         let OidcSettings { name, for_staff, for_students, .. } = settings.0;
@@ -78,10 +76,6 @@ pub(super) async fn list_sign_on_options(State(app): Shared) -> Result<Json<Vec<
     Ok(Json(app.store.oidc_providers().await?.into_iter().map(option).collect()))
 }
 
-/// Says where to send the browser to sign in with a provider.
-#[utoipa::path(
-    post, path = "/api/sign-on/oidc/start", request_body = OidcStart, responses((status = OK, body = SignOnDeparture))
-)]
 pub(super) async fn start_oidc(State(app): Shared, Body(body): Body<OidcStart>) -> Result<Json<SignOnDeparture>> {
     let (provider, attempt) = (provider(&app, body.provider.0).await?, Attempt::new(body.provider.0));
     let (state, nonce) = (CsrfToken::new(attempt.state()), Nonce::new(attempt.nonce()));
@@ -95,10 +89,6 @@ pub(super) async fn start_oidc(State(app): Shared, Body(body): Body<OidcStart>) 
     Ok(Json(attempt.depart(url)))
 }
 
-/// Takes the provider's answer. It signs a member of staff in, or admits a student to the class.
-#[utoipa::path(
-    post, path = "/api/sign-on/oidc/finish", request_body = OidcFinish, responses((status = OK, body = SignOnOutcome))
-)]
 pub(super) async fn finish_oidc(
     State(app): Shared,
     ConnectInfo(peer): ConnectInfo<SocketAddr>,

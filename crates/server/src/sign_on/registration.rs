@@ -121,10 +121,6 @@ async fn save_platform(app: &App, id: LtiPlatformId, body: LtiSettings) -> Resul
     Ok(Json(LtiPlatform { id, settings }))
 }
 
-/// The providers and platforms, and the addresses to give them, for an admin.
-#[utoipa::path(
-    get, path = "/api/school/sign-on", security(("session" = [])), responses((status = OK, body = SignOnSetup))
-)]
 pub(super) async fn get_sign_on_setup(State(app): Shared, _: Admin) -> Result<Json<SignOnSetup>> {
     let providers = app.store.oidc_providers().await?.into_iter().map(describe).collect::<Result<_>>()?;
     Ok(Json(SignOnSetup {
@@ -137,11 +133,6 @@ pub(super) async fn get_sign_on_setup(State(app): Shared, _: Admin) -> Result<Js
     }))
 }
 
-/// Registers an OpenID Connect provider, after reading its discovery document.
-#[utoipa::path(
-    post, path = "/api/school/oidc-providers", security(("session" = [])), request_body = OidcRegistration,
-    responses((status = CREATED, body = OidcProvider))
-)]
 pub(super) async fn add_provider(
     State(app): Shared,
     _: Admin,
@@ -150,11 +141,6 @@ pub(super) async fn add_provider(
     Ok((StatusCode::CREATED, save_provider(&app, None, body).await?))
 }
 
-/// Changes a provider, and reads its discovery document anew.
-#[utoipa::path(
-    put, path = "/api/school/oidc-providers/{id}", params(("id" = OidcProviderId, Path)), security(("session" = [])),
-    request_body = OidcRegistration, responses((status = OK, body = OidcProvider))
-)]
 pub(super) async fn change_provider(
     State(app): Shared,
     _: Admin,
@@ -164,11 +150,6 @@ pub(super) async fn change_provider(
     save_provider(&app, Some(oidc::provider(&app, id.0).await?), body).await
 }
 
-/// Removes a provider. Whoever is signed in stays so.
-#[utoipa::path(
-    delete, path = "/api/school/oidc-providers/{id}", params(("id" = OidcProviderId, Path)),
-    security(("session" = [])), responses((status = NO_CONTENT))
-)]
 pub(super) async fn remove_provider(
     State(app): Shared,
     _: Admin,
@@ -178,11 +159,6 @@ pub(super) async fn remove_provider(
     Ok(StatusCode::NO_CONTENT)
 }
 
-/// Registers an LTI 1.3 platform.
-#[utoipa::path(
-    post, path = "/api/school/lti-platforms", security(("session" = [])), request_body = LtiSettings,
-    responses((status = CREATED, body = LtiPlatform))
-)]
 pub(super) async fn add_platform(
     State(app): Shared,
     _: Admin,
@@ -191,11 +167,6 @@ pub(super) async fn add_platform(
     Ok((StatusCode::CREATED, save_platform(&app, Uuid::new_v4().into(), body).await?))
 }
 
-/// Changes a platform, but for its issuer.
-#[utoipa::path(
-    put, path = "/api/school/lti-platforms/{id}", params(("id" = LtiPlatformId, Path)), security(("session" = [])),
-    request_body = LtiSettings, responses((status = OK, body = LtiPlatform))
-)]
 pub(super) async fn change_platform(
     State(app): Shared,
     _: Admin,
@@ -209,11 +180,6 @@ pub(super) async fn change_platform(
     save_platform(&app, id, body).await
 }
 
-/// Removes a platform. Its classes and teachers stay.
-#[utoipa::path(
-    delete, path = "/api/school/lti-platforms/{id}", params(("id" = LtiPlatformId, Path)), security(("session" = [])),
-    responses((status = NO_CONTENT))
-)]
 pub(super) async fn remove_platform(
     State(app): Shared,
     _: Admin,

@@ -4,18 +4,13 @@ use axum::extract::State;
 use axum::extract::ws::Message;
 use axum::response::Response;
 use rapt_live::{Event, Viewer};
-use rapt_protocol::{LessonId, ToTeacher};
+use rapt_protocol::ToTeacher;
 
 use super::{Heard, Link, Upgrade, accept, json, ping};
 use crate::app::Shared;
 use crate::auth::OwnLesson;
 use crate::error::Result;
 
-/// A WebSocket that carries the live dashboard: a snapshot, then deltas.
-#[utoipa::path(
-    get, path = "/api/lessons/{id}/socket", params(("id" = LessonId, Path)), security(("session" = [])),
-    responses((status = SWITCHING_PROTOCOLS))
-)]
 pub(crate) async fn watch_lesson(
     State(app): Shared,
     OwnLesson { lesson, teacher }: OwnLesson,

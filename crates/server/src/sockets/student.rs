@@ -53,8 +53,6 @@ fn refused(refusal: Refusal) -> Farewell {
     }
 }
 
-/// A WebSocket that carries a student's frames and readings. Its first message holds their secret.
-#[utoipa::path(get, path = "/api/student/socket", responses((status = SWITCHING_PROTOCOLS)))]
 pub(crate) async fn attend_lesson(State(app): Shared, upgrade: Upgrade) -> Result<Response> {
     let max_message =
         (TOLERATED_EXCESS * app.config.limits.frame.max_frame_bytes as usize + FrameHeader::LENGTH).max(MAX_TEXT);

@@ -5,9 +5,7 @@ use std::ops::RangeInclusive;
 use axum::Json;
 use axum::extract::State;
 use axum::http::StatusCode;
-use rapt_protocol::studies::{
-    NewRater, NewStudy, RaterId, RaterInvitation, Study, StudyDetail, StudyId, StudyOverview,
-};
+use rapt_protocol::studies::{NewRater, NewStudy, RaterId, RaterInvitation, Study, StudyDetail, StudyOverview};
 
 use super::access::{OwnStudy, Researcher, ended, impossible};
 use super::schemes;
@@ -22,8 +20,6 @@ fn within(field: &str, value: u16, range: RangeInclusive<u16>) -> Result<()> {
     range.contains(&value).then_some(()).ok_or_else(|| Failure::invalid(field, message()))
 }
 
-/// The school's studies, and what a new one can be made of, for an admin.
-#[utoipa::path(get, path = "/api/studies", security(("session" = [])), responses((status = OK, body = StudyOverview)))]
 pub(super) async fn list_studies(State(app): Shared, _: Researcher) -> Result<Json<StudyOverview>> {
     Ok(Json(StudyOverview {
         studies: app.store.studies(None).await?,
@@ -33,11 +29,6 @@ pub(super) async fn list_studies(State(app): Shared, _: Researcher) -> Result<Js
     }))
 }
 
-/// Opens a study. Its classes' students are then asked whether they will take part.
-#[utoipa::path(
-    post, path = "/api/studies", security(("session" = [])), request_body = NewStudy,
-    responses((status = CREATED, body = Study))
-)]
 pub(super) async fn open_study(
     State(app): Shared,
     _: Researcher,
@@ -68,31 +59,16 @@ pub(super) async fn open_study(
     Ok((StatusCode::CREATED, Json(study)))
 }
 
-/// A study with its raters, participants and models, for an admin.
-#[utoipa::path(
-    get, path = "/api/studies/{id}", params(("id" = StudyId, Path)), security(("session" = [])),
-    responses((status = OK, body = StudyDetail))
-)]
 pub(super) async fn get_study(State(app): Shared, OwnStudy(study): OwnStudy) -> Result<Json<StudyDetail>> {
     app.store.study_detail(study.id).await?.map(Json).ok_or_else(|| Failure::not_found("study"))
 }
 
-/// Ends a study: its clips are erased and its raters shut out. Its labels stay until its retention has passed.
-#[utoipa::path(
-    post, path = "/api/studies/{id}/end", params(("id" = StudyId, Path)), security(("session" = [])),
-    responses((status = NO_CONTENT))
-)]
 pub(super) async fn end_study(State(app): Shared, OwnStudy(study): OwnStudy) -> Result<StatusCode> {
     app.store.end_study(study.id).await?;
     super::consent::tell_students(&app);
     Ok(StatusCode::NO_CONTENT)
 }
 
-/// Erases a study with all that it holds, its models too.
-#[utoipa::path(
-    delete, path = "/api/studies/{id}", params(("id" = StudyId, Path)), security(("session" = [])),
-    responses((status = NO_CONTENT))
-)]
 pub(super) async fn erase_study(State(app): Shared, OwnStudy(study): OwnStudy) -> Result<StatusCode> {
     app.store.erase_study(study.id).await?;
     super::consent::tell_students(&app);
@@ -107,11 +83,6 @@ async fn invite(app: &App, rater: RaterId) -> Result<(StatusCode, Json<RaterInvi
     Ok((StatusCode::CREATED, Json(RaterInvitation { rater, link: app.link(&format!("/rate#{token}")).into() })))
 }
 
-/// Adds a rater, and makes their invitation.
-#[utoipa::path(
-    post, path = "/api/studies/{id}/raters", params(("id" = StudyId, Path)), security(("session" = [])),
-    request_body = NewRater, responses((status = CREATED, body = RaterInvitation))
-)]
 pub(super) async fn add_rater(
     State(app): Shared,
     OwnStudy(study): OwnStudy,
@@ -123,11 +94,6 @@ pub(super) async fn add_rater(
     invite(&app, app.store.add_rater(study.id, &input::name(&app, "name", &new.name)?).await?).await
 }
 
-/// Makes a new invitation for a rater, and ends the access that they had.
-#[utoipa::path(
-    post, path = "/api/study-raters/{id}/access", params(("id" = RaterId, Path)), security(("session" = [])),
-    responses((status = CREATED, body = RaterInvitation))
-)]
 pub(super) async fn invite_rater_again(
     State(app): Shared,
     _: Researcher,
@@ -136,11 +102,6 @@ pub(super) async fn invite_rater_again(
     invite(&app, rater).await
 }
 
-/// Ends a rater's access. Their labels stay.
-#[utoipa::path(
-    delete, path = "/api/study-raters/{id}/access", params(("id" = RaterId, Path)), security(("session" = [])),
-    responses((status = NO_CONTENT))
-)]
 pub(super) async fn shut_rater_out(
     State(app): Shared,
     _: Researcher,

@@ -8,7 +8,6 @@ use rapt_engagement::{Attention, Emotion};
 use rapt_learn::study::{Confusion, Rating, Scores, SurveyRow, Vote, majority, mappings};
 use rapt_protocol::studies::{
     ComparedLabel, ComparisonKind, LabelComparison, LabelLevel, LabelScores, QuestionAnalysis, Study, StudyAnalysis,
-    StudyId,
 };
 use rapt_store::Scope;
 use rapt_store::studies::{LabelRow, Measures, StudyData};
@@ -187,11 +186,6 @@ fn analyse(study: &Study, mut data: StudyData, threshold: f64) -> StudyAnalysis 
     }
 }
 
-/// Agreement, consensus, the mappings between schemes, and how the product's readings fare.
-#[utoipa::path(
-    get, path = "/api/studies/{id}/analysis", params(("id" = StudyId, Path)), security(("session" = [])),
-    responses((status = OK, body = StudyAnalysis))
-)]
 pub(super) async fn get_study_analysis(State(app): Shared, OwnStudy(study): OwnStudy) -> Result<Json<StudyAnalysis>> {
     let threshold = app.store.settings(Scope::School).await?.effective.threshold;
     let data = app.store.study_data(study.id, false).await?;

@@ -46,11 +46,6 @@ pub(super) async fn events(
     Ok(events)
 }
 
-/// A clip's pictures and sound, with the student's problem events.
-#[utoipa::path(
-    get, path = "/api/rater/clips/{id}", params(("id" = ClipId, Path)), security(("rater" = [])),
-    responses((status = OK, body = RaterClip))
-)]
 pub(super) async fn get_clip(State(app): Shared, rater: Rater, Param(id): Param<ClipId>) -> Result<Json<RaterClip>> {
     let row = find(&app, &rater, id).await?;
     let mut clip = RaterClip { length_ms: row.length_ms as u32, frames: Vec::new(), sound: None, events: Vec::new() };
@@ -68,11 +63,6 @@ pub(super) async fn get_clip(State(app): Shared, rater: Rater, Param(id): Param<
     Ok(Json(clip))
 }
 
-/// Saves the calling rater's pass over a clip. Each window gets the label that holds for most of it.
-#[utoipa::path(
-    put, path = "/api/rater/clips/{id}", params(("id" = ClipId, Path)), security(("rater" = [])),
-    request_body = ClipMarks, responses((status = NO_CONTENT))
-)]
 pub(super) async fn mark_clip(
     State(app): Shared,
     rater: Rater,

@@ -3,18 +3,12 @@
 use std::collections::BTreeMap;
 
 use axum::extract::State;
-use rapt_protocol::studies::StudyId;
 
 use super::access::OwnStudy;
 use crate::app::Shared;
 use crate::error::Result;
 use crate::files::{Download, download};
 
-/// The columns of the exports, the study's schemes, and the versions of the models.
-#[utoipa::path(
-    get, path = "/api/studies/{id}/codebook", params(("id" = StudyId, Path)), security(("session" = [])),
-    responses((status = OK, body = String, content_type = "text/plain"))
-)]
 pub(super) async fn export_codebook(State(app): Shared, OwnStudy(study): OwnStudy) -> Result<Download> {
     let mut lines = vec![format!("CODEBOOK: {}\n\n{}\n", study.name, study.purpose)];
     lines.push(format!("An item is a window of {} seconds.\n\n{}", study.window_seconds, include_str!("codebook.txt")));

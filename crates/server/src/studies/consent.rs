@@ -33,17 +33,10 @@ async fn find(app: &App, student: StudentId, study: StudyId) -> Result<OwnStudy>
     studies.into_iter().find(|own| own.id == study).ok_or_else(|| Failure::not_found("study"))
 }
 
-/// The studies that the calling student is asked to join, or has joined.
-#[utoipa::path(get, path = "/api/me/studies", security(("student" = [])), responses((status = OK, body = Vec<OwnStudy>)))]
 pub(super) async fn list_own_studies(State(app): Shared, Student(student): Student) -> Result<Json<Vec<OwnStudy>>> {
     Ok(Json(app.store.own_studies(student.id).await?))
 }
 
-/// Takes part in a study, or changes what is agreed to. Clips that are no longer agreed to are erased.
-#[utoipa::path(
-    put, path = "/api/me/studies/{id}", params(("id" = StudyId, Path)), security(("student" = [])),
-    request_body = StudyConsent, responses((status = OK, body = OwnStudy))
-)]
 pub(super) async fn consent_to_study(
     State(app): Shared,
     Student(student): Student,
@@ -68,11 +61,6 @@ pub(super) async fn consent_to_study(
     find(&app, student.id, id).await.map(Json)
 }
 
-/// Leaves a study, and erases all that it holds of the calling student.
-#[utoipa::path(
-    delete, path = "/api/me/studies/{id}", params(("id" = StudyId, Path)), security(("student" = [])),
-    responses((status = NO_CONTENT))
-)]
 pub(super) async fn withdraw_from_study(
     State(app): Shared,
     Student(student): Student,
@@ -84,11 +72,6 @@ pub(super) async fn withdraw_from_study(
     Ok(StatusCode::NO_CONTENT)
 }
 
-/// Starts the clip that is due. The caller must show the student that they are being recorded until it is over.
-#[utoipa::path(
-    post, path = "/api/me/studies/{id}/clips", params(("id" = StudyId, Path)), security(("student" = [])),
-    responses((status = CREATED, body = OwnStudy))
-)]
 pub(super) async fn start_clip(
     State(app): Shared,
     Student(student): Student,

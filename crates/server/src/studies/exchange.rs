@@ -6,7 +6,7 @@ use rapt_engagement::FaceStatistics;
 use rapt_formats::study::{LabelFile, label_key};
 use rapt_formats::{Cell, CsvWriter, TableError};
 use rapt_learn::study::Vote;
-use rapt_protocol::studies::{LabelImport, LabelScheme, Study, StudyId};
+use rapt_protocol::studies::{LabelImport, LabelScheme, Study};
 use rapt_store::studies::{FileLabels, Imported, StudyData};
 use serde::Deserialize;
 
@@ -25,9 +25,9 @@ fn questions(study: &Study) -> impl Iterator<Item = (&LabelScheme, &str)> + Clon
     study.schemes.iter().flat_map(|scheme| scheme.questions.iter().map(move |question| (scheme, &*question.key)))
 }
 
-#[derive(Deserialize, utoipa::IntoParams)]
+#[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-#[into_params(parameter_in = Query)]
+#[cfg_attr(test, derive(utoipa::IntoParams), into_params(parameter_in = Query))]
 pub(super) struct ImportOptions {
     /// For rows that name none.
     question: Option<String>,
@@ -56,11 +56,6 @@ fn read(study: &Study, bytes: &[u8], fallback: Option<&str>) -> std::result::Res
     Ok(labels)
 }
 
-/// Adds the labels of a file with the columns `item`, `rater`, `label` and perhaps `question`: all of them or none.
-#[utoipa::path(
-    post, path = "/api/studies/{id}/labels", params(("id" = StudyId, Path), ImportOptions), security(("session" = [])),
-    request_body(content = String, content_type = "text/csv"), responses((status = OK, body = LabelImport))
-)]
 pub(super) async fn import_labels(
     State(app): Shared,
     OwnStudy(study): OwnStudy,
@@ -100,21 +95,11 @@ fn label_table(study: &Study, data: &StudyData) -> Vec<u8> {
     table.finish()
 }
 
-/// Every label, under pseudonyms, in the form that an import takes.
-#[utoipa::path(
-    get, path = "/api/studies/{id}/labels", params(("id" = StudyId, Path)), security(("session" = [])),
-    responses((status = OK, body = String, content_type = "text/csv"))
-)]
 pub(super) async fn export_labels(State(app): Shared, OwnStudy(study): OwnStudy) -> Result<Download> {
     let data = app.store.study_data(study.id, false).await?;
     app.studies.compute(move || Ok(download("labels.csv", "text/csv", label_table(&study, &data)))).await
 }
 
-/// The changes of state that raters marked in clips, from which other windows can be cut.
-#[utoipa::path(
-    get, path = "/api/studies/{id}/marks", params(("id" = StudyId, Path)), security(("session" = [])),
-    responses((status = OK, body = String, content_type = "text/csv"))
-)]
 pub(super) async fn export_marks(State(app): Shared, OwnStudy(study): OwnStudy) -> Result<Download> {
     let mut table = CsvWriter::new(["clip", "rater", "question", "at_ms", "label"]);
     for (clip, rater, marks) in app.store.study_passes(study.id).await? {
@@ -160,11 +145,6 @@ fn item_table(study: &Study, data: &StudyData) -> Vec<u8> {
     table.finish()
 }
 
-/// Every item, under pseudonyms, with its consensus, the product's readings and the statistics of the face.
-#[utoipa::path(
-    get, path = "/api/studies/{id}/items", params(("id" = StudyId, Path)), security(("session" = [])),
-    responses((status = OK, body = String, content_type = "text/csv"))
-)]
 pub(super) async fn export_items(State(app): Shared, OwnStudy(study): OwnStudy) -> Result<Download> {
     let data = app.store.study_data(study.id, true).await?;
     app.studies.compute(move || Ok(download("items.csv", "text/csv", item_table(&study, &data)))).await

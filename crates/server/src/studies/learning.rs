@@ -9,8 +9,8 @@ use rapt_engagement::{Classifier, FaceStatistics, HeldOutScore};
 use rapt_learn::{FitError, Labelled, Rated, evaluate_regression, fit_labels, refit_attention, unit_importance};
 use rapt_protocol::ErrorCode;
 use rapt_protocol::studies::{
-    ExpressivityFeatures, ExpressivityFit, NewStudyModel, StudyId, StudyModel, StudyModelId, StudyModelKind,
-    StudyModelResult, UnitImportance,
+    ExpressivityFeatures, ExpressivityFit, NewStudyModel, StudyModel, StudyModelId, StudyModelKind, StudyModelResult,
+    UnitImportance,
 };
 use rapt_store::studies::{Measures, StudyData};
 use serde::Serialize;
@@ -107,11 +107,6 @@ fn fit(kind: StudyModelKind, data: &StudyData) -> Fit {
     }
 }
 
-/// Fits a model to the study's labels, and judges it on held-out students. Nothing changes in lessons.
-#[utoipa::path(
-    post, path = "/api/studies/{id}/models", params(("id" = StudyId, Path)), security(("session" = [])),
-    request_body = NewStudyModel, responses((status = CREATED, body = StudyModel))
-)]
 pub(super) async fn fit_study_model(
     State(app): Shared,
     OwnStudy(study): OwnStudy,
@@ -135,11 +130,6 @@ async fn set_adopted(app: &App, model: StudyModelId, adopted: bool) -> Result<St
     }
 }
 
-/// Puts a model that won to use in every lesson.
-#[utoipa::path(
-    put, path = "/api/study-models/{id}/adoption", params(("id" = StudyModelId, Path)), security(("session" = [])),
-    responses((status = NO_CONTENT))
-)]
 pub(super) async fn adopt_model(
     State(app): Shared,
     _: Researcher,
@@ -148,11 +138,6 @@ pub(super) async fn adopt_model(
     set_adopted(&app, id, true).await
 }
 
-/// Takes a model out of use.
-#[utoipa::path(
-    delete, path = "/api/study-models/{id}/adoption", params(("id" = StudyModelId, Path)), security(("session" = [])),
-    responses((status = NO_CONTENT))
-)]
 pub(super) async fn retire_model(
     State(app): Shared,
     _: Researcher,

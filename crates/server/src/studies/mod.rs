@@ -24,8 +24,6 @@ use std::sync::Arc;
 
 use rapt_vision::Models;
 use tokio::sync::Semaphore;
-use utoipa_axum::router::OpenApiRouter;
-use utoipa_axum::routes;
 
 pub(crate) use upkeep::start;
 
@@ -56,32 +54,78 @@ impl Studies {
     }
 }
 
-pub(crate) fn routes() -> OpenApiRouter<Arc<App>> {
-    OpenApiRouter::new()
-        .routes(routes!(admin::list_studies, admin::open_study))
-        .routes(routes!(admin::get_study, admin::erase_study))
-        .routes(routes!(admin::end_study))
-        .routes(routes!(admin::add_rater))
-        .routes(routes!(admin::invite_rater_again, admin::shut_rater_out))
-        .routes(routes!(upload::upload_clip))
-        .routes(routes!(analysis::get_study_analysis))
-        .routes(routes!(exchange::import_labels, exchange::export_labels))
-        .routes(routes!(exchange::export_marks))
-        .routes(routes!(exchange::export_items))
-        .routes(routes!(codebook::export_codebook))
-        .routes(routes!(learning::fit_study_model))
-        .routes(routes!(learning::adopt_model, learning::retire_model))
-        .routes(routes!(weights::apply_weights))
-        .routes(routes!(weights::undo_weights))
-        .routes(routes!(tools::evaluate_file))
-        .routes(routes!(tools::fit_weights_to_file))
-        .routes(routes!(tools::measure_agreement_in_file))
-        .routes(routes!(consent::list_own_studies))
-        .routes(routes!(consent::consent_to_study, consent::withdraw_from_study))
-        .routes(routes!(consent::start_clip))
-        .routes(routes!(rating::accept_rater_invitation, rating::get_rater_desk))
-        .routes(routes!(rating::answer_practice))
-        .routes(routes!(clips::get_clip, clips::mark_clip))
-        .routes(routes!(prompts::next_prompt))
-        .routes(routes!(prompts::answer_prompt))
+routes! {
+    Arc<App>;
+    /// The school's studies, and what a new one can be made of, for an admin.
+    get "/api/studies" admin::list_studies, by session => OK StudyOverview;
+    /// Opens a study. Its classes' students are then asked whether they will take part.
+    post "/api/studies" admin::open_study, by session, body NewStudy => CREATED Study;
+    /// A study with its raters, participants and models, for an admin.
+    get "/api/studies/{id}" admin::get_study, by session => OK StudyDetail;
+    /// Erases a study with all that it holds, its models too.
+    delete "/api/studies/{id}" admin::erase_study, by session => NO_CONTENT;
+    /// Ends a study: its clips are erased and its raters shut out. Its labels stay until its retention has passed.
+    post "/api/studies/{id}/end" admin::end_study, by session => NO_CONTENT;
+    /// Adds a rater, and makes their invitation.
+    post "/api/studies/{id}/raters" admin::add_rater, by session, body NewRater => CREATED RaterInvitation;
+    /// Makes a new invitation for a rater, and ends the access that they had.
+    post "/api/study-raters/{id}/access" admin::invite_rater_again, by session => CREATED RaterInvitation;
+    /// Ends a rater's access. Their labels stay.
+    delete "/api/study-raters/{id}/access" admin::shut_rater_out, by session => NO_CONTENT;
+    /// Adds a recording of a participant who agreed to uploads.
+    post "/api/studies/{id}/clips" upload::upload_clip, by session, body ClipUpload => NO_CONTENT;
+    /// Agreement, consensus, the mappings between schemes, and how the product's readings fare.
+    get "/api/studies/{id}/analysis" analysis::get_study_analysis, by session => OK StudyAnalysis;
+    /// Adds the labels of a file with the columns `item`, `rater`, `label` and perhaps `question`: all of them or none.
+    post "/api/studies/{id}/labels" exchange::import_labels, by session,
+        params(exchange::ImportOptions), body String as "text/csv" => OK LabelImport;
+    /// Every label, under pseudonyms, in the form that an import takes.
+    get "/api/studies/{id}/labels" exchange::export_labels, by session => OK String as "text/csv";
+    /// The changes of state that raters marked in clips, from which other windows can be cut.
+    get "/api/studies/{id}/marks" exchange::export_marks, by session => OK String as "text/csv";
+    /// Every item, under pseudonyms, with its consensus, the product's readings and the statistics of the face.
+    get "/api/studies/{id}/items" exchange::export_items, by session => OK String as "text/csv";
+    /// The columns of the exports, the study's schemes, and the versions of the models.
+    get "/api/studies/{id}/codebook" codebook::export_codebook, by session => OK String as "text/plain";
+    /// Fits a model to the study's labels, and judges it on held-out students. Nothing changes in lessons.
+    post "/api/studies/{id}/models" learning::fit_study_model, by session, body NewStudyModel => CREATED StudyModel;
+    /// Puts a model that won to use in every lesson.
+    put "/api/study-models/{id}/adoption" learning::adopt_model, by session => NO_CONTENT;
+    /// Takes a model out of use.
+    delete "/api/study-models/{id}/adoption" learning::retire_model, by session => NO_CONTENT;
+    /// Makes these the weights of a class or the school, for an admin.
+    post "/api/study-weights" weights::apply_weights, by session, body NewWeights => CREATED WeightChange;
+    /// Puts back the weights that these replaced, unless they have been changed since.
+    delete "/api/study-weights/{id}" weights::undo_weights, by session => NO_CONTENT;
+    /// Scores the rows of a file against its observers' verdicts, for an admin.
+    post "/api/study-tools/evaluate" tools::evaluate_file, by session,
+        params(tools::Threshold), body String as "text/csv" => OK ScoreEvaluation;
+    /// Fits the emotions' weights to a survey, for an admin.
+    post "/api/study-tools/weights" tools::fit_weights_to_file, by session,
+        body String as "text/csv" => OK FittedWeights;
+    /// Krippendorff's alpha of a file of labels, for an admin.
+    post "/api/study-tools/agreement" tools::measure_agreement_in_file, by session,
+        params(reports::AgreementOptions), body String as "text/csv" => OK RaterAgreement;
+    /// The studies that the calling student is asked to join, or has joined.
+    get "/api/me/studies" consent::list_own_studies, by student => OK Vec<OwnStudy>;
+    /// Takes part in a study, or changes what is agreed to. Clips that are no longer agreed to are erased.
+    put "/api/me/studies/{id}" consent::consent_to_study, by student, body StudyConsent => OK OwnStudy;
+    /// Leaves a study, and erases all that it holds of the calling student.
+    delete "/api/me/studies/{id}" consent::withdraw_from_study, by student => NO_CONTENT;
+    /// Starts the clip that is due. The caller must show the student that they are being recorded until it is over.
+    post "/api/me/studies/{id}/clips" consent::start_clip, by student => CREATED OwnStudy;
+    /// Spends an invitation, and answers with the rater's secret.
+    post "/api/rater" rating::accept_rater_invitation, body RaterToken => OK RaterToken;
+    /// The calling rater's study, and their work under each of its schemes.
+    get "/api/rater" rating::get_rater_desk, by rater => OK RaterDesk;
+    /// Marks a practice round. Passing it qualifies the rater for that scheme.
+    post "/api/rater/practice" rating::answer_practice, by rater, body PracticeAnswers => OK PracticeResult;
+    /// A clip's pictures and sound, with the student's problem events.
+    get "/api/rater/clips/{id}" clips::get_clip, by rater => OK RaterClip;
+    /// Saves the calling rater's pass over a clip. Each window gets the label that holds for most of it.
+    put "/api/rater/clips/{id}" clips::mark_clip, by rater, body ClipMarks => NO_CONTENT;
+    /// The next student to observe in a running lesson.
+    post "/api/rater/prompts" prompts::next_prompt, by rater, body PromptRequest => OK LivePrompt;
+    /// Saves what the calling rater saw.
+    put "/api/rater/prompts/{id}" prompts::answer_prompt, by rater, body PromptAnswer => NO_CONTENT;
 }

@@ -13,11 +13,6 @@ use crate::app::Shared;
 use crate::error::{Failure, Result};
 use crate::input::{Body, Param};
 
-/// The next student to observe in a running lesson.
-#[utoipa::path(
-    post, path = "/api/rater/prompts", security(("rater" = [])), request_body = PromptRequest,
-    responses((status = OK, body = LivePrompt))
-)]
 pub(super) async fn next_prompt(
     State(app): Shared,
     rater: Rater,
@@ -34,11 +29,6 @@ pub(super) async fn next_prompt(
     Ok(Json(LivePrompt { id: prompt.id, student_name: prompt.name, starts_in_ms, length_ms, events }))
 }
 
-/// Saves what the calling rater saw.
-#[utoipa::path(
-    put, path = "/api/rater/prompts/{id}", params(("id" = StudyItemId, Path)), security(("rater" = [])),
-    request_body = PromptAnswer, responses((status = NO_CONTENT))
-)]
 pub(super) async fn answer_prompt(
     State(app): Shared,
     rater: Rater,

@@ -12,8 +12,6 @@ use crate::error::{Failure, Result};
 use crate::input::Body;
 use crate::secrets;
 
-/// Spends an invitation, and answers with the rater's secret.
-#[utoipa::path(post, path = "/api/rater", request_body = RaterToken, responses((status = OK, body = RaterToken)))]
 pub(super) async fn accept_rater_invitation(
     State(app): Shared,
     Body(invitation): Body<RaterToken>,
@@ -26,8 +24,6 @@ pub(super) async fn accept_rater_invitation(
     Ok(Json(RaterToken { token }))
 }
 
-/// The calling rater's study, and their work under each of its schemes.
-#[utoipa::path(get, path = "/api/rater", security(("rater" = [])), responses((status = OK, body = RaterDesk)))]
 pub(super) async fn get_rater_desk(State(app): Shared, Rater(rater): Rater) -> Result<Json<RaterDesk>> {
     let (study, mut passes) = (&rater.study, Vec::new());
     for scheme in &study.schemes {
@@ -49,11 +45,6 @@ pub(super) async fn get_rater_desk(State(app): Shared, Rater(rater): Rater) -> R
     Ok(Json(RaterDesk { name: rater.name, study_name, purpose, window_seconds, passes, lessons }))
 }
 
-/// Marks a practice round. Passing it qualifies the rater for that scheme.
-#[utoipa::path(
-    post, path = "/api/rater/practice", security(("rater" = [])), request_body = PracticeAnswers,
-    responses((status = OK, body = PracticeResult))
-)]
 pub(super) async fn answer_practice(
     State(app): Shared,
     rater: Rater,

@@ -75,11 +75,11 @@ pub(super) fn weights(rows: &[SurveyRow]) -> Result<FittedWeights> {
     })
 }
 
-#[derive(Debug, Clone, Default, Deserialize, utoipa::IntoParams)]
+#[derive(Debug, Clone, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-#[into_params(parameter_in = Query)]
+#[cfg_attr(test, derive(utoipa::IntoParams), into_params(parameter_in = Query))]
 pub struct AgreementOptions {
-    #[param(inline, required = false)]
+    #[cfg_attr(test, param(required = false))]
     pub level: LabelLevel,
     /// The scheme's labels in order, with commas between them. Any other label is refused.
     pub labels: Option<String>,

@@ -18,19 +18,14 @@ impl From<ReportError> for Failure {
     }
 }
 
-#[derive(Deserialize, utoipa::IntoParams)]
+#[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-#[into_params(parameter_in = Query)]
+#[cfg_attr(test, derive(utoipa::IntoParams), into_params(parameter_in = Query))]
 pub(super) struct Threshold {
     /// 3 unless given.
     threshold: Option<f64>,
 }
 
-/// Scores the rows of a file against its observers' verdicts, for an admin.
-#[utoipa::path(
-    post, path = "/api/study-tools/evaluate", params(Threshold), security(("session" = [])),
-    request_body(content = String, content_type = "text/csv"), responses((status = OK, body = ScoreEvaluation))
-)]
 pub(super) async fn evaluate_file(
     State(app): Shared,
     _: Researcher,
@@ -41,11 +36,6 @@ pub(super) async fn evaluate_file(
     app.studies.compute(move || Ok(Json(reports::evaluate_file(&file, threshold)?))).await
 }
 
-/// Fits the emotions' weights to a survey, for an admin.
-#[utoipa::path(
-    post, path = "/api/study-tools/weights", security(("session" = [])),
-    request_body(content = String, content_type = "text/csv"), responses((status = OK, body = FittedWeights))
-)]
 pub(super) async fn fit_weights_to_file(
     State(app): Shared,
     _: Researcher,
@@ -54,11 +44,6 @@ pub(super) async fn fit_weights_to_file(
     app.studies.compute(move || Ok(Json(reports::weights_of_file(&file)?))).await
 }
 
-/// Krippendorff's alpha of a file of labels, for an admin.
-#[utoipa::path(
-    post, path = "/api/study-tools/agreement", params(AgreementOptions), security(("session" = [])),
-    request_body(content = String, content_type = "text/csv"), responses((status = OK, body = RaterAgreement))
-)]
 pub(super) async fn measure_agreement_in_file(
     State(app): Shared,
     _: Researcher,

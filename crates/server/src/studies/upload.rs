@@ -8,7 +8,7 @@ use base64::Engine as _;
 use base64::engine::general_purpose::STANDARD as BASE64;
 use rapt_engagement::{Mode, Settings, Tracker};
 use rapt_protocol::ErrorCode;
-use rapt_protocol::studies::{ClipUpload, StudyId};
+use rapt_protocol::studies::ClipUpload;
 use rapt_store::Scope;
 use rapt_store::studies::{Measures, NewClip, SOUND_AT, Sealed};
 use rapt_vision::{Engine, Frame, Track};
@@ -71,11 +71,6 @@ fn read(upload: ClipUpload, mut engine: Engine, settings: Settings, width: u32, 
     Ok(NewClip { key, length_ms: length_ms as i32, media, measures })
 }
 
-/// Adds a recording of a participant who agreed to uploads.
-#[utoipa::path(
-    post, path = "/api/studies/{id}/clips", params(("id" = StudyId, Path)), security(("session" = [])),
-    request_body = ClipUpload, responses((status = NO_CONTENT))
-)]
 pub(super) async fn upload_clip(
     State(app): Shared,
     OwnStudy(study): OwnStudy,

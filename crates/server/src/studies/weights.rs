@@ -16,11 +16,6 @@ use crate::input::{Body, Param};
 /// What a student who faces the screen gets for it. It is a probability, and so a little under 1.
 const ON_TASK: f64 = 0.9;
 
-/// Makes these the weights of a class or the school, for an admin.
-#[utoipa::path(
-    post, path = "/api/study-weights", security(("session" = [])), request_body = NewWeights,
-    responses((status = CREATED, body = WeightChange))
-)]
 pub(super) async fn apply_weights(
     State(app): Shared,
     _: Researcher,
@@ -56,11 +51,6 @@ pub(super) async fn apply_weights(
     Ok((StatusCode::CREATED, Json(change)))
 }
 
-/// Puts back the weights that these replaced, unless they have been changed since.
-#[utoipa::path(
-    delete, path = "/api/study-weights/{id}", params(("id" = WeightChangeId, Path)), security(("session" = [])),
-    responses((status = NO_CONTENT))
-)]
 pub(super) async fn undo_weights(
     State(app): Shared,
     _: Researcher,

@@ -10,8 +10,8 @@ use std::time::Duration;
 use axum::Json;
 use axum::extract::State;
 use rapt_engagement::problems::{Outcome, OutcomeCounts, SPINNING_AFTER, problems_without_mastery};
+use rapt_protocol::StudentId;
 use rapt_protocol::problems::{ClassProblems, LessonProblems, OwnProblems, ProblemMark, StudentOutcomes, WheelSpin};
-use rapt_protocol::{ClassId, LessonId, StudentId};
 use rapt_store::problems::{ProblemRow, Pupil};
 use rapt_store::{Scope, Store};
 
@@ -104,11 +104,6 @@ impl Work {
     }
 }
 
-/// Who needs help, who is wheel-spinning, whether the class is ready to move on, and how each student's problems ended.
-#[utoipa::path(
-    get, path = "/api/lessons/{id}/problems", params(("id" = LessonId, Path)), security(("session" = [])),
-    responses((status = OK, body = LessonProblems))
-)]
 pub(super) async fn get_lesson_problems(
     State(app): Shared,
     OwnLesson { lesson, .. }: OwnLesson,
@@ -134,11 +129,6 @@ pub(super) async fn get_lesson_problems(
     }))
 }
 
-/// How each student's problems ended and who is wheel-spinning, over all that is kept of a class.
-#[utoipa::path(
-    get, path = "/api/classes/{id}/problems", params(("id" = ClassId, Path)), security(("session" = [])),
-    responses((status = OK, body = ClassProblems))
-)]
 pub(super) async fn get_class_problems(State(app): Shared, OwnClass(class): OwnClass) -> Result<Json<ClassProblems>> {
     let pupils = app.store.pupils_of_class(class.id).await?;
     let work = Work::read(&app.store, pupils, Scope::Class(class.id), i64::MIN, None).await?;
@@ -151,8 +141,6 @@ pub(super) async fn get_class_problems(State(app): Shared, OwnClass(class): OwnC
     }))
 }
 
-/// How the calling student's problems ended.
-#[utoipa::path(get, path = "/api/me/problems", security(("student" = [])), responses((status = OK, body = OwnProblems)))]
 pub(super) async fn get_own_problems(State(app): Shared, Student(student): Student) -> Result<Json<OwnProblems>> {
     let pupils = app.store.pupils_by_id(&[student.id]).await?;
     let work = Work::read(&app.store, pupils, Scope::Class(student.class_id), i64::MIN, None).await?;

@@ -91,19 +91,10 @@ fn example(row: &ProblemRow, student: u32, reading_time: Duration, face: FaceTra
     }
 }
 
-/// How well outcomes can be predicted here, by feature set and by time seen. Null before the first fit.
-#[utoipa::path(
-    get, path = "/api/outcome-models", security(("session" = [])),
-    responses((status = OK, body = Option<OutcomeEvaluation>))
-)]
 pub(super) async fn get_outcome_evaluation(State(app): Shared, _: Staff) -> Result<Json<Option<OutcomeEvaluation>>> {
     Ok(Json(app.store.outcome_evaluation().await?))
 }
 
-/// Fits and evaluates the outcome models now, and answers when that is done.
-#[utoipa::path(
-    post, path = "/api/outcome-models", security(("session" = [])), responses((status = OK, body = OutcomeEvaluation))
-)]
 pub(super) async fn fit_outcomes_now(State(app): Shared, _: Admin) -> Result<Json<OutcomeEvaluation>> {
     let _alone = app.problems.fitting.lock().await;
     fit_outcome_models(&app.store).await.map(Json).map_err(|failure| match failure {

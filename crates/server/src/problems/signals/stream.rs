@@ -18,11 +18,6 @@ use crate::app::Shared;
 use crate::auth::Tutor;
 use crate::error::{Failure, Result};
 
-/// Server-sent events for the caller's classes: a student is likely to give up, or their attention has changed.
-#[utoipa::path(
-    get, path = "/api/tutor/stream", security(("token" = [])),
-    responses((status = OK, body = TutorSignal, content_type = "text/event-stream"))
-)]
 pub(in crate::problems) async fn stream_signals(
     State(app): Shared,
     Tutor { caller, classes }: Tutor,

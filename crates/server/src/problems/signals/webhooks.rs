@@ -16,17 +16,10 @@ use crate::{outbound, secrets};
 
 const MOST: i64 = 20;
 
-/// The school's webhooks, and how the last delivery to each went.
-#[utoipa::path(get, path = "/api/webhooks", security(("session" = [])), responses((status = OK, body = Vec<Webhook>)))]
 pub(in crate::problems) async fn list_webhooks(State(app): Shared, _: Admin) -> Result<Json<Vec<Webhook>>> {
     Ok(Json(app.store.webhooks().await?))
 }
 
-/// Has the signals of every class sent to an address.
-#[utoipa::path(
-    post, path = "/api/webhooks", security(("session" = [])), request_body = NewWebhook,
-    responses((status = CREATED, body = AddedWebhook))
-)]
 pub(in crate::problems) async fn add_webhook(
     State(app): Shared,
     _: Admin,
@@ -38,11 +31,6 @@ pub(in crate::problems) async fn add_webhook(
     Ok((StatusCode::CREATED, Json(AddedWebhook { id, secret: format!("whsec_{}", BASE64.encode(secret)) })))
 }
 
-/// Removes a webhook.
-#[utoipa::path(
-    delete, path = "/api/webhooks/{id}", params(("id" = WebhookId, Path)), security(("session" = [])),
-    responses((status = NO_CONTENT))
-)]
 pub(in crate::problems) async fn delete_webhook(
     State(app): Shared,
     _: Admin,

@@ -26,6 +26,7 @@ const REFUSALS_LISTED: usize = 100;
 const BATCH: usize = 2000;
 
 #[derive(Deserialize)]
+#[cfg_attr(test, derive(utoipa::IntoParams), into_params(parameter_in = Query))]
 pub(in crate::problems) struct Options {
     #[serde(default)]
     add_students: bool,
@@ -72,12 +73,6 @@ async fn save(app: &App, problems: &[(StudentId, LoggedProblem)]) -> Result<Vec<
     Ok(rows.into_iter().zip(fates).filter_map(|(row, fate)| Some((row, refusal(fate)?))).collect())
 }
 
-/// Imports a tutor's log, ours or ASSISTments', as CSV or XLSX. Importing it again changes nothing.
-#[utoipa::path(
-    post, path = "/api/classes/{id}/problems", security(("session" = [])),
-    params(("id" = ClassId, Path), ("add_students" = Option<bool>, Query)),
-    request_body(content = String, content_type = "text/csv"), responses((status = OK, body = LogImport))
-)]
 pub(in crate::problems) async fn import_log(
     State(app): Shared,
     OwnClass(class): OwnClass,

@@ -1,7 +1,7 @@
 //! Events from a tutor program: as our own batches, as xAPI statements, or as a log.
 
 pub(super) mod import;
-pub(super) mod xapi;
+pub(crate) mod xapi;
 
 mod directory;
 
@@ -121,11 +121,6 @@ fn parse<T: serde::de::DeserializeOwned>(value: Value) -> Judged<T> {
     })
 }
 
-/// Takes problem events, in any order. A bad one is refused by its position, and a repeated one changes nothing.
-#[utoipa::path(
-    post, path = "/api/tutor/events", security(("token" = [])), request_body = EventBatch<ProblemEvent>,
-    responses((status = OK, body = EventReceipt))
-)]
 pub(super) async fn add_problem_events(
     State(app): Shared,
     tutor: Tutor,
@@ -155,10 +150,6 @@ pub(super) async fn add_problem_events(
     Ok(Json(receipt))
 }
 
-/// The running lessons of the caller's classes, with the ids of each class's students.
-#[utoipa::path(
-    get, path = "/api/tutor/lessons", security(("token" = [])), responses((status = OK, body = Vec<TutorLesson>))
-)]
 pub(super) async fn list_tutor_lessons(State(app): Shared, tutor: Tutor) -> Result<Json<Vec<TutorLesson>>> {
     let (running, mut lessons) = (running_lessons(&app), Vec::new());
     for state in tutor.classes.iter().filter_map(|class| running.get(class)) {

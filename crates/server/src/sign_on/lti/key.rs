@@ -44,8 +44,6 @@ pub(super) async fn sign(app: &App, claims: Value) -> Result<String> {
     signing.await.map_err(Failure::internal)?.map_err(Failure::internal)
 }
 
-/// This server's public key, as a JSON Web Key Set. It is empty until a platform has been registered.
-#[utoipa::path(get, path = "/api/sign-on/lti/keys", responses((status = OK, body = Object)))]
 pub(in crate::sign_on) async fn get_lti_keys(State(app): Shared) -> Result<Json<Value>> {
     let key = app.store.lti_key().await?.map(|key| public(&EncodingKey::from_rsa_der(&key)));
     Ok(Json(json!({ "keys": key.transpose().map_err(Failure::internal)?.as_slice() })))

@@ -22,10 +22,6 @@ use crate::sign_on::attempt::Attempt;
 use crate::sign_on::people::{self, one_line};
 use crate::sign_on::{page, refused};
 
-/// Says where to send the browser, for a platform's login request.
-#[utoipa::path(
-    post, path = "/api/sign-on/lti/start", request_body = LtiStart, responses((status = OK, body = SignOnDeparture))
-)]
 pub(in crate::sign_on) async fn start_lti(
     State(app): Shared,
     Body(body): Body<LtiStart>,
@@ -48,10 +44,6 @@ pub(in crate::sign_on) async fn start_lti(
     Ok(Json(attempt.depart(url)))
 }
 
-/// Takes a launch. It signs an instructor in to the course's class, or admits a learner to it.
-#[utoipa::path(
-    post, path = "/api/sign-on/lti/finish", request_body = LtiFinish, responses((status = OK, body = SignOnOutcome))
-)]
 pub(in crate::sign_on) async fn finish_lti(
     State(app): Shared,
     headers: HeaderMap,

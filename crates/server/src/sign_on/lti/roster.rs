@@ -138,11 +138,6 @@ async fn describe(app: &App, class: ClassId) -> Result<Option<LinkedCourse>> {
     }))
 }
 
-/// The course that the class was made from, or null.
-#[utoipa::path(
-    get, path = "/api/classes/{id}/course", params(("id" = ClassId, Path)), security(("session" = [])),
-    responses((status = OK, body = Option<LinkedCourse>))
-)]
 pub(in crate::sign_on) async fn get_course(
     State(app): Shared,
     OwnClass(class): OwnClass,
@@ -150,11 +145,6 @@ pub(in crate::sign_on) async fn get_course(
     describe(&app, class.id).await.map(Json)
 }
 
-/// Reads the course's roster now. If the platform fails, `sync_fault` says why.
-#[utoipa::path(
-    post, path = "/api/classes/{id}/course/sync", params(("id" = ClassId, Path)), security(("session" = [])),
-    responses((status = OK, body = LinkedCourse))
-)]
 pub(in crate::sign_on) async fn sync_course(
     State(app): Shared,
     OwnClass(class): OwnClass,

@@ -10,7 +10,7 @@ use axum::body::Bytes;
 use axum::extract::rejection::{BytesRejection, QueryRejection};
 use axum::extract::{Query, Request, State};
 use axum::http::{HeaderMap, HeaderValue, StatusCode, header};
-use axum::middleware::{self, Next};
+use axum::middleware::Next;
 use axum::response::Response;
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD as BASE64;
@@ -18,8 +18,6 @@ use chrono::{TimeDelta, Utc};
 use rapt_protocol::ErrorCode;
 use serde::Deserialize;
 use serde_json::{Value, json};
-use utoipa_axum::router::OpenApiRouter;
-use utoipa_axum::routes;
 use uuid::Uuid;
 
 use super::{Intake, parse, refusal};
@@ -33,11 +31,16 @@ const VERSION: &str = "1.0.3";
 
 type RawBody = std::result::Result<Bytes, BytesRejection>;
 
-pub(in crate::problems) fn routes() -> OpenApiRouter<Arc<App>> {
-    OpenApiRouter::new()
-        .routes(routes!(post_statements, put_statement))
-        .routes(routes!(get_xapi_about))
-        .route_layer(middleware::from_fn(speak_xapi))
+routes! {
+    Arc<App>;
+    /// Takes one xAPI statement or a list of them, and answers with their ids.
+    post "/api/xapi/statements" post_statements, by token,
+        params(("X-Experience-API-Version" = String, Header)), body Object => OK Vec<Uuid>;
+    /// Takes one xAPI statement under an id.
+    put "/api/xapi/statements" put_statement, by token,
+        params(Named, ("X-Experience-API-Version" = String, Header)), body Object => NO_CONTENT;
+    /// The xAPI version that is spoken here.
+    get "/api/xapi/about" get_xapi_about => OK Object;
 }
 
 /// xAPI clients sign in with a name and a password. The password is the token, and the name is not read.
@@ -48,7 +51,7 @@ fn as_bearer(basic: &HeaderValue) -> Option<HeaderValue> {
     format!("Bearer {}", pair.split_once(':')?.1).try_into().ok()
 }
 
-async fn speak_xapi(mut request: Request, next: Next) -> Response {
+pub(crate) async fn speak_xapi(mut request: Request, next: Next) -> Response {
     if let Some(bearer) = request.headers().get(header::AUTHORIZATION).and_then(as_bearer) {
         request.headers_mut().insert(header::AUTHORIZATION, bearer);
     }
@@ -98,11 +101,6 @@ async fn take(app: &App, tutor: &Tutor, statements: Vec<Statement>) -> Result<Ve
     }
 }
 
-/// Takes one xAPI statement or a list of them, and answers with their ids.
-#[utoipa::path(
-    post, path = "/api/xapi/statements", security(("token" = [])), request_body = Object,
-    params(("X-Experience-API-Version" = String, Header)), responses((status = OK, body = Vec<Uuid>))
-)]
 async fn post_statements(
     State(app): Shared,
     tutor: Tutor,
@@ -119,16 +117,11 @@ async fn post_statements(
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
+#[cfg_attr(test, derive(utoipa::IntoParams), into_params(parameter_in = Query))]
 struct Named {
     statement_id: Uuid,
 }
 
-/// Takes one xAPI statement under an id.
-#[utoipa::path(
-    put, path = "/api/xapi/statements", security(("token" = [])), request_body = Object,
-    params(("statementId" = Uuid, Query), ("X-Experience-API-Version" = String, Header)),
-    responses((status = NO_CONTENT))
-)]
 async fn put_statement(
     State(app): Shared,
     tutor: Tutor,
@@ -145,8 +138,6 @@ async fn put_statement(
     Ok(StatusCode::NO_CONTENT)
 }
 
-/// The xAPI version that is spoken here.
-#[utoipa::path(get, path = "/api/xapi/about", responses((status = OK, body = Object)))]
 async fn get_xapi_about() -> Json<Value> {
     Json(json!({ "version": [VERSION] }))
 }

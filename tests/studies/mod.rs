@@ -26,7 +26,12 @@ pub fn terms(app: &TestApp, schemes: &[&str]) -> Value {
 
 pub const EVERYTHING: StudyConsent = StudyConsent { clips: true, uploads: true, embedding: true };
 
-pub async fn consent(app: &TestApp, study: &Study, student: &Identity, to: StudyConsent) -> rapt_client::Result<OwnStudy> {
+pub async fn consent(
+    app: &TestApp,
+    study: &Study,
+    student: &Identity,
+    to: StudyConsent,
+) -> rapt_client::Result<OwnStudy> {
     app.admin.as_student(student).send(Method::PUT, &format!("/api/me/studies/{}", study.id), to).await
 }
 

@@ -41,5 +41,5 @@ pub use settings::{Formula, InvalidSetting, Mode, Overrides, Settings};
 pub use statistics::{Embedding, FaceSample, FaceStatistics};
 pub use summary::{SUMMARY_PERIOD, ScoreSum, Summary, Totals};
 pub use trace::{FaceRecorder, FaceTrace, HORIZONS};
-pub use tracker::{Event, Tracker};
+pub use tracker::{Event, HOLD, Tracker};
 pub use view::{Region, Size, View};

@@ -16,7 +16,7 @@ use crate::{
 };
 
 /// The longest that one reading counts for.
-pub(crate) const HOLD: Duration = Duration::from_secs(2);
+pub const HOLD: Duration = Duration::from_secs(2);
 const EMOTION_SMOOTHING: Duration = Duration::from_millis(700);
 /// Farther than this from the screen, a turned head distorts the lengths as much as an expression does.
 const READABLE_DEGREES: f32 = 20.0;

@@ -16,6 +16,7 @@ mod score;
 
 pub use attention::{Example, fit_classifier};
 pub use error::FitError;
+pub use folds::LEAST_EXAMPLES;
 pub use groups::homogeneity;
 pub use labels::{Labelled, fit_labels, refit_attention};
 pub use logistic::LabelModel;

@@ -3,7 +3,8 @@
 use serde_json::{Map, Value, json};
 use utoipa::OpenApi;
 
-use crate::{admin, auth, classroom, problems, routes, sign_on, studies};
+use crate::shared::auth;
+use crate::{admin, classroom, operations, problems, sign_on, sockets, studies};
 use wire_types::*;
 
 pub(crate) mod wire_types {
@@ -83,7 +84,8 @@ fn fields(value: Value) -> Map<String, Value> {
 
 fn document() -> Value {
     let tables = [
-        routes::described(),
+        operations::described(),
+        sockets::described(),
         admin::described(),
         classroom::described(),
         problems::described(),

@@ -39,7 +39,7 @@ pub use recorder::Recorder;
 pub use sample::SampleSchool;
 pub use settings::Scope;
 pub use sqlx::postgres::PgConnectOptions;
-pub use standby::Watcher;
+pub use standby::TeacherSession;
 pub use students::StudentRow;
 
 pub type TokenHash = [u8; 32];

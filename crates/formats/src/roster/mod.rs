@@ -11,7 +11,7 @@ use serde::Serialize;
 use crate::table::{Result, Table, TableError};
 use columns::Columns;
 
-const EMAIL_BYTES: usize = 254;
+pub const EMAIL_BYTES: usize = 254;
 const ID_CHARS: usize = 255;
 
 #[derive(Debug, Clone, Copy)]

@@ -1,17 +1,18 @@
-//! What an admin does to an account.
+//! Staff accounts, for an admin.
 
 use axum::Json;
 use axum::extract::State;
 use axum::http::StatusCode;
 use rapt_protocol::admin::{AccountChange, HandOver, StaffMember};
-use rapt_protocol::{AccountId, ErrorCode, Role};
+use rapt_protocol::{Account, AccountId, ErrorCode, NewAccount, Role};
 use rapt_store::admin::AccountRefusal;
+use rapt_store::{NewAccountRow, Store};
 
-use super::audit;
-use crate::app::{App, Shared};
-use crate::auth::Admin;
-use crate::error::{Failure, Result};
-use crate::input::{self, Body, Param};
+use super::Administration;
+use crate::shared::audit;
+use crate::shared::auth::Admin;
+use crate::shared::error::{Failure, Result};
+use crate::shared::input::{self, Body, Param};
 
 impl From<AccountRefusal> for Failure {
     fn from(refusal: AccountRefusal) -> Self {
@@ -30,25 +31,47 @@ impl From<AccountRefusal> for Failure {
     }
 }
 
-pub(super) async fn member(app: &App, id: AccountId) -> Result<StaffMember> {
-    app.store.staff(Some(id)).await?.pop().ok_or_else(|| Failure::not_found("account"))
+pub(super) async fn member(store: &Store, id: AccountId) -> Result<StaffMember> {
+    store.staff(Some(id)).await?.pop().ok_or_else(|| Failure::not_found("account"))
 }
 
-pub(super) async fn list_staff(State(app): Shared, _: Admin) -> Result<Json<Vec<StaffMember>>> {
-    Ok(Json(app.store.staff(None).await?))
+pub(super) async fn checked(area: &Administration, account: NewAccount) -> Result<NewAccountRow> {
+    Ok(NewAccountRow {
+        name: input::name(&area.site, "name", &account.name)?,
+        email: input::email(&account.email)?,
+        password_hash: area.auth.passwords.hash(account.password).await?,
+        role: account.role,
+    })
+}
+
+pub(super) async fn list_accounts(State(store): State<Store>, _: Admin) -> Result<Json<Vec<Account>>> {
+    Ok(Json(store.accounts().await?))
+}
+
+pub(super) async fn add_account(
+    State(area): State<Administration>,
+    _: Admin,
+    Body(body): Body<NewAccount>,
+) -> Result<(StatusCode, Json<Account>)> {
+    let account = area.store.add_account(checked(&area, body).await?).await?;
+    Ok((StatusCode::CREATED, Json(account.ok_or(AccountRefusal::EmailTaken)?)))
+}
+
+pub(super) async fn list_staff(State(store): State<Store>, _: Admin) -> Result<Json<Vec<StaffMember>>> {
+    Ok(Json(store.staff(None).await?))
 }
 
 pub(super) async fn change_account(
-    State(app): Shared,
+    State(area): State<Administration>,
     _: Admin,
     Param(id): Param<AccountId>,
     Body(mut change): Body<AccountChange>,
 ) -> Result<Json<StaffMember>> {
-    change.name = change.name.map(|name| input::name(&app, "name", &name)).transpose()?;
+    change.name = change.name.map(|name| input::name(&area.site, "name", &name)).transpose()?;
     change.email = change.email.map(|email| input::email(&email)).transpose()?;
-    let before = member(&app, id).await?;
-    app.store.change_account(id, &change).await??;
-    let after = member(&app, id).await?;
+    let before = member(&area.store, id).await?;
+    area.store.change_account(id, &change).await??;
+    let after = member(&area.store, id).await?;
     let changes = [
         (before.name != after.name).then_some("renamed"),
         (before.email != after.email).then_some(after.email.as_str()),
@@ -59,18 +82,22 @@ pub(super) async fn change_account(
     Ok(Json(after))
 }
 
-pub(super) async fn remove_account(State(app): Shared, _: Admin, Param(id): Param<AccountId>) -> Result<StatusCode> {
-    audit::detail(app.store.remove_account(id).await??);
+pub(super) async fn remove_account(
+    State(store): State<Store>,
+    _: Admin,
+    Param(id): Param<AccountId>,
+) -> Result<StatusCode> {
+    audit::detail(store.remove_account(id).await??);
     Ok(StatusCode::NO_CONTENT)
 }
 
 pub(super) async fn hand_over_classes(
-    State(app): Shared,
+    State(store): State<Store>,
     _: Admin,
     Param(id): Param<AccountId>,
     Body(body): Body<HandOver>,
 ) -> Result<StatusCode> {
-    let from = member(&app, id).await?.email;
-    audit::detail(format!("{from} → {}", app.store.hand_over_classes(id, body.to).await??));
+    let from = member(&store, id).await?.email;
+    audit::detail(format!("{from} → {}", store.hand_over_classes(id, body.to).await??));
     Ok(StatusCode::NO_CONTENT)
 }

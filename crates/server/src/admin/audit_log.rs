@@ -2,24 +2,20 @@
 
 use axum::Json;
 use axum::extract::State;
-use chrono::Datelike;
 use rapt_protocol::admin::{AuditFilter, AuditPage};
 
-use crate::app::Shared;
-use crate::auth::Admin;
-use crate::error::{Failure, Result};
-use crate::input::Filter;
+use super::Administration;
+use crate::shared::auth::Admin;
+use crate::shared::error::Result;
+use crate::shared::input::{self, Query};
 
 pub(super) async fn read_audit_log(
-    State(app): Shared,
+    State(area): State<Administration>,
     _: Admin,
-    Filter(filter): Filter<AuditFilter>,
+    Query(filter): Query<AuditFilter>,
 ) -> Result<Json<AuditPage>> {
-    for (field, time) in [("from", filter.from), ("until", filter.until)] {
-        if time.is_some_and(|time| time.year() < 0) {
-            return Err(Failure::invalid(field, format!("{field} must be an RFC 3339 time")));
-        }
-    }
-    app.audit.flush(&app.store).await?;
-    Ok(Json(app.store.audit_log(&filter).await?))
+    input::time("from", filter.from)?;
+    input::time("until", filter.until)?;
+    area.audit.flush(&area.store).await?;
+    Ok(Json(area.store.audit_log(&filter).await?))
 }

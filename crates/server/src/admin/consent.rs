@@ -4,22 +4,23 @@ use axum::Json;
 use axum::extract::State;
 use axum::http::StatusCode;
 use rapt_protocol::admin::{ConsentChange, ConsentPolicy, GuardianConsent};
+use rapt_store::Store;
 
-use super::audit;
+use super::Administration;
 use super::teachers::ManagedClass;
-use crate::app::Shared;
-use crate::auth::{Admin, Staff};
-use crate::error::{Failure, Result};
-use crate::input::Body;
+use crate::shared::audit;
+use crate::shared::auth::{Admin, Staff};
+use crate::shared::error::{Failure, Result};
+use crate::shared::input::Body;
 
 const TEXT_CHARS: usize = 5000;
 
-pub(super) async fn get_consent_policy(State(app): Shared, _: Staff) -> Result<Json<ConsentPolicy>> {
-    Ok(Json(app.store.consent_policy().await?))
+pub(super) async fn get_consent_policy(State(store): State<Store>, _: Staff) -> Result<Json<ConsentPolicy>> {
+    Ok(Json(store.consent_policy().await?))
 }
 
 pub(super) async fn change_consent_policy(
-    State(app): Shared,
+    State(store): State<Store>,
     _: Admin,
     Body(mut change): Body<ConsentChange>,
 ) -> Result<Json<ConsentPolicy>> {
@@ -31,8 +32,8 @@ pub(super) async fn change_consent_policy(
     if text.contains(|letter: char| letter.is_control() && !['\n', '\t'].contains(&letter)) {
         return Err(Failure::invalid("text", "The text must not hold control characters."));
     }
-    app.store.change_consent_policy(&change).await?;
-    let policy = app.store.consent_policy().await?;
+    store.change_consent_policy(&change).await?;
+    let policy = store.consent_policy().await?;
     let (version, required) =
         (policy.versions.len(), if policy.requires_guardian { "required" } else { "not required" });
     audit::detail(format!("version {version}, guardians' consent {required}"));
@@ -40,15 +41,15 @@ pub(super) async fn change_consent_policy(
 }
 
 pub(super) async fn record_guardian_consent(
-    State(app): Shared,
+    State(area): State<Administration>,
     ManagedClass(class): ManagedClass,
     Body(GuardianConsent { students, given }): Body<GuardianConsent>,
 ) -> Result<StatusCode> {
-    if !app.store.record_guardian_consent(class.id, &students, given).await? {
+    if !area.store.record_guardian_consent(class.id, &students, given).await? {
         return Err(Failure::invalid("students", "One of those students is not in this class."));
     }
     if let [student] = students[..] {
-        app.refresh_student(student).await?;
+        area.live.refresh_student(student).await?;
     }
     audit::detail(if given { "given" } else { "withdrawn" });
     audit::about_students(students);

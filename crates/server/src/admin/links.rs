@@ -13,13 +13,11 @@ use rapt_store::Store;
 use rapt_store::admin::{AccountRefusal, AuditRecord, LinkFor};
 use url::Url;
 
-use super::{accounts, audit};
-use crate::app::{App, Shared};
-use crate::auth::Admin;
-use crate::error::{Failure, Result};
-use crate::input::{self, Body, Param};
-use crate::routes::session::{SignedIn, sign_in_as};
-use crate::secrets;
+use super::{Administration, accounts};
+use crate::shared::auth::{Admin, SignedIn};
+use crate::shared::error::{Failure, Result};
+use crate::shared::input::{self, Body, Param};
+use crate::shared::{audit, secrets};
 
 const INVITATION_LIFETIME: Duration = Duration::from_secs(7 * 24 * 3600);
 const RESET_LIFETIME: Duration = Duration::from_secs(24 * 3600);
@@ -50,53 +48,59 @@ fn spent() -> Failure {
     Failure::invalid("token", "This link has been used, or has expired. Ask your school's admin for a new one.")
 }
 
-async fn purpose(app: &App, token: &str) -> Result<LinkPurpose> {
-    app.store.link_purpose(&secrets::hash(token)).await?.ok_or_else(spent)
+async fn purpose(store: &Store, token: &str) -> Result<LinkPurpose> {
+    store.link_purpose(&secrets::hash(token)).await?.ok_or_else(spent)
 }
 
-pub(super) async fn list_staff_invitations(State(app): Shared, _: Admin) -> Result<Json<Vec<StaffInvitation>>> {
-    Ok(Json(app.store.staff_invitations().await?))
+pub(super) async fn list_staff_invitations(State(store): State<Store>, _: Admin) -> Result<Json<Vec<StaffInvitation>>> {
+    Ok(Json(store.staff_invitations().await?))
 }
 
 pub(super) async fn invite_staff(
-    State(app): Shared,
+    State(area): State<Administration>,
     Admin(admin): Admin,
     Body(NewStaffInvitation { email, role }): Body<NewStaffInvitation>,
 ) -> Result<(StatusCode, Json<OneTimeLink>)> {
     let email = input::email(&email)?;
     audit::detail(format!("{email} ({role:?})"));
-    let link = make(&app.store, &app.url, LinkFor::Invitation { email: &email, role }, Some(admin.id)).await?;
+    let link = make(&area.store, &area.site.url, LinkFor::Invitation { email: &email, role }, Some(admin.id)).await?;
     Ok((StatusCode::CREATED, Json(link.ok_or(AccountRefusal::EmailTaken)?)))
 }
 
 pub(super) async fn withdraw_staff_invitation(
-    State(app): Shared,
+    State(store): State<Store>,
     _: Admin,
     Param(id): Param<StaffInvitationId>,
 ) -> Result<StatusCode> {
-    audit::detail(app.store.withdraw_invitation(id).await?.ok_or_else(|| Failure::not_found("invitation"))?);
+    audit::detail(store.withdraw_invitation(id).await?.ok_or_else(|| Failure::not_found("invitation"))?);
     Ok(StatusCode::NO_CONTENT)
 }
 
 pub(super) async fn make_reset_link(
-    State(app): Shared,
+    State(area): State<Administration>,
     Admin(admin): Admin,
     Param(id): Param<AccountId>,
 ) -> Result<(StatusCode, Json<OneTimeLink>)> {
-    audit::detail(accounts::member(&app, id).await?.email);
-    let link = make(&app.store, &app.url, LinkFor::Reset(id), Some(admin.id)).await?;
+    audit::detail(accounts::member(&area.store, id).await?.email);
+    let link = make(&area.store, &area.site.url, LinkFor::Reset(id), Some(admin.id)).await?;
     let disabled = || Failure::new(ErrorCode::Conflict, "This account is disabled. Enable it first.");
     Ok((StatusCode::CREATED, Json(link.ok_or_else(disabled)?)))
 }
 
-pub(super) async fn check_account_link(State(app): Shared, Body(body): Body<LinkToken>) -> Result<Json<LinkPurpose>> {
-    purpose(&app, &body.token).await.map(Json)
+pub(super) async fn check_account_link(
+    State(store): State<Store>,
+    Body(body): Body<LinkToken>,
+) -> Result<Json<LinkPurpose>> {
+    purpose(&store, &body.token).await.map(Json)
 }
 
-pub(super) async fn use_account_link(State(app): Shared, Body(body): Body<LinkUse>) -> Result<SignedIn> {
-    let is_new = purpose(&app, &body.token).await?.new_account;
-    let name = if is_new { input::name(&app, "name", &body.name.unwrap_or_default())? } else { String::new() };
-    let password = app.passwords.hash(body.password).await?;
-    let account = app.store.use_account_link(&secrets::hash(&body.token), name, password).await?;
-    sign_in_as(&app, account.ok_or_else(spent)?).await
+pub(super) async fn use_account_link(
+    State(area): State<Administration>,
+    Body(body): Body<LinkUse>,
+) -> Result<SignedIn> {
+    let is_new = purpose(&area.store, &body.token).await?.new_account;
+    let name = if is_new { input::name(&area.site, "name", &body.name.unwrap_or_default())? } else { String::new() };
+    let password = area.auth.passwords.hash(body.password).await?;
+    let account = area.store.use_account_link(&secrets::hash(&body.token), name, password).await?;
+    area.auth.sign_in_as(account.ok_or_else(spent)?).await
 }

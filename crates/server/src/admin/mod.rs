@@ -1,45 +1,65 @@
 //! Rosters and the school's administration.
 
 mod accounts;
-pub(crate) mod audit;
 mod audit_log;
 mod consent;
 mod links;
 mod roster;
+mod school;
+mod student_data;
 mod students;
-mod subjects;
 mod teachers;
 mod tokens;
-mod ways_in;
 
 use std::sync::Arc;
 use std::time::Duration;
 
-use crate::app::App;
-use crate::jobs;
+use rapt_store::{Store, TokenHash};
+
+use crate::shared::audit::Audit;
+use crate::shared::auth::Auth;
+use crate::shared::jobs::{Jobs, RETENTION_INTERVAL};
+use crate::shared::live::Live;
+use crate::shared::site::Site;
+
 pub use links::reset_link;
 
 const AUDIT_INTERVAL: Duration = Duration::from_secs(1);
 const MERGE_INTERVAL: Duration = Duration::from_secs(3);
 
+#[derive(Clone)]
+pub(crate) struct Administration {
+    pub store: Store,
+    pub site: Site,
+    pub live: Live,
+    pub auth: Auth,
+    pub audit: Arc<Audit>,
+    pub setup_token: TokenHash,
+}
+
+state_parts!(Administration { store: Store, site: Site, live: Live, auth: Auth });
+
 routes! {
-    Arc<App>;
+    Administration;
+    /// Sets up the school and its first admin, once, with the token that the server printed.
+    post "/api/setup" school::set_up, body Setup => OK Session;
+    /// The school's name, mode, retention and locks.
+    get "/api/school" school::get_school, by session => OK School;
+    /// Changes the fields given, for an admin.
+    patch "/api/school" school::change_school, by session, body SchoolChange => OK School;
+    /// Lists the staff, for an admin.
+    get "/api/accounts" accounts::list_accounts, by session => OK Vec<Account>;
+    /// Adds a teacher or an admin, for an admin.
+    post "/api/accounts" accounts::add_account, by session, body NewAccount => CREATED Account;
     /// Everyone who is on a class's roster or has joined it.
     get "/api/classes/{id}/roster" roster::list_members, by session => OK Vec<ClassMember>;
     /// Imports the roster that is the body: CSV, XLSX or plain text. Only what differs is changed.
     post "/api/classes/{id}/roster" roster::import_roster, by session,
-        params(roster::Import), body String as "application/octet-stream" => OK RosterChanges;
+        params(roster::ImportQuery), body String as "application/octet-stream" => OK RosterChanges;
     /// Renames a student, or puts them on the roster or takes them off it.
     patch "/api/students/{id}" students::change_student, by session, body StudentChange => OK ClassMember;
     /// Makes one student of two, with the history and the secrets of both. The answer has the id that they now go by.
     post "/api/students/{id}/merge" students::merge_student, by session, body StudentMerge => OK ClassMember;
-    /// Gives a class a new code and link. The old ones admit nobody new; whoever has joined stays in.
-    post "/api/classes/{id}/code" ways_in::renew_join_code, by session => OK Class;
-    /// Makes personal links. Each opens one student's place and history, on any device.
-    post "/api/classes/{id}/links" ways_in::issue_personal_links, by session,
-        body PersonalLinkRequest => CREATED PersonalLinks;
-    /// What the calling student is told of their class, whatever its code is by now.
-    get "/api/me/invitation" ways_in::get_own_invitation, by student => OK Invitation;
     /// Every class and who teaches it, for an admin.
     get "/api/school/classes" teachers::list_school_classes, by session => OK Vec<SchoolClass>;
     /// Who teaches a class.
@@ -82,23 +102,20 @@ routes! {
     put "/api/classes/{id}/guardian-consent" consent::record_guardian_consent, by session,
         body GuardianConsent => NO_CONTENT;
     /// Finds up to 100 students anywhere in the school, or lists one class's, for an admin.
-    get "/api/school/students" subjects::find_students, by session, params(subjects::Search) => OK Vec<FoundStudent>;
+    get "/api/school/students" student_data::find_students, by session, params(student_data::SearchQuery) => OK Vec<FoundStudent>;
     /// Erases a student of any class, for an admin.
-    delete "/api/school/students/{id}" subjects::erase_any_student, by session => NO_CONTENT;
+    delete "/api/school/students/{id}" student_data::erase_any_student, by session => NO_CONTENT;
     /// Everything that is kept of a student, for an admin.
-    get "/api/school/students/{id}/export" subjects::export_student, by session => OK StudentExport;
+    get "/api/school/students/{id}/export" student_data::export_student, by session => OK StudentExport;
     /// Everything that is kept of the calling student.
-    get "/api/me/export" subjects::export_own_data, by student => OK StudentExport;
+    get "/api/me/export" student_data::export_own_data, by student => OK StudentExport;
     /// Who changed or read what, newest first and 50 at a time, for an admin.
     get "/api/school/audit" audit_log::read_audit_log, by session, params(AuditFilter) => OK AuditPage;
 }
 
-pub(crate) fn start_jobs(app: &Arc<App>) {
-    jobs::repeat(app, "the audit log", AUDIT_INTERVAL, |app| async move { app.audit.flush(&app.store).await });
-    jobs::repeat_on_one_node(
-        app,
-        "settling merges",
-        MERGE_INTERVAL,
-        |app| async move { app.store.settle_merges().await },
-    );
+pub(crate) fn start_jobs(area: &Administration, jobs: &Jobs) {
+    jobs.repeat(area, "the audit log", AUDIT_INTERVAL, |area| async move { area.audit.flush(&area.store).await });
+    let store = &area.store;
+    jobs.repeat_on_one_node(store, "settling merges", MERGE_INTERVAL, |it| async move { it.settle_merges().await });
+    jobs.repeat_on_one_node(store, "retention", RETENTION_INTERVAL, |it| async move { it.apply_retention().await });
 }

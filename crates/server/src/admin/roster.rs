@@ -8,16 +8,17 @@ use axum::extract::State;
 use rapt_formats::roster::{self, Limits, Roster};
 use rapt_protocol::ErrorCode;
 use rapt_protocol::admin::{ClassMember, RosterChanges, RosterEntry, SkippedRosterRow};
+use rapt_store::Store;
 use rapt_store::admin::Missing;
 use serde::Deserialize;
 use tokio::sync::Semaphore;
 
-use super::audit;
-use crate::app::{App, Shared};
-use crate::auth::OwnClass;
-use crate::error::{Failure, Result};
-use crate::files;
-use crate::input::Filter;
+use super::Administration;
+use crate::shared::auth::OwnClass;
+use crate::shared::error::{Failure, Result};
+use crate::shared::input::Query;
+use crate::shared::site::Site;
+use crate::shared::{audit, files};
 
 /// Ten times the largest lesson. More is a whole district's list, chosen by mistake.
 const MOST_ROWS: usize = 20_000;
@@ -27,7 +28,7 @@ static READING: Semaphore = Semaphore::const_new(1);
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 #[cfg_attr(test, derive(utoipa::IntoParams), into_params(parameter_in = Query))]
-pub(super) struct Import {
+pub(super) struct ImportQuery {
     /// Says what would change, and changes nothing.
     #[serde(default)]
     preview: bool,
@@ -36,9 +37,9 @@ pub(super) struct Import {
     keep: bool,
 }
 
-async fn read(app: &App, body: Body) -> Result<Roster> {
-    let file = files::upload(body, "roster", app.config.limits.max_roster_bytes).await?;
-    let limits = Limits { name_chars: app.config.limits.max_name_chars, students: MOST_ROWS };
+async fn read(site: &Site, body: Body) -> Result<Roster> {
+    let file = files::upload(body, "roster", site.config.limits.max_roster_bytes).await?;
+    let limits = Limits { name_chars: site.config.limits.max_name_chars, students: MOST_ROWS };
     let _turn = READING.acquire().await;
     let outcome = tokio::task::spawn_blocking(move || roster::read(&file, limits)).await.map_err(Failure::internal)?;
     outcome.map_err(|fault| Failure::new(ErrorCode::Invalid, fault.to_string()))
@@ -60,27 +61,30 @@ fn refuse_shifted_ids(changes: &RosterChanges) -> Result<()> {
     Err(Failure::new(ErrorCode::Invalid, message))
 }
 
-pub(super) async fn list_members(State(app): Shared, OwnClass(class): OwnClass) -> Result<Json<Vec<ClassMember>>> {
-    Ok(Json(app.store.members(class.id, None).await?))
+pub(super) async fn list_members(
+    State(store): State<Store>,
+    OwnClass(class): OwnClass,
+) -> Result<Json<Vec<ClassMember>>> {
+    Ok(Json(store.members(class.id, None).await?))
 }
 
 pub(super) async fn import_roster(
-    State(app): Shared,
+    State(area): State<Administration>,
     OwnClass(class): OwnClass,
-    Filter(Import { preview, keep }): Filter<Import>,
+    Query(ImportQuery { preview, keep }): Query<ImportQuery>,
     body: Body,
 ) -> Result<Json<RosterChanges>> {
-    let Roster { students, skipped } = read(&app, body).await?;
+    let Roster { students, skipped } = read(&area.site, body).await?;
     let entry = |it: roster::Student| RosterEntry { name: it.name, email: it.email, external_id: it.external_id };
     let entries: Vec<_> = students.into_iter().map(entry).collect();
     let missing = if keep { Missing::Keep } else { Missing::Remove };
-    let (mut changes, mut renamed) = app.store.apply_roster(class.id, &entries, missing, true).await?;
+    let (mut changes, mut renamed) = area.store.apply_roster(class.id, &entries, missing, true).await?;
     refuse_shifted_ids(&changes)?;
     if !preview {
-        (changes, renamed) = app.store.apply_roster(class.id, &entries, missing, false).await?;
+        (changes, renamed) = area.store.apply_roster(class.id, &entries, missing, false).await?;
     }
     for student in renamed.into_iter().filter(|_| class.running_lesson.is_some()) {
-        app.refresh_student(student).await?;
+        area.live.refresh_student(student).await?;
     }
     changes.skipped = skipped.into_iter().map(|it| SkippedRosterRow { row: it.row, reason: it.reason }).collect();
     let [added, changed, removed] = [changes.added.len(), changes.changed.len(), changes.removed.len()];

@@ -1,20 +1,19 @@
 //! Co-teachers. Any teacher of a class may add or remove one, and so may an admin.
 
-use std::sync::Arc;
-
 use axum::Json;
 use axum::extract::{FromRequestParts, State};
 use axum::http::StatusCode;
 use axum::http::request::Parts;
 use rapt_protocol::admin::{Colleague, NewCoTeacher, SchoolClass};
 use rapt_protocol::{AccountId, ClassId, ErrorCode, Role};
+use rapt_store::Store;
 use serde::Deserialize;
 
-use super::audit;
-use crate::app::{App, Shared};
-use crate::auth::{Admin, Staff};
-use crate::error::{Failure, Result};
-use crate::input::{self, Body, Param};
+use super::Administration;
+use crate::shared::audit;
+use crate::shared::auth::{Admin, Staff};
+use crate::shared::error::{Failure, Result};
+use crate::shared::input::{self, Body, Param};
 
 /// The class in the path, if the caller teaches it or is an admin.
 pub(super) struct ManagedClass(pub SchoolClass);
@@ -24,20 +23,21 @@ struct InPath {
     id: ClassId,
 }
 
-impl FromRequestParts<Arc<App>> for ManagedClass {
+impl FromRequestParts<Administration> for ManagedClass {
     type Rejection = Failure;
 
-    async fn from_request_parts(parts: &mut Parts, app: &Arc<App>) -> Result<Self> {
-        let caller = Staff::from_request_parts(parts, app).await?.account;
-        let Param(InPath { id }) = Param::from_request_parts(parts, app).await?;
+    async fn from_request_parts(parts: &mut Parts, area: &Administration) -> Result<Self> {
+        let caller = Staff::from_request_parts(parts, area).await?.account;
+        let Param(InPath { id }) = Param::from_request_parts(parts, area).await?;
         let may =
             |class: &SchoolClass| caller.role == Role::Admin || class.teachers.iter().any(|it| it.id == caller.id);
-        app.store.school_classes(Some(id)).await?.pop().filter(may).map(Self).ok_or_else(|| Failure::not_found("class"))
+        let class = area.store.school_classes(Some(id)).await?.pop();
+        class.filter(may).map(Self).ok_or_else(|| Failure::not_found("class"))
     }
 }
 
-pub(super) async fn list_school_classes(State(app): Shared, _: Admin) -> Result<Json<Vec<SchoolClass>>> {
-    Ok(Json(app.store.school_classes(None).await?))
+pub(super) async fn list_school_classes(State(store): State<Store>, _: Admin) -> Result<Json<Vec<SchoolClass>>> {
+    Ok(Json(store.school_classes(None).await?))
 }
 
 pub(super) async fn list_teachers(ManagedClass(class): ManagedClass) -> Json<Vec<Colleague>> {
@@ -45,12 +45,12 @@ pub(super) async fn list_teachers(ManagedClass(class): ManagedClass) -> Json<Vec
 }
 
 pub(super) async fn add_teacher(
-    State(app): Shared,
+    State(store): State<Store>,
     ManagedClass(class): ManagedClass,
     Body(body): Body<NewCoTeacher>,
 ) -> Result<StatusCode> {
     let email = input::email(&body.email)?;
-    if !app.store.add_teacher(class.id, &email).await? {
+    if !store.add_teacher(class.id, &email).await? {
         return Err(Failure::invalid("email", "No account has that address. Your school's admin can invite them."));
     }
     audit::detail(email);
@@ -58,11 +58,11 @@ pub(super) async fn add_teacher(
 }
 
 pub(super) async fn remove_teacher(
-    State(app): Shared,
+    State(store): State<Store>,
     ManagedClass(class): ManagedClass,
     Param((_, account)): Param<(ClassId, AccountId)>,
 ) -> Result<StatusCode> {
-    if !app.store.remove_teacher(class.id, account).await? {
+    if !store.remove_teacher(class.id, account).await? {
         return Err(Failure::new(ErrorCode::Conflict, "A class needs a teacher. Add another first."));
     }
     class.teachers.into_iter().filter(|teacher| teacher.id == account).for_each(|teacher| audit::detail(teacher.email));

@@ -7,14 +7,14 @@ use axum::extract::State;
 use axum::http::StatusCode;
 use rapt_protocol::admin::{ApiToken, ApiTokenId, IssuedApiToken, NewApiToken, TokenScope};
 use rapt_protocol::{AccountId, ErrorCode, Role};
+use rapt_store::Store;
 use rapt_store::admin::NewTokenRow;
 
-use super::audit;
-use crate::app::Shared;
-use crate::auth::{Staff, TOKEN_PREFIX};
-use crate::error::{Failure, Result};
-use crate::input::{self, Body, Param};
-use crate::secrets;
+use super::Administration;
+use crate::shared::auth::{Staff, TOKEN_PREFIX};
+use crate::shared::error::{Failure, Result};
+use crate::shared::input::{self, Body, Param};
+use crate::shared::{audit, secrets};
 
 const DAYS: RangeInclusive<u16> = 1..=3650;
 
@@ -23,12 +23,12 @@ fn whose(staff: &Staff) -> Option<AccountId> {
     (staff.account.role != Role::Admin).then_some(staff.account.id)
 }
 
-pub(super) async fn list_tokens(State(app): Shared, staff: Staff) -> Result<Json<Vec<ApiToken>>> {
-    Ok(Json(app.store.tokens(whose(&staff)).await?))
+pub(super) async fn list_tokens(State(store): State<Store>, staff: Staff) -> Result<Json<Vec<ApiToken>>> {
+    Ok(Json(store.tokens(whose(&staff)).await?))
 }
 
 pub(super) async fn add_token(
-    State(app): Shared,
+    State(area): State<Administration>,
     staff: Staff,
     Body(body): Body<NewApiToken>,
 ) -> Result<(StatusCode, Json<IssuedApiToken>)> {
@@ -36,7 +36,7 @@ pub(super) async fn add_token(
         return Err(Failure::new(ErrorCode::Forbidden, "A token cannot make another. Sign in to make one."));
     }
     let NewApiToken { name, scope, classes, days } = body;
-    let (name, classes) = (input::name(&app, "name", &name)?, classes.unwrap_or_default());
+    let (name, classes) = (input::name(&area.site, "name", &name)?, classes.unwrap_or_default());
     if scope == TokenScope::Admin && staff.account.role != Role::Admin {
         return Err(Failure::new(ErrorCode::Forbidden, "Only an admin may make an admin token.").in_field("scope"));
     }
@@ -49,11 +49,15 @@ pub(super) async fn add_token(
     audit::detail(format!("{name} ({scope:?})"));
     let secret = format!("{TOKEN_PREFIX}{}", secrets::new_token());
     let row = NewTokenRow { hash: secrets::hash(&secret), account: staff.account.id, name, scope, classes, days };
-    let id = app.store.add_token(row).await?.ok_or_else(|| Failure::not_found("class").in_field("classes"))?;
+    let id = area.store.add_token(row).await?.ok_or_else(|| Failure::not_found("class").in_field("classes"))?;
     Ok((StatusCode::CREATED, Json(IssuedApiToken { id, secret })))
 }
 
-pub(super) async fn revoke_token(State(app): Shared, staff: Staff, Param(id): Param<ApiTokenId>) -> Result<StatusCode> {
-    audit::detail(app.store.revoke_token(id, whose(&staff)).await?.ok_or_else(|| Failure::not_found("token"))?);
+pub(super) async fn revoke_token(
+    State(store): State<Store>,
+    staff: Staff,
+    Param(id): Param<ApiTokenId>,
+) -> Result<StatusCode> {
+    audit::detail(store.revoke_token(id, whose(&staff)).await?.ok_or_else(|| Failure::not_found("token"))?);
     Ok(StatusCode::NO_CONTENT)
 }

@@ -10,29 +10,34 @@ use rapt_live::Event;
 use rapt_protocol::classroom::{Action, LessonChange, Topic, Verdict};
 use rapt_protocol::{ErrorCode, Lesson, LessonId, Presence, StudentId};
 
-use super::{ended, hide_small_group, markers, still_running};
-use crate::app::{App, Shared};
-use crate::auth::OwnLesson;
-use crate::error::{Failure, Result};
-use crate::input::{self, Body};
+use super::report::hide_small_group;
+use super::{Classroom, ended, markers, still_running};
+use crate::shared::auth::OwnLesson;
+use crate::shared::error::{Failure, Result};
+use crate::shared::input::{self, Body};
+use crate::shared::live::Live;
 
 const LONGEST_SNOOZE: u8 = 120;
 /// A flag is on the dashboard before the server that raised it has saved it.
 const SAVING_WAIT: Duration = Duration::from_millis(1500);
 
 pub(super) async fn change_lesson(
-    State(app): Shared,
+    State(area): State<Classroom>,
     OwnLesson { mut lesson, .. }: OwnLesson,
     Body(change): Body<LessonChange>,
 ) -> Result<Json<Lesson>> {
-    app.announce_lessons([app.store.change_lesson(lesson.class_id, lesson.id, &change).await?.ok_or_else(ended)?]);
-    app.live.publish(Event::Changed { lesson: lesson.id, topic: Topic::Markers });
-    hide_small_group(&app, &mut lesson).await?;
+    area.live.announce_lessons([area
+        .store
+        .change_lesson(lesson.class_id, lesson.id, &change)
+        .await?
+        .ok_or_else(ended)?]);
+    area.live.publish(Event::Changed { lesson: lesson.id, topic: Topic::Markers });
+    hide_small_group(&area.store, &mut lesson).await?;
     Ok(Json(lesson))
 }
 
 pub(super) async fn act_in_lesson(
-    State(app): Shared,
+    State(area): State<Classroom>,
     OwnLesson { lesson, .. }: OwnLesson,
     Body(mut action): Body<Action>,
 ) -> Result<StatusCode> {
@@ -47,19 +52,18 @@ pub(super) async fn act_in_lesson(
             if text.is_some() && *kind != NudgeKind::Message {
                 return Err(Failure::invalid("text", "text goes only with a message"));
             }
-            *text = text.as_deref().map(|text| input::name(&app, "text", text)).transpose()?;
-            may_nudge(&app, lesson.id, *student)?;
+            *text = text.as_deref().map(|text| input::name(&area.site, "text", text)).transpose()?;
+            may_nudge(&area.live, lesson.id, *student)?;
         }
-        Action::AskCheckIn => markers::add(&app, lesson.id, None).await?,
+        Action::AskCheckIn => markers::add(&area, lesson.id, None).await?,
     }
-    app.live.publish(Event::Action { lesson: lesson.id, action });
+    area.live.publish(Event::Action { lesson: lesson.id, action });
     Ok(StatusCode::NO_CONTENT)
 }
 
 /// The student's seat has the last word. This tells the teacher why, where this server knows.
-fn may_nudge(app: &App, lesson: LessonId, student: StudentId) -> Result<()> {
-    let Some((now, tile)) = app.live.lesson(lesson).and_then(|lesson| Some((lesson.now(), lesson.tile(student)?)))
-    else {
+fn may_nudge(live: &Live, lesson: LessonId, student: StudentId) -> Result<()> {
+    let Some((now, tile)) = live.lesson(lesson).and_then(|lesson| Some((lesson.now(), lesson.tile(student)?))) else {
         return Ok(());
     };
     if tile.care.exempt {
@@ -74,18 +78,18 @@ fn may_nudge(app: &App, lesson: LessonId, student: StudentId) -> Result<()> {
 }
 
 pub(super) async fn judge_flag(
-    State(app): Shared,
+    State(area): State<Classroom>,
     OwnLesson { lesson, .. }: OwnLesson,
     Body(verdict): Body<Verdict>,
 ) -> Result<StatusCode> {
-    let mut stands = app.store.judge_flag(lesson.id, &verdict).await?;
+    let mut stands = area.store.judge_flag(lesson.id, &verdict).await?;
     if stands.is_none() && lesson.ended_at.is_none() {
         tokio::time::sleep(SAVING_WAIT).await;
-        app.recorder.flush().await?;
-        stands = app.store.judge_flag(lesson.id, &verdict).await?;
+        area.live.recorder.flush().await?;
+        stands = area.store.judge_flag(lesson.id, &verdict).await?;
     }
     if stands.ok_or_else(|| Failure::not_found("flag"))? && verdict.wrong {
-        app.live.publish(Event::WrongFlag { lesson: lesson.id, student: verdict.student });
+        area.live.publish(Event::WrongFlag { lesson: lesson.id, student: verdict.student });
     }
     Ok(StatusCode::NO_CONTENT)
 }

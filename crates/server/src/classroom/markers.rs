@@ -9,22 +9,22 @@ use rapt_engagement::Activity;
 use rapt_live::Event;
 use rapt_protocol::classroom::{CHECK_IN_LIFE, CheckIns, Marked, Marker, NewMarker, Topic};
 use rapt_protocol::{ErrorCode, Lesson, LessonId, SettingsSince};
+use rapt_store::Store;
 use rapt_store::classroom::CheckIn;
 use serde::Deserialize;
 
-use super::still_running;
-use crate::app::{App, Shared};
-use crate::auth::OwnLesson;
-use crate::error::{Failure, Result};
-use crate::input::{self, Body, Filter};
+use super::{Classroom, still_running};
+use crate::shared::auth::OwnLesson;
+use crate::shared::error::{Failure, Result};
+use crate::shared::input::{self, Body, Query};
 
 const MOST_MARKERS: i64 = 500;
 
-pub(super) async fn add(app: &App, lesson: LessonId, text: Option<&str>) -> Result<()> {
-    if !app.store.add_marker(lesson, text, MOST_MARKERS).await? {
+pub(super) async fn add(area: &Classroom, lesson: LessonId, text: Option<&str>) -> Result<()> {
+    if !area.store.add_marker(lesson, text, MOST_MARKERS).await? {
         return Err(Failure::new(ErrorCode::Conflict, format!("A lesson has at most {MOST_MARKERS} markers.")));
     }
-    app.live.publish(Event::Changed { lesson, topic: Topic::Markers });
+    area.live.publish(Event::Changed { lesson, topic: Topic::Markers });
     Ok(())
 }
 
@@ -37,12 +37,12 @@ pub(super) fn totals(answers: &[CheckIn]) -> CheckIns {
 }
 
 pub(super) async fn read(
-    app: &App,
+    store: &Store,
     lesson: &Lesson,
     history: &[SettingsSince],
     answers: &[CheckIn],
 ) -> Result<Vec<Marker>> {
-    let saved = app.store.markers(lesson.id).await?;
+    let saved = store.markers(lesson.id).await?;
     let mut markers = Vec::new();
     let mut next_ask = u32::MAX;
     for (at_ms, text) in saved.into_iter().rev() {
@@ -64,35 +64,38 @@ pub(super) async fn read(
     Ok(markers)
 }
 
-pub(super) async fn list_markers(State(app): Shared, OwnLesson { lesson, .. }: OwnLesson) -> Result<Json<Vec<Marker>>> {
-    let (history, answers) = tokio::try_join!(app.store.settings_history(lesson.id), app.store.check_ins(lesson.id))?;
-    Ok(Json(read(&app, &lesson, &history, &answers).await?))
+pub(super) async fn list_markers(
+    State(store): State<Store>,
+    OwnLesson { lesson, .. }: OwnLesson,
+) -> Result<Json<Vec<Marker>>> {
+    let (history, answers) = tokio::try_join!(store.settings_history(lesson.id), store.check_ins(lesson.id))?;
+    Ok(Json(read(&store, &lesson, &history, &answers).await?))
 }
 
 pub(super) async fn add_marker(
-    State(app): Shared,
+    State(area): State<Classroom>,
     OwnLesson { lesson, .. }: OwnLesson,
     Body(marker): Body<NewMarker>,
 ) -> Result<StatusCode> {
     still_running(&lesson)?;
-    add(&app, lesson.id, Some(&input::name(&app, "text", &marker.text)?)).await?;
+    add(&area, lesson.id, Some(&input::name(&area.site, "text", &marker.text)?)).await?;
     Ok(StatusCode::NO_CONTENT)
 }
 
 #[derive(Deserialize)]
 #[cfg_attr(test, derive(utoipa::IntoParams), into_params(parameter_in = Query))]
-pub(super) struct Which {
+pub(super) struct NoteQuery {
     at_ms: u32,
 }
 
 pub(super) async fn remove_marker(
-    State(app): Shared,
+    State(area): State<Classroom>,
     OwnLesson { lesson, .. }: OwnLesson,
-    Filter(Which { at_ms }): Filter<Which>,
+    Query(NoteQuery { at_ms }): Query<NoteQuery>,
 ) -> Result<StatusCode> {
-    if !app.store.remove_note(lesson.id, at_ms).await? {
+    if !area.store.remove_note(lesson.id, at_ms).await? {
         return Err(Failure::not_found("note"));
     }
-    app.live.publish(Event::Changed { lesson: lesson.id, topic: Topic::Markers });
+    area.live.publish(Event::Changed { lesson: lesson.id, topic: Topic::Markers });
     Ok(StatusCode::NO_CONTENT)
 }

@@ -1,32 +1,92 @@
 //! What teachers and students do in a lesson.
 
 mod actions;
+mod classes;
 mod history;
+mod jobs;
+mod join_links;
+mod joining;
+mod lessons;
 mod low_points;
 mod markers;
-mod open_secrets;
+mod nudges;
 mod report;
+mod settings;
 mod students;
 
-use std::sync::Arc;
-use std::time::Duration;
-
 use rapt_protocol::{ErrorCode, Lesson};
+use rapt_store::Store;
 
-pub(crate) use self::open_secrets::OpenSecrets;
-pub(crate) use self::report::hide_small_group;
-pub(crate) use self::students::entrant;
-use crate::app::App;
-use crate::error::{Failure, Result};
-use crate::jobs;
+use crate::shared::auth::Auth;
+use crate::shared::error::{Failure, Result};
+use crate::shared::jobs::Jobs;
+use crate::shared::live::Live;
+use crate::shared::site::Site;
 
-const FOLLOW_INTERVAL: Duration = Duration::from_secs(5);
-const CLEAR_OUT_INTERVAL: Duration = Duration::from_secs(600);
-/// Longer than the wait for a summary and for the next check together.
-const LATELY: Duration = Duration::from_secs(15);
+pub(crate) use jobs::start_jobs;
+
+#[derive(Clone)]
+pub(crate) struct Classroom {
+    pub store: Store,
+    pub site: Site,
+    pub live: Live,
+    pub auth: Auth,
+    pub jobs: Jobs,
+}
+
+state_parts!(Classroom { store: Store, site: Site, live: Live, auth: Auth });
 
 routes! {
-    Arc<App>;
+    Classroom;
+    /// The classes that the caller teaches.
+    get "/api/classes" classes::list_classes, by session => OK Vec<Class>;
+    /// Makes a class, taught by the caller.
+    post "/api/classes" classes::add_class, by session, body ClassName => CREATED Class;
+    /// One class.
+    get "/api/classes/{id}" classes::get_class, by session => OK Class;
+    /// Renames a class.
+    patch "/api/classes/{id}" classes::rename_class, by session, body ClassName => OK Class;
+    /// Erases a class, with its students and lessons.
+    delete "/api/classes/{id}" classes::erase_class, by session => NO_CONTENT;
+    /// Everyone who has joined a class.
+    get "/api/classes/{id}/students" classes::list_students, by session => OK Vec<Student>;
+    /// Erases a student of one of the caller's classes, with all their readings.
+    delete "/api/students/{id}" classes::erase_student, by session => NO_CONTENT;
+    /// A class's lessons, newest first and 50 at a time. For the next page, give the last `started_at` as `before`.
+    get "/api/classes/{id}/lessons" lessons::list_lessons, by session, params(lessons::PageQuery) => OK Vec<Lesson>;
+    /// Starts a lesson. Students who are waiting are let in.
+    post "/api/classes/{id}/lessons" lessons::start_lesson, by session, body NewLesson => CREATED Lesson;
+    /// One lesson, with the class's totals.
+    get "/api/lessons/{id}" lessons::get_lesson, by session => OK Lesson;
+    /// Ends a lesson. Ending it again changes nothing.
+    post "/api/lessons/{id}/end" lessons::end_lesson, by session => OK Lesson;
+    /// The school's defaults.
+    get "/api/school/settings" settings::get_school_settings, by session => OK SettingsLevel;
+    /// Replaces the school's defaults, for an admin.
+    put "/api/school/settings" settings::set_school_settings, by session, body Overrides => OK SettingsLevel;
+    /// A class's settings.
+    get "/api/classes/{id}/settings" settings::get_class_settings, by session => OK SettingsLevel;
+    /// Replaces what a class sets for itself.
+    put "/api/classes/{id}/settings" settings::set_class_settings, by session, body Overrides => OK SettingsLevel;
+    /// A lesson's settings. Once it has ended, `effective` is what it last ran with.
+    get "/api/lessons/{id}/settings" settings::get_lesson_settings, by session => OK SettingsLevel;
+    /// Replaces what a running lesson sets for itself.
+    put "/api/lessons/{id}/settings" settings::set_lesson_settings, by session, body Overrides => OK SettingsLevel;
+    /// What a student is told of a class before they join it.
+    get "/api/join/{code}" joining::get_invitation => OK Invitation;
+    /// Makes a new student in the class, whatever the name.
+    post "/api/join/{code}" joining::join, body Join => CREATED Identity;
+    /// The calling student's totals and flags, for each lesson.
+    get "/api/me" joining::get_own_data, by student => OK OwnData;
+    /// Erases the calling student, with all their readings.
+    delete "/api/me" joining::erase_own_data, by student => NO_CONTENT;
+    /// Gives a class a new code and link. The old ones admit nobody new; whoever has joined stays in.
+    post "/api/classes/{id}/code" join_links::renew_join_code, by session => OK Class;
+    /// Makes personal links. Each opens one student's place and history, on any device.
+    post "/api/classes/{id}/links" join_links::issue_personal_links, by session,
+        body PersonalLinkRequest => CREATED PersonalLinks;
+    /// What the calling student is told of their class, whatever its code is by now.
+    get "/api/me/invitation" join_links::get_own_invitation, by student => OK Invitation;
     /// Changes a running lesson's activity, or locks it.
     patch "/api/lessons/{id}" actions::change_lesson, by session, body LessonChange => OK Lesson;
     /// Each student's totals and flags, the class's line with its markers and low points, and the lesson's settings.
@@ -44,29 +104,17 @@ routes! {
     /// Puts a note on a running lesson's timeline, at the present time.
     post "/api/lessons/{id}/markers" markers::add_marker, by session, body NewMarker => NO_CONTENT;
     /// Removes a note.
-    delete "/api/lessons/{id}/markers" markers::remove_marker, by session, params(markers::Which) => NO_CONTENT;
+    delete "/api/lessons/{id}/markers" markers::remove_marker, by session, params(markers::NoteQuery) => NO_CONTENT;
     /// A row for each student, or in totals-only mode one for the class. Flags that were marked as wrong are not counted.
     get "/api/lessons/{id}/report.csv" report::get_report_csv, by session => OK String as "text/csv";
     /// One student's lesson, 5 s at a time, with their flags and nudges.
-    get "/api/lessons/{id}/timeline" history::get_timeline, by session, params(history::Whose) => OK StudentTimeline;
+    get "/api/lessons/{id}/timeline" history::get_timeline, by session, params(history::TimelineQuery) => OK StudentTimeline;
     /// The class and each student, over the last 20 lessons that have ended.
     get "/api/classes/{id}/trends" history::get_trends, by session => OK Trends;
     /// How often each automatic nudge, and no nudge, brought a student back, over the class's lessons.
-    get "/api/classes/{id}/nudges" history::get_nudge_effects, by session => OK Vec<NudgeEffect>;
+    get "/api/classes/{id}/nudges" nudges::get_nudge_effects, by session => OK Vec<NudgeEffect>;
     /// How many flags were raised, and how many of them teachers marked as wrong, for an admin.
     get "/api/school/wrong-flags" history::get_wrong_flags, by session => OK Vec<WrongFlags>;
-}
-
-pub(crate) fn start_jobs(app: &Arc<App>) {
-    jobs::repeat(app, "following students", FOLLOW_INTERVAL, |app| async move { students::follow(&app).await });
-    jobs::repeat(app, "ending idle lessons", FOLLOW_INTERVAL, |app| async move {
-        let mut in_use = app.live.running();
-        in_use.retain(|id| app.live.lesson(*id).is_some_and(|lesson| lesson.is_in_use(LATELY)));
-        app.store.end_idle_lessons(&in_use, Duration::from_secs(app.config.limits.idle_lesson_seconds)).await
-    });
-    jobs::repeat_on_one_node(app, "clearing out lessons", CLEAR_OUT_INTERVAL, |app| async move {
-        app.store.clear_out_lessons().await
-    });
 }
 
 fn ended() -> Failure {

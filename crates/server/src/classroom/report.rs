@@ -6,23 +6,22 @@ use rapt_engagement::{Activity, FlagKind, Mode};
 use rapt_formats::CsvWriter;
 use rapt_protocol::classroom::SMALLEST_GROUP;
 use rapt_protocol::{Figures, Lesson, PeriodSums, Report, SavedFlag, SettingsSince};
-use rapt_store::Scope;
+use rapt_store::{Scope, Store};
 
-use super::{history, low_points, markers};
-use crate::app::{App, Shared};
-use crate::auth::OwnLesson;
-use crate::error::Result;
-use crate::files::{Download, download};
+use super::{low_points, markers, nudges};
+use crate::shared::auth::OwnLesson;
+use crate::shared::error::Result;
+use crate::shared::files::{Download, download};
 
 /// What was stored by name before the class went over to totals stays hidden for as long as it keeps to them.
-pub(super) async fn hides_individuals(app: &App, lesson: &Lesson) -> Result<bool> {
-    let level = app.store.settings(Scope::Lesson(lesson.class_id, lesson.id)).await?;
+pub(super) async fn hides_individuals(store: &Store, lesson: &Lesson) -> Result<bool> {
+    let level = store.settings(Scope::Lesson(lesson.class_id, lesson.id)).await?;
     Ok(level.effective.totals_only || level.own.totals_only.unwrap_or(level.inherited.totals_only))
 }
 
 /// In totals-only mode, the figures of a lesson that covers too few students are as good as theirs.
-pub(crate) async fn hide_small_group(app: &App, lesson: &mut Lesson) -> Result<()> {
-    if (1..SMALLEST_GROUP).contains(&lesson.covered) && hides_individuals(app, lesson).await? {
+pub(super) async fn hide_small_group(store: &Store, lesson: &mut Lesson) -> Result<()> {
+    if (1..SMALLEST_GROUP).contains(&lesson.covered) && hides_individuals(store, lesson).await? {
         lesson.figures = Figures::default();
     }
     Ok(())
@@ -33,10 +32,13 @@ fn activity_at(lesson: &Lesson, history: &[SettingsSince], at_ms: u32) -> Activi
     history[..past].last().map(|step| step.settings.activity).unwrap_or_default()
 }
 
-pub(super) async fn get_report(State(app): Shared, OwnLesson { mut lesson, .. }: OwnLesson) -> Result<Json<Report>> {
-    hide_small_group(&app, &mut lesson).await?;
-    let (store, totals_only) = (&app.store, hides_individuals(&app, &lesson).await?);
-    let (line, mut students, settings, answers, nudges) = tokio::try_join!(
+pub(super) async fn get_report(
+    State(store): State<Store>,
+    OwnLesson { mut lesson, .. }: OwnLesson,
+) -> Result<Json<Report>> {
+    hide_small_group(&store, &mut lesson).await?;
+    let (store, totals_only) = (&store, hides_individuals(&store, &lesson).await?);
+    let (line, mut students, settings, answers, draws) = tokio::try_join!(
         store.class_line(lesson.id),
         store.student_reports(lesson.id),
         store.settings_history(lesson.id),
@@ -48,9 +50,9 @@ pub(super) async fn get_report(State(app): Shared, OwnLesson { mut lesson, .. }:
     let line: Vec<_> = shown.map(PeriodSums::point).collect();
     Ok(Json(Report {
         low_points: low_points::find(&line, |at_ms| activity_at(&lesson, &settings, at_ms) != Activity::GroupWork),
-        markers: markers::read(&app, &lesson, &settings, &answers).await?,
+        markers: markers::read(&store, &lesson, &settings, &answers).await?,
         check_ins: markers::totals(&answers),
-        nudges: history::effects(&nudges),
+        nudges: nudges::effects(&draws),
         lesson,
         totals_only,
         students,
@@ -81,17 +83,20 @@ fn columns(mode: Mode, figures: &Figures, flags: &[SavedFlag]) -> Vec<(&'static 
     columns
 }
 
-pub(super) async fn get_report_csv(State(app): Shared, OwnLesson { mut lesson, .. }: OwnLesson) -> Result<Download> {
-    hide_small_group(&app, &mut lesson).await?;
-    let mode = app.store.settings(Scope::School).await?.effective.mode;
+pub(super) async fn get_report_csv(
+    State(store): State<Store>,
+    OwnLesson { mut lesson, .. }: OwnLesson,
+) -> Result<Download> {
+    hide_small_group(&store, &mut lesson).await?;
+    let mode = store.settings(Scope::School).await?.effective.mode;
     let names = columns(mode, &Figures::default(), &[]).into_iter().map(|(name, _)| name);
     let mut csv = CsvWriter::new(["name"].into_iter().chain(names));
     let mut add = |name: &str, figures, flags: &[SavedFlag]| {
         let values = columns(mode, figures, flags).into_iter().map(|(_, value)| value.into());
         csv.row([name.into()].into_iter().chain(values));
     };
-    let students = app.store.student_reports(lesson.id).await?;
-    if hides_individuals(&app, &lesson).await? || students.is_empty() {
+    let students = store.student_reports(lesson.id).await?;
+    if hides_individuals(&store, &lesson).await? || students.is_empty() {
         add(&lesson.class_name, &lesson.figures, &[]);
     } else {
         students.iter().for_each(|student| add(&student.name, &student.figures, &student.flags));

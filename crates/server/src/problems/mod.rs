@@ -9,35 +9,54 @@ mod tutor;
 
 use std::collections::HashMap;
 use std::sync::Arc;
+use std::time::Duration;
 
 use rapt_engagement::problems::ABANDONED_MS;
 use rapt_live::{Event, Seat, Seen};
 use rapt_protocol::classroom::Topic;
 use rapt_protocol::{ClassId, LessonState};
 use rapt_store::problems::ProblemRow;
+use rapt_store::{Scope, Store};
+
+use crate::shared::auth::Auth;
+use crate::shared::jobs::Jobs;
+use crate::shared::live::Live;
+use crate::shared::outbound::Outbound;
+use crate::shared::site::Site;
 
 pub use learning::{FitFailure, evaluate_log, fit_outcome_models, store_sample_problems};
 pub(crate) use tutor::xapi;
 
-use crate::app::App;
-
 /// How the names of the problems that are a teacher's quick questions begin.
 const QUICK_QUESTION: &str = "question:";
 /// Well within the time after which a problem counts as abandoned.
-const NOTING: std::time::Duration = std::time::Duration::from_secs(60);
+const CUT_SHORT_INTERVAL: Duration = Duration::from_secs(60);
 /// From this chance on, a student is called likely to give up.
 const LIKELY: f32 = 0.5;
 
-#[derive(Default)]
+#[derive(Clone)]
 pub(crate) struct Problems {
-    faces: learning::Faces,
-    predictor: tokio::sync::Mutex<learning::Predictor>,
+    store: Store,
+    site: Site,
+    live: Live,
+    auth: Auth,
+    jobs: Jobs,
+    outbound: Arc<Outbound>,
+    faces: Arc<learning::Faces>,
+    predictor: Arc<tokio::sync::Mutex<learning::Predictor>>,
     /// Held during a fit.
-    fitting: tokio::sync::Mutex<()>,
-    signals: signals::Signals,
+    fitting: Arc<tokio::sync::Mutex<()>>,
+    signals: Arc<signals::Signals>,
 }
 
+state_parts!(Problems { store: Store, site: Site, live: Live, auth: Auth });
+
 impl Problems {
+    pub fn new(store: Store, site: Site, live: Live, auth: Auth, jobs: Jobs, outbound: Arc<Outbound>) -> Self {
+        let (faces, predictor, fitting, signals) = Default::default();
+        Self { store, site, live, auth, jobs, outbound, faces, predictor, fitting, signals }
+    }
+
     /// It is called for every frame, so it only takes note.
     pub fn see(&self, seat: &mut Seat, seen: &Seen) {
         let student = seat.student().id;
@@ -47,23 +66,23 @@ impl Problems {
     }
 }
 
-pub(crate) fn start(app: &Arc<App>) {
-    learning::start(app);
-    signals::start(app);
-    crate::jobs::repeat_on_one_node(app, "noting problems cut short", NOTING, |app| async move {
-        app.store.note_problems_cut_short().await
+pub(crate) fn start_jobs(area: &Problems) {
+    learning::start(area);
+    signals::start(area);
+    area.jobs.repeat_on_one_node(area, "noting problems cut short", CUT_SHORT_INTERVAL, |area| async move {
+        area.store.note_problems_cut_short().await
     });
 }
 
 routes! {
-    Arc<App>;
+    Problems;
     /// Who needs help, who is wheel-spinning, whether the class is ready to move on, and how each student's problems ended.
     get "/api/lessons/{id}/problems" insights::get_lesson_problems, by session => OK LessonProblems;
     /// How each student's problems ended and who is wheel-spinning, over all that is kept of a class.
     get "/api/classes/{id}/problems" insights::get_class_problems, by session => OK ClassProblems;
     /// Imports a tutor's log, ours or ASSISTments', as CSV or XLSX. Importing it again changes nothing.
     post "/api/classes/{id}/problems" tutor::import::import_log, by session,
-        params(tutor::import::Options), body String as "text/csv" => OK LogImport;
+        params(tutor::import::ImportQuery), body String as "text/csv" => OK LogImport;
     /// How the calling student's problems ended.
     get "/api/me/problems" insights::get_own_problems, by student => OK OwnProblems;
     /// The caller's own question sets, by title.
@@ -114,11 +133,15 @@ fn is_over(problem: &ProblemRow, now_ms: i64) -> bool {
     problem.closed_ms.is_some() || (!problem.cut_short && now_ms - last_event_ms(problem) > ABANDONED_MS)
 }
 
-fn running_lessons(app: &App) -> HashMap<ClassId, LessonState> {
-    let states = app.live.running().into_iter().filter_map(|id| Some(app.live.lesson(id)?.state()));
+fn running_lessons(live: &Live) -> HashMap<ClassId, LessonState> {
+    let states = live.running().into_iter().filter_map(|id| Some(live.lesson(id)?.state()));
     states.map(|state| (state.class, state)).collect()
 }
 
-fn tell_dashboard(app: &App, lesson: rapt_protocol::LessonId) {
-    app.live.publish(Event::Changed { lesson, topic: Topic::Problems });
+fn tell_dashboard(live: &Live, lesson: rapt_protocol::LessonId) {
+    live.publish(Event::Changed { lesson, topic: Topic::Problems });
+}
+
+async fn reading_time(store: &Store, scope: Scope) -> rapt_store::Result<Duration> {
+    Ok(Duration::from_secs_f64(store.settings(scope).await?.effective.reading_seconds))
 }

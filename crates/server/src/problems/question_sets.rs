@@ -5,11 +5,13 @@ use axum::extract::State;
 use axum::http::StatusCode;
 use rapt_engagement::problems::is_ambiguous_number;
 use rapt_protocol::problems::{Question, QuestionSet, QuestionSetDraft, QuestionSetId};
+use rapt_store::Store;
 
-use crate::app::{App, Shared};
-use crate::auth::Staff;
-use crate::error::{Failure, Result};
-use crate::input::{self, Body, Param};
+use super::Problems;
+use crate::shared::auth::Staff;
+use crate::shared::error::{Failure, Result};
+use crate::shared::input::{self, Body, Param};
+use crate::shared::site::Site;
 
 const MAX_QUESTIONS: usize = 100;
 const MAX_TEXT_CHARS: usize = 2000;
@@ -21,7 +23,7 @@ pub(super) fn letters(question: &Question) -> &'static [&'static str] {
 }
 
 /// Trims it. A fault is a field within the question, and a sentence.
-fn tidy(app: &App, question: &mut Question) -> std::result::Result<(), (String, String)> {
+fn tidy(site: &Site, question: &mut Question) -> std::result::Result<(), (String, String)> {
     let fault = |field: &str, message: &str| Err((field.to_owned(), message.to_owned()));
     let line = |field: String, text: &mut String, limit: usize| {
         *text = text.trim().to_owned();
@@ -30,7 +32,7 @@ fn tidy(app: &App, question: &mut Question) -> std::result::Result<(), (String, 
         }
         if text.contains(char::is_control) { fault(&field, "This must not hold control characters.") } else { Ok(()) }
     };
-    let short = app.config.limits.max_name_chars;
+    let short = site.config.limits.max_name_chars;
     line("prompt".into(), &mut question.prompt, MAX_TEXT_CHARS)?;
     question.skill.iter_mut().try_for_each(|skill| line("skill".into(), skill, super::tutor::MAX_LABEL_CHARS))?;
     question.skill.take_if(|skill| skill.is_empty());
@@ -71,52 +73,55 @@ fn tidy(app: &App, question: &mut Question) -> std::result::Result<(), (String, 
     Ok(())
 }
 
-pub(super) fn checked(app: &App, mut questions: Vec<Question>) -> Result<Vec<Question>> {
+pub(super) fn checked(site: &Site, mut questions: Vec<Question>) -> Result<Vec<Question>> {
     if !(1..=MAX_QUESTIONS).contains(&questions.len()) {
         return Err(Failure::invalid("questions", format!("There must be from 1 to {MAX_QUESTIONS} questions.")));
     }
     for (place, question) in questions.iter_mut().enumerate() {
-        tidy(app, question)
+        tidy(site, question)
             .map_err(|(field, message)| Failure::invalid(&format!("questions.{place}.{field}"), message))?;
     }
     Ok(questions)
 }
 
-fn checked_set(app: &App, draft: QuestionSetDraft) -> Result<QuestionSetDraft> {
-    Ok(QuestionSetDraft { title: input::name(app, "title", &draft.title)?, questions: checked(app, draft.questions)? })
+fn checked_set(site: &Site, draft: QuestionSetDraft) -> Result<QuestionSetDraft> {
+    Ok(QuestionSetDraft {
+        title: input::name(site, "title", &draft.title)?,
+        questions: checked(site, draft.questions)?,
+    })
 }
 
-pub(super) async fn list_question_sets(State(app): Shared, teacher: Staff) -> Result<Json<Vec<QuestionSet>>> {
-    Ok(Json(app.store.question_sets(teacher.account.id).await?))
+pub(super) async fn list_question_sets(State(store): State<Store>, teacher: Staff) -> Result<Json<Vec<QuestionSet>>> {
+    Ok(Json(store.question_sets(teacher.account.id).await?))
 }
 
 pub(super) async fn add_question_set(
-    State(app): Shared,
+    State(area): State<Problems>,
     teacher: Staff,
     Body(draft): Body<QuestionSetDraft>,
 ) -> Result<(StatusCode, Json<QuestionSet>)> {
-    let set = checked_set(&app, draft)?;
-    let id = app.store.add_question_set(teacher.account.id, &set).await?;
+    let set = checked_set(&area.site, draft)?;
+    let id = area.store.add_question_set(teacher.account.id, &set).await?;
     Ok((StatusCode::CREATED, Json(QuestionSet { id, title: set.title, questions: set.questions })))
 }
 
 pub(super) async fn replace_question_set(
-    State(app): Shared,
+    State(area): State<Problems>,
     teacher: Staff,
     Param(id): Param<QuestionSetId>,
     Body(draft): Body<QuestionSetDraft>,
 ) -> Result<Json<QuestionSet>> {
-    let set = checked_set(&app, draft)?;
-    let is_saved = app.store.replace_question_set(teacher.account.id, id, &set).await?;
+    let set = checked_set(&area.site, draft)?;
+    let is_saved = area.store.replace_question_set(teacher.account.id, id, &set).await?;
     let set = QuestionSet { id, title: set.title, questions: set.questions };
     is_saved.then_some(Json(set)).ok_or_else(|| Failure::not_found("question set"))
 }
 
 pub(super) async fn delete_question_set(
-    State(app): Shared,
+    State(store): State<Store>,
     teacher: Staff,
     Param(id): Param<QuestionSetId>,
 ) -> Result<StatusCode> {
-    let is_deleted = app.store.delete_question_set(teacher.account.id, id).await?;
+    let is_deleted = store.delete_question_set(teacher.account.id, id).await?;
     is_deleted.then_some(StatusCode::NO_CONTENT).ok_or_else(|| Failure::not_found("question set"))
 }

@@ -10,14 +10,14 @@ use rapt_protocol::problems::{
     AskQuestions, OwnQuestions, Question, QuestionAction, QuestionId, QuestionState, ShownQuestion,
 };
 use rapt_protocol::{ErrorCode, LessonId};
+use rapt_store::Store;
 use rapt_store::problems::OwnQuestionRow;
 
 use super::question_sets::{checked, letters};
-use super::tell_dashboard;
-use crate::app::{App, Shared};
-use crate::auth::{OwnLesson, Student};
-use crate::error::{Failure, Result};
-use crate::input::{self, Body, Param};
+use super::{Problems, tell_dashboard};
+use crate::shared::auth::{OwnLesson, Student};
+use crate::shared::error::{Failure, Result};
+use crate::shared::input::{self, Body, Param};
 
 const MAX_TRIES: usize = 50;
 
@@ -25,25 +25,28 @@ pub(super) fn is_right(question: &Question, answer: &str) -> bool {
     question.answers.iter().any(|key| answers_match(key, answer))
 }
 
-async fn replace_open(app: &App, lesson: LessonId, questions: &[Question]) -> Result<StatusCode> {
-    if !app.store.ask_questions(lesson, questions).await? {
+async fn replace_open(area: &Problems, lesson: LessonId, questions: &[Question]) -> Result<StatusCode> {
+    if !area.store.ask_questions(lesson, questions).await? {
         return Err(Failure::new(ErrorCode::Conflict, "The lesson has ended."));
     }
-    app.live.publish(Event::Changed { lesson, topic: Topic::Questions });
-    tell_dashboard(app, lesson);
+    area.live.publish(Event::Changed { lesson, topic: Topic::Questions });
+    tell_dashboard(&area.live, lesson);
     Ok(StatusCode::NO_CONTENT)
 }
 
 pub(super) async fn ask_questions(
-    State(app): Shared,
+    State(area): State<Problems>,
     OwnLesson { lesson, .. }: OwnLesson,
     Body(body): Body<AskQuestions>,
 ) -> Result<StatusCode> {
-    replace_open(&app, lesson.id, &checked(&app, body.questions)?).await
+    replace_open(&area, lesson.id, &checked(&area.site, body.questions)?).await
 }
 
-pub(super) async fn close_questions(State(app): Shared, OwnLesson { lesson, .. }: OwnLesson) -> Result<StatusCode> {
-    replace_open(&app, lesson.id, &[]).await
+pub(super) async fn close_questions(
+    State(area): State<Problems>,
+    OwnLesson { lesson, .. }: OwnLesson,
+) -> Result<StatusCode> {
+    replace_open(&area, lesson.id, &[]).await
 }
 
 fn for_student(open: &[OwnQuestionRow]) -> OwnQuestions {
@@ -73,8 +76,11 @@ fn for_student(open: &[OwnQuestionRow]) -> OwnQuestions {
     }
 }
 
-pub(super) async fn get_own_questions(State(app): Shared, Student(student): Student) -> Result<Json<OwnQuestions>> {
-    Ok(Json(for_student(&app.store.own_questions(student.id).await?)))
+pub(super) async fn get_own_questions(
+    State(store): State<Store>,
+    Student(student): Student,
+) -> Result<Json<OwnQuestions>> {
+    Ok(Json(for_student(&store.own_questions(student.id).await?)))
 }
 
 /// None for what has been done already, as when a request is sent again.
@@ -105,23 +111,23 @@ fn judge(row: &OwnQuestionRow, action: QuestionAction) -> Result<Option<(Step, O
 }
 
 pub(super) async fn act_on_question(
-    State(app): Shared,
+    State(area): State<Problems>,
     Student(student): Student,
     Param(id): Param<QuestionId>,
     Body(mut action): Body<QuestionAction>,
 ) -> Result<Json<OwnQuestions>> {
     if let QuestionAction::Answer { answer } = &mut action {
-        *answer = input::name(&app, "answer", answer)?;
+        *answer = input::name(&area.site, "answer", answer)?;
     }
     let mut changed = Ok(None);
-    let acting = app.store.act_on_question(student.id, id, |row| {
+    let acting = area.store.act_on_question(student.id, id, |row| {
         let verdict = judge(row, action).map_err(|refusal| changed = Err(refusal)).ok()??;
         changed = Ok(Some(row.lesson));
         Some(verdict)
     });
     let open = acting.await?;
     if let Some(lesson) = changed? {
-        tell_dashboard(&app, lesson);
+        tell_dashboard(&area.live, lesson);
     }
     Ok(Json(for_student(&open)))
 }

@@ -8,8 +8,8 @@ use rapt_protocol::sign_on::SignOnDeparture;
 use url::Url;
 use uuid::Uuid;
 
-use crate::error::{Failure, Result};
-use crate::secrets;
+use crate::shared::error::{Failure, Result};
+use crate::shared::secrets;
 
 pub(super) struct Attempt {
     /// The provider or the platform.

@@ -8,8 +8,8 @@ use rapt_protocol::ErrorCode;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-use crate::error::{Failure, Result};
-use crate::outbound::Outbound;
+use crate::shared::error::{Failure, Result};
+use crate::shared::outbound::Outbound;
 
 const LIFETIME: Duration = Duration::from_secs(600);
 /// An unknown key may be a new one, but anybody can send a token that names one.

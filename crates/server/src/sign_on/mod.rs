@@ -7,19 +7,44 @@ mod oidc;
 mod page;
 mod people;
 mod registration;
+mod session;
 
 use std::sync::Arc;
 
 use axum::routing::get;
-pub(crate) use key_sets::KeySets;
-pub(crate) use page::takes_posts_from_anywhere;
 use rapt_protocol::ErrorCode;
+use rapt_store::Store;
 
-use crate::app::App;
-use crate::error::Failure;
+use crate::shared::auth::Auth;
+use crate::shared::error::Failure;
+use crate::shared::outbound::Outbound;
+use crate::shared::site::Site;
+
+pub(crate) use page::OPEN_PATHS;
+
+#[derive(Clone)]
+pub(crate) struct SignOn {
+    pub store: Store,
+    pub site: Site,
+    pub auth: Auth,
+    pub outbound: Arc<Outbound>,
+    pub key_sets: Arc<key_sets::KeySets>,
+}
+
+state_parts!(SignOn { store: Store, site: Site, auth: Auth });
 
 routes! {
-    Arc<App>;
+    SignOn;
+    /// Who is signed in, if anyone, and whether the school is set up.
+    get "/api/session" session::get_session => OK Session;
+    /// Signs in, and sets the session cookie.
+    post "/api/session" session::sign_in, body SignIn => OK Session;
+    /// Signs out.
+    delete "/api/session" session::sign_out, by session => NO_CONTENT;
+    /// Signs in with the link that `rapt demo` prints. A real school has no such links.
+    post "/api/session/link" session::sign_in_by_link, body SignInLink => OK Session;
+    /// Changes the caller's password, and ends their other sessions.
+    put "/api/session/password" session::change_password, by session, body PasswordChange => NO_CONTENT;
     /// The providers and platforms, and the addresses to give them, for an admin.
     get "/api/school/sign-on" registration::get_sign_on_setup, by session => OK SignOnSetup;
     /// Registers an OpenID Connect provider, after reading its discovery document.
@@ -54,8 +79,9 @@ routes! {
     post "/api/classes/{id}/course/sync" lti::roster::sync_course, by session => OK LinkedCourse;
 }
 
-pub(crate) fn pages() -> axum::Router<Arc<App>> {
-    axum::Router::new()
+/// With the pages that a browser is sent to, which are no part of the API.
+pub(crate) fn routes_and_pages() -> axum::Router<SignOn> {
+    routes()
         .route(page::OIDC_START, get(page::serve))
         .route(page::OIDC_RETURN, get(page::serve))
         .route(page::LTI_LOGIN, get(page::serve).post(page::serve))

@@ -17,6 +17,7 @@ use openidconnect::{
 };
 use rapt_protocol::admin::RosterEntry;
 use rapt_protocol::sign_on::{OidcFinish, OidcSettings, OidcStart, SignOnDeparture, SignOnOption, SignOnOutcome};
+use rapt_store::Store;
 use rapt_store::sign_on::ProviderRow;
 use serde::Deserialize;
 use serde_json::json;
@@ -24,12 +25,13 @@ use uuid::Uuid;
 
 use super::attempt::Attempt;
 use super::people::{self, Person};
-use super::{page, refused};
-use crate::app::{App, Shared};
-use crate::error::{Failure, Result};
-use crate::input::Body;
-use crate::outbound::{Outbound, OutboundError};
-use crate::{auth, limiter, secrets};
+use super::{SignOn, page, refused};
+use crate::shared::auth::limiter;
+use crate::shared::error::{Failure, Result};
+use crate::shared::input::Body;
+use crate::shared::outbound::{Outbound, OutboundError};
+use crate::shared::secrets;
+use crate::shared::site::Site;
 
 type Client =
     CoreClient<EndpointSet, EndpointNotSet, EndpointNotSet, EndpointNotSet, EndpointMaybeSet, EndpointMaybeSet>;
@@ -50,8 +52,8 @@ impl<'c> AsyncHttpClient<'c> for Outbound {
     }
 }
 
-pub(super) async fn provider(app: &App, id: Uuid) -> Result<ProviderRow> {
-    let found = app.store.oidc_providers().await?.into_iter().find(|provider| provider.id.0 == id);
+pub(super) async fn provider(store: &Store, id: Uuid) -> Result<ProviderRow> {
+    let found = store.oidc_providers().await?.into_iter().find(|provider| provider.id.0 == id);
     found.ok_or_else(|| Failure::not_found("sign-in provider"))
 }
 
@@ -59,28 +61,31 @@ pub(super) fn metadata(provider: &ProviderRow) -> Result<CoreProviderMetadata> {
     serde_json::from_value(provider.metadata.clone()).map_err(Failure::internal)
 }
 
-fn client(app: &App, provider: &ProviderRow, metadata: &CoreProviderMetadata) -> Client {
+fn client(site: &Site, provider: &ProviderRow, metadata: &CoreProviderMetadata) -> Client {
     let (id, secret) = (provider.settings.client_id.clone(), provider.client_secret.clone());
     let methods = metadata.token_endpoint_auth_methods_supported();
     let takes_basic = methods.is_none_or(|methods| methods.contains(&CoreClientAuthMethod::ClientSecretBasic));
     CoreClient::from_provider_metadata(metadata.clone(), ClientId::new(id), Some(ClientSecret::new(secret)))
         .set_auth_type(if takes_basic { AuthType::BasicAuth } else { AuthType::RequestBody })
-        .set_redirect_uri(RedirectUrl::from_url(app.link(page::OIDC_RETURN)))
+        .set_redirect_uri(RedirectUrl::from_url(site.link(page::OIDC_RETURN)))
 }
 
-pub(super) async fn list_sign_on_options(State(app): Shared) -> Result<Json<Vec<SignOnOption>>> {
+pub(super) async fn list_sign_on_options(State(store): State<Store>) -> Result<Json<Vec<SignOnOption>>> {
     let option = |ProviderRow { id, settings, .. }| {
         let OidcSettings { name, for_staff, for_students, .. } = settings.0;
         SignOnOption { id, name, for_staff, for_students }
     };
-    Ok(Json(app.store.oidc_providers().await?.into_iter().map(option).collect()))
+    Ok(Json(store.oidc_providers().await?.into_iter().map(option).collect()))
 }
 
-pub(super) async fn start_oidc(State(app): Shared, Body(body): Body<OidcStart>) -> Result<Json<SignOnDeparture>> {
-    let (provider, attempt) = (provider(&app, body.provider.0).await?, Attempt::new(body.provider.0));
+pub(super) async fn start_oidc(
+    State(area): State<SignOn>,
+    Body(body): Body<OidcStart>,
+) -> Result<Json<SignOnDeparture>> {
+    let (provider, attempt) = (provider(&area.store, body.provider.0).await?, Attempt::new(body.provider.0));
     let (state, nonce) = (CsrfToken::new(attempt.state()), Nonce::new(attempt.nonce()));
     let metadata = metadata(&provider)?;
-    let client = client(&app, &provider, &metadata);
+    let client = client(&area.site, &provider, &metadata);
     let (url, ..) = client
         .authorize_url(CoreAuthenticationFlow::AuthorizationCode, || state, || nonce)
         .add_scopes(["email", "profile"].map(|scope| Scope::new(scope.into())))
@@ -90,12 +95,12 @@ pub(super) async fn start_oidc(State(app): Shared, Body(body): Body<OidcStart>) 
 }
 
 pub(super) async fn finish_oidc(
-    State(app): Shared,
+    State(area): State<SignOn>,
     ConnectInfo(peer): ConnectInfo<SocketAddr>,
     Body(body): Body<OidcFinish>,
 ) -> Result<Response> {
     let attempt = Attempt::resume(body.attempt, &body.state)?;
-    let (provider, network) = (provider(&app, attempt.with).await?, limiter::network(peer));
+    let (provider, network) = (provider(&area.store, attempt.with).await?, limiter::network(peer));
     let settings = &provider.settings;
     if !if body.join_code.is_some() { settings.for_students } else { settings.for_staff } {
         let whom = if body.join_code.is_some() { "students" } else { "staff" };
@@ -105,32 +110,32 @@ pub(super) async fn finish_oidc(
         return Err(refused(format!("This answer did not come from {}.", settings.name)));
     }
     // Each try costs the provider a request, so those that fail are limited as wrong passwords are.
-    app.limiters.wrong_sign_in.check(network)?;
-    let claims = redeem(&app, &provider, &attempt, body.code).await;
-    let claims = claims.inspect_err(|_| _ = app.limiters.wrong_sign_in.take(network))?;
+    area.auth.limiters.wrong_sign_in.check(network)?;
+    let claims = redeem(&area, &provider, &attempt, body.code).await;
+    let claims = claims.inspect_err(|_| _ = area.auth.limiters.wrong_sign_in.take(network))?;
     let email = allowed_address(settings, &claims)?;
-    let name = claims.person.name_or(&app, email.split('@').next().unwrap_or_default());
+    let name = claims.person.name_or(&area.site, email.split('@').next().unwrap_or_default());
 
     if let Some(typed) = body.join_code {
-        let Some((class, invitation)) = app.store.invitation(&secrets::tidy_join_code(&typed)).await? else {
-            app.limiters.wrong_sign_in.take(network)?;
+        let Some((class, invitation)) = area.store.invitation(&secrets::tidy_join_code(&typed)).await? else {
+            area.auth.limiters.wrong_sign_in.take(network)?;
             return Err(Failure::not_found("class"));
         };
         let who = RosterEntry { name, email: Some(email), external_id: None };
-        return people::admit_student(&app, class, &invitation.code, &who).await;
+        return people::admit_student(&area.store, class, &invitation.code, &who).await;
     }
     let no_account =
         || refused(format!("{email} has no teacher's account. Ask your school's admin for an invitation."));
-    let account = app.store.account_or_invited(&email, &name).await?.ok_or_else(no_account)?;
-    Ok((auth::open_session(&app, account).await?, Json(SignOnOutcome::Done { path: "/".into() })).into_response())
+    let account = area.store.account_or_invited(&email, &name).await?.ok_or_else(no_account)?;
+    Ok((area.auth.open_session(account).await?, Json(SignOnOutcome::Done { path: "/".into() })).into_response())
 }
 
-async fn redeem(app: &App, provider: &ProviderRow, attempt: &Attempt, code: String) -> Result<Claims> {
+async fn redeem(area: &SignOn, provider: &ProviderRow, attempt: &Attempt, code: String) -> Result<Claims> {
     let fault = |cause: &dyn std::fmt::Display| {
         refused(format!("{} did not confirm this sign-in: {cause}. Start again.", provider.settings.name))
     };
-    let (metadata, http) = (metadata(provider)?, &app.outbound);
-    let client = client(app, provider, &metadata);
+    let (metadata, http) = (metadata(provider)?, &*area.outbound);
+    let client = client(&area.site, provider, &metadata);
     let exchange = client.exchange_code(AuthorizationCode::new(code)).map_err(|error| fault(&error))?;
     let answer = exchange.set_pkce_verifier(PkceCodeVerifier::new(attempt.verifier())).request_async(http).await;
     let answer = answer.map_err(|error| match error {
@@ -139,7 +144,7 @@ async fn redeem(app: &App, provider: &ProviderRow, attempt: &Attempt, code: Stri
         error => fault(&error),
     })?;
     let token = answer.id_token().ok_or_else(|| fault(&"it sent no ID token"))?;
-    let keys = app.key_sets.for_token(&app.outbound, metadata.jwks_uri(), &token.to_string()).await?;
+    let keys = area.key_sets.for_token(&area.outbound, metadata.jwks_uri(), &token.to_string()).await?;
     let verifier = CoreIdTokenVerifier::new_public_client(client.client_id().clone(), metadata.issuer().clone(), keys)
         .set_allowed_algs(metadata.id_token_signing_alg_values_supported().clone());
     let claims = token.claims(&verifier, &Nonce::new(attempt.nonce())).map_err(|error| fault(&error))?;

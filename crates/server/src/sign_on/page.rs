@@ -6,8 +6,8 @@ use axum::http::header;
 use axum::response::{Html, IntoResponse};
 use url::form_urlencoded;
 
-use crate::guard::FRAMEABLE_POLICY;
-use crate::pages;
+use crate::shared::guard::FRAMEABLE_POLICY;
+use crate::shared::pages;
 
 pub(super) const OIDC_START: &str = "/sign-on/start";
 pub(super) const OIDC_RETURN: &str = "/sign-on/return";
@@ -15,9 +15,7 @@ pub(super) const LTI_LOGIN: &str = "/sign-on/lti/login";
 pub(super) const LTI_LAUNCH: &str = "/sign-on/lti/launch";
 
 /// A platform posts its forms here. That is safe, because serving the page changes nothing.
-pub(crate) fn takes_posts_from_anywhere(path: &str) -> bool {
-    [LTI_LOGIN, LTI_LAUNCH].contains(&path)
-}
+pub(crate) const OPEN_PATHS: [&str; 2] = [LTI_LOGIN, LTI_LAUNCH];
 
 pub(super) async fn serve(RawQuery(query): RawQuery, form: Bytes) -> impl IntoResponse {
     let query = query.unwrap_or_default();

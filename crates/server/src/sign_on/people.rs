@@ -5,11 +5,12 @@ use axum::response::{IntoResponse, Response};
 use rapt_protocol::ClassId;
 use rapt_protocol::admin::RosterEntry;
 use rapt_protocol::sign_on::SignOnOutcome;
+use rapt_store::Store;
 use serde::Deserialize;
 
-use crate::app::App;
-use crate::error::Result;
-use crate::secrets;
+use crate::shared::error::Result;
+use crate::shared::site::Site;
+use crate::shared::{input, secrets};
 
 /// The claims about a person that ID tokens and rosters share.
 #[derive(Default, Deserialize)]
@@ -21,27 +22,32 @@ pub(super) struct Person {
 }
 
 impl Person {
-    pub fn name_or(&self, app: &App, otherwise: &str) -> String {
+    pub fn name_or(&self, site: &Site, otherwise: &str) -> String {
         let parts = Vec::from_iter([&self.given_name, &self.family_name].into_iter().flatten().map(String::as_str));
         let names = [self.name.as_deref().unwrap_or_default(), &parts.join(" "), otherwise];
-        names.into_iter().find_map(|name| one_line(app, name)).unwrap_or_default()
+        names.into_iter().find_map(|name| one_line(site, name)).unwrap_or_default()
     }
 
     pub fn address(&self) -> Option<String> {
-        crate::input::email(self.email.as_deref()?).ok()
+        input::email(self.email.as_deref()?).ok()
     }
 }
 
 /// A name from another system is made to fit, since nobody here could correct it.
-pub(super) fn one_line(app: &App, text: &str) -> Option<String> {
+pub(super) fn one_line(site: &Site, text: &str) -> Option<String> {
     let words =
         text.split(|letter: char| letter.is_control() || letter.is_whitespace()).filter(|word| !word.is_empty());
-    let line: String = Vec::from_iter(words).join(" ").chars().take(app.config.limits.max_name_chars).collect();
+    let line: String = Vec::from_iter(words).join(" ").chars().take(site.config.limits.max_name_chars).collect();
     (!line.is_empty()).then_some(line)
 }
 
-pub(super) async fn admit_student(app: &App, class: ClassId, join_code: &str, who: &RosterEntry) -> Result<Response> {
+pub(super) async fn admit_student(
+    store: &Store,
+    class: ClassId,
+    join_code: &str,
+    who: &RosterEntry,
+) -> Result<Response> {
     let secret = secrets::new_token();
-    app.store.admit_student(class, who, &secrets::hash(&secret)).await?;
+    store.admit_student(class, who, &secrets::hash(&secret)).await?;
     Ok(Json(SignOnOutcome::Done { path: format!("/join/{join_code}#key={secret}") }).into_response())
 }

@@ -9,17 +9,18 @@ use rapt_protocol::ErrorCode;
 use rapt_protocol::sign_on::{
     LtiPlatform, LtiPlatformId, LtiSettings, OidcProvider, OidcProviderId, OidcRegistration, OidcSettings, SignOnSetup,
 };
+use rapt_store::Store;
 use rapt_store::sign_on::ProviderRow;
 use url::{Host, Url};
 use uuid::Uuid;
 
-use super::{lti, oidc, page};
-use crate::admin::audit;
-use crate::app::{App, Shared};
-use crate::auth::Admin;
-use crate::error::{Failure, Result};
-use crate::input::{self, Body, Param};
-use crate::outbound;
+use super::{SignOn, lti, oidc, page};
+use crate::shared::audit;
+use crate::shared::auth::Admin;
+use crate::shared::error::{Failure, Result};
+use crate::shared::input::{self, Body, Param};
+use crate::shared::outbound::{self, Outbound};
+use crate::shared::site::Site;
 
 const MOST_IN_A_LIST: usize = 100;
 const SECRET_BYTES: usize = 1000;
@@ -36,11 +37,11 @@ fn secure_address(field: &str, text: &str) -> Result<Url> {
     (url.scheme() == "https" || is_local).then_some(url).ok_or_else(insecure)
 }
 
-fn list(app: &App, field: &str, items: &[String]) -> Result<Vec<String>> {
+fn list(site: &Site, field: &str, items: &[String]) -> Result<Vec<String>> {
     if !(1..=MOST_IN_A_LIST).contains(&items.len()) {
         return Err(Failure::invalid(field, format!("Give from 1 to {MOST_IN_A_LIST} {field}.")));
     }
-    items.iter().map(|item| input::name(app, field, item)).collect()
+    items.iter().map(|item| input::name(site, field, item)).collect()
 }
 
 fn domain(typed: &str) -> Result<String> {
@@ -63,13 +64,13 @@ fn describe(provider: ProviderRow) -> Result<OidcProvider> {
     Ok(OidcProvider { id: provider.id, settings: provider.settings.0, calls })
 }
 
-async fn discover(app: &App, issuer: &str) -> Result<CoreProviderMetadata> {
+async fn discover(outbound: &Outbound, issuer: &str) -> Result<CoreProviderMetadata> {
     secure_address("issuer", issuer)?;
     let fault = |cause: &dyn std::fmt::Display| {
         Failure::invalid("issuer", format!("No OpenID Connect provider was found there: {cause}."))
     };
     let issuer = IssuerUrl::new(issuer.into()).map_err(|error| fault(&error))?;
-    let metadata = CoreProviderMetadata::discover_async(issuer, &app.outbound).await.map_err(|error| match error {
+    let metadata = CoreProviderMetadata::discover_async(issuer, outbound).await.map_err(|error| match error {
         DiscoveryError::Request(error) => fault(&error),
         error => fault(&error),
     })?;
@@ -79,12 +80,19 @@ async fn discover(app: &App, issuer: &str) -> Result<CoreProviderMetadata> {
     Ok(metadata)
 }
 
-async fn save_provider(app: &App, before: Option<ProviderRow>, body: OidcRegistration) -> Result<Json<OidcProvider>> {
+async fn save_provider(
+    area: &SignOn,
+    before: Option<ProviderRow>,
+    body: OidcRegistration,
+) -> Result<Json<OidcProvider>> {
     let settings = OidcSettings {
-        name: input::name(app, "name", &body.settings.name)?,
-        issuer: input::name(app, "issuer", &body.settings.issuer)?,
-        client_id: input::name(app, "client_id", &body.settings.client_id)?,
-        domains: list(app, "domains", &body.settings.domains)?.iter().map(|it| domain(it)).collect::<Result<_>>()?,
+        name: input::name(&area.site, "name", &body.settings.name)?,
+        issuer: input::name(&area.site, "issuer", &body.settings.issuer)?,
+        client_id: input::name(&area.site, "client_id", &body.settings.client_id)?,
+        domains: list(&area.site, "domains", &body.settings.domains)?
+            .iter()
+            .map(|it| domain(it))
+            .collect::<Result<_>>()?,
         ..body.settings
     };
     let id = before.as_ref().map_or_else(|| Uuid::new_v4().into(), |before| before.id);
@@ -93,27 +101,27 @@ async fn save_provider(app: &App, before: Option<ProviderRow>, body: OidcRegistr
     let client_secret = (body.client_secret.map(|secret| secret.trim().to_owned()).or(kept))
         .filter(|secret| (1..=SECRET_BYTES).contains(&secret.len()) && !secret.contains(char::is_control))
         .ok_or_else(|| Failure::invalid("client_secret", "Give the client secret that the provider made."))?;
-    let metadata = serde_json::json!(discover(app, &settings.issuer).await?);
+    let metadata = serde_json::json!(discover(&area.outbound, &settings.issuer).await?);
     audit::detail(format!("{} ({})", settings.name, settings.issuer));
     let provider = ProviderRow { id, settings: settings.into(), client_secret, metadata };
-    app.store.save_oidc_provider(&provider).await?;
+    area.store.save_oidc_provider(&provider).await?;
     describe(provider).map(Json)
 }
 
-async fn save_platform(app: &App, id: LtiPlatformId, body: LtiSettings) -> Result<Json<LtiPlatform>> {
+async fn save_platform(area: &SignOn, id: LtiPlatformId, body: LtiSettings) -> Result<Json<LtiPlatform>> {
     let settings = LtiSettings {
-        name: input::name(app, "name", &body.name)?,
-        issuer: input::name(app, "issuer", &body.issuer)?,
-        client_id: input::name(app, "client_id", &body.client_id)?,
-        deployments: list(app, "deployments", &body.deployments)?,
+        name: input::name(&area.site, "name", &body.name)?,
+        issuer: input::name(&area.site, "issuer", &body.issuer)?,
+        client_id: input::name(&area.site, "client_id", &body.client_id)?,
+        deployments: list(&area.site, "deployments", &body.deployments)?,
         authorization_url: secure_address("authorization_url", &body.authorization_url)?.into(),
         token_url: secure_address("token_url", &body.token_url)?.into(),
         keys_url: secure_address("keys_url", &body.keys_url)?.into(),
         site_url: secure_address("site_url", &body.site_url)?.origin().ascii_serialization(),
         makes_teachers: body.makes_teachers,
     };
-    lti::key::make_if_missing(app).await?;
-    if !app.store.save_lti_platform(id, &settings).await? {
+    lti::key::make_if_missing(&area.store).await?;
+    if !area.store.save_lti_platform(id, &settings).await? {
         let message = "A platform with that issuer and client id is registered already.";
         return Err(Failure::new(ErrorCode::Conflict, message).in_field("client_id"));
     }
@@ -121,70 +129,70 @@ async fn save_platform(app: &App, id: LtiPlatformId, body: LtiSettings) -> Resul
     Ok(Json(LtiPlatform { id, settings }))
 }
 
-pub(super) async fn get_sign_on_setup(State(app): Shared, _: Admin) -> Result<Json<SignOnSetup>> {
-    let providers = app.store.oidc_providers().await?.into_iter().map(describe).collect::<Result<_>>()?;
+pub(super) async fn get_sign_on_setup(State(area): State<SignOn>, _: Admin) -> Result<Json<SignOnSetup>> {
+    let providers = area.store.oidc_providers().await?.into_iter().map(describe).collect::<Result<_>>()?;
     Ok(Json(SignOnSetup {
         providers,
-        platforms: app.store.lti_platforms().await?,
-        oidc_redirect_url: app.link(page::OIDC_RETURN).into(),
-        lti_login_url: app.link(page::LTI_LOGIN).into(),
-        lti_launch_url: app.link(page::LTI_LAUNCH).into(),
-        lti_keys_url: app.link("/api/sign-on/lti/keys").into(),
+        platforms: area.store.lti_platforms().await?,
+        oidc_redirect_url: area.site.link(page::OIDC_RETURN).into(),
+        lti_login_url: area.site.link(page::LTI_LOGIN).into(),
+        lti_launch_url: area.site.link(page::LTI_LAUNCH).into(),
+        lti_keys_url: area.site.link("/api/sign-on/lti/keys").into(),
     }))
 }
 
 pub(super) async fn add_provider(
-    State(app): Shared,
+    State(area): State<SignOn>,
     _: Admin,
     Body(body): Body<OidcRegistration>,
 ) -> Result<(StatusCode, Json<OidcProvider>)> {
-    Ok((StatusCode::CREATED, save_provider(&app, None, body).await?))
+    Ok((StatusCode::CREATED, save_provider(&area, None, body).await?))
 }
 
 pub(super) async fn change_provider(
-    State(app): Shared,
+    State(area): State<SignOn>,
     _: Admin,
     Param(id): Param<OidcProviderId>,
     Body(body): Body<OidcRegistration>,
 ) -> Result<Json<OidcProvider>> {
-    save_provider(&app, Some(oidc::provider(&app, id.0).await?), body).await
+    save_provider(&area, Some(oidc::provider(&area.store, id.0).await?), body).await
 }
 
 pub(super) async fn remove_provider(
-    State(app): Shared,
+    State(store): State<Store>,
     _: Admin,
     Param(id): Param<OidcProviderId>,
 ) -> Result<StatusCode> {
-    audit::detail(app.store.remove_oidc_provider(id).await?.ok_or_else(|| Failure::not_found("sign-in provider"))?);
+    audit::detail(store.remove_oidc_provider(id).await?.ok_or_else(|| Failure::not_found("sign-in provider"))?);
     Ok(StatusCode::NO_CONTENT)
 }
 
 pub(super) async fn add_platform(
-    State(app): Shared,
+    State(area): State<SignOn>,
     _: Admin,
     Body(body): Body<LtiSettings>,
 ) -> Result<(StatusCode, Json<LtiPlatform>)> {
-    Ok((StatusCode::CREATED, save_platform(&app, Uuid::new_v4().into(), body).await?))
+    Ok((StatusCode::CREATED, save_platform(&area, Uuid::new_v4().into(), body).await?))
 }
 
 pub(super) async fn change_platform(
-    State(app): Shared,
+    State(area): State<SignOn>,
     _: Admin,
     Param(id): Param<LtiPlatformId>,
     Body(body): Body<LtiSettings>,
 ) -> Result<Json<LtiPlatform>> {
     // Another issuer's user 7 is somebody else.
-    if lti::platform(&app, id.0).await?.settings.issuer != body.issuer.trim() {
+    if lti::platform(&area.store, id.0).await?.settings.issuer != body.issuer.trim() {
         return Err(Failure::invalid("issuer", "The issuer cannot change. Add another platform instead."));
     }
-    save_platform(&app, id, body).await
+    save_platform(&area, id, body).await
 }
 
 pub(super) async fn remove_platform(
-    State(app): Shared,
+    State(store): State<Store>,
     _: Admin,
     Param(id): Param<LtiPlatformId>,
 ) -> Result<StatusCode> {
-    audit::detail(app.store.remove_lti_platform(id).await?.ok_or_else(|| Failure::not_found("learning platform"))?);
+    audit::detail(store.remove_lti_platform(id).await?.ok_or_else(|| Failure::not_found("learning platform"))?);
     Ok(StatusCode::NO_CONTENT)
 }

@@ -6,27 +6,27 @@ use axum::response::Response;
 use rapt_live::{Event, Viewer};
 use rapt_protocol::ToTeacher;
 
-use super::{Heard, Link, Upgrade, accept, json, ping};
-use crate::app::Shared;
-use crate::auth::OwnLesson;
-use crate::error::Result;
+use super::Sockets;
+use super::link::{Incoming, Link, Upgrade, accept, json, ping};
+use crate::shared::auth::OwnLesson;
+use crate::shared::error::Result;
 
-pub(crate) async fn watch_lesson(
-    State(app): Shared,
+pub(super) async fn watch_lesson(
+    State(area): State<Sockets>,
     OwnLesson { lesson, teacher }: OwnLesson,
     upgrade: Upgrade,
 ) -> Result<Response> {
-    if lesson.ended_at.is_none() && app.live.lesson(lesson.id).is_none() {
+    if lesson.ended_at.is_none() && area.live.lesson(lesson.id).is_none() {
         // Another server has only just started it.
-        let state = app.store.lesson_states(&[]).await?.into_iter().find(|state| state.id == lesson.id);
-        state.into_iter().for_each(|state| app.live.apply(Event::Lesson(state)));
+        let state = area.store.lesson_states(&[]).await?.into_iter().find(|state| state.id == lesson.id);
+        state.into_iter().for_each(|state| area.live.apply(Event::Lesson(state)));
     }
-    let viewer = app.live.lesson(lesson.id).map(|lesson| lesson.watch());
-    accept(&app.clone(), upgrade, 1024, async move |mut link| {
+    let viewer = area.live.lesson(lesson.id).map(|lesson| lesson.watch());
+    accept(&area.jobs.clone(), upgrade, 1024, async move |mut link| {
         let ended = tokio::select! {
             ended = relay(&mut link, viewer) => ended,
-            () = teacher.revoked(&app, lesson.class_id) => None,
-            () = app.stopping.cancelled() => None,
+            () = teacher.revoked(&area.auth, lesson.class_id) => None,
+            () = area.jobs.stopping.cancelled() => None,
         };
         link.close(ended.as_ref().map(json)).await;
     })
@@ -42,9 +42,9 @@ async fn relay(link: &mut Link, viewer: Option<Viewer>) -> Option<ToTeacher> {
                 None => return Some(ToTeacher::Ended),
             },
             heard = link.hear() => match heard {
-                Heard::Beat => ping(),
-                Heard::Text(_) | Heard::Binary(_) => continue,
-                Heard::Unreadable | Heard::Gone => return None,
+                Incoming::PingDue => ping(),
+                Incoming::Text(_) | Incoming::Binary(_) => continue,
+                Incoming::Unreadable | Incoming::Gone => return None,
             },
         };
         link.send([message]).await?;

@@ -1,111 +1,50 @@
-//! What the two sockets share: small buffers, pings, and giving up on a peer that is gone or does not read.
+//! The student's socket and the teacher's.
 
-pub(crate) mod dashboard;
-pub(crate) mod student;
+mod dashboard;
+mod link;
+mod open_secrets;
+mod student;
 
 use std::sync::Arc;
 use std::time::Duration;
 
-use axum::extract::ws::rejection::WebSocketUpgradeRejection;
-use axum::extract::ws::{Message, WebSocket, WebSocketUpgrade};
-use axum::response::Response;
-use futures_util::SinkExt;
-use rapt_protocol::{ErrorCode, HEARTBEAT};
-use serde::Serialize;
-use tokio::time::{Instant, Interval, MissedTickBehavior, interval_at, timeout};
+use rapt_store::Store;
 
-use crate::app::App;
-use crate::error::{Failure, Result};
+use crate::problems::Problems;
+use crate::shared::auth::Auth;
+use crate::shared::jobs::Jobs;
+use crate::shared::live::Live;
+use crate::shared::secrets::TicketKey;
+use crate::shared::site::Site;
+use crate::studies::Studies;
 
-/// About two frames. The default of 128 KiB each way would be most of the server's memory.
-const BUFFER: usize = 8 << 10;
-const SILENCE: Duration = Duration::from_secs(30);
-const SEND_TIME: Duration = Duration::from_secs(15);
-const GOODBYE_TIME: Duration = Duration::from_secs(1);
+const SECRET_CHECK_INTERVAL: Duration = Duration::from_secs(5);
 
-type Upgrade = std::result::Result<WebSocketUpgrade, WebSocketUpgradeRejection>;
-
-fn accept<F>(
-    app: &Arc<App>,
-    upgrade: Upgrade,
-    max_message: usize,
-    run: impl FnOnce(Link) -> F + Send + 'static,
-) -> Result<Response>
-where
-    F: Future<Output = ()> + Send,
-{
-    let upgrade = upgrade.map_err(|_| Failure::new(ErrorCode::Invalid, "This address takes only a WebSocket."))?;
-    let upgrade = upgrade.read_buffer_size(BUFFER).write_buffer_size(BUFFER);
-    let running = app.tasks.token();
-    Ok(upgrade.max_message_size(max_message).max_frame_size(max_message).on_upgrade(async move |socket| {
-        let period = HEARTBEAT - Duration::from_secs(1);
-        let mut beat = interval_at(Instant::now() + period, period);
-        beat.set_missed_tick_behavior(MissedTickBehavior::Delay);
-        run(Link { socket, beat, heard_at: Instant::now() }).await;
-        drop(running);
-    }))
+#[derive(Clone)]
+pub(crate) struct Sockets {
+    pub store: Store,
+    pub site: Site,
+    pub live: Live,
+    pub auth: Auth,
+    pub jobs: Jobs,
+    pub tickets: Arc<TicketKey>,
+    pub open_secrets: Arc<open_secrets::OpenSecrets>,
+    pub problems: Problems,
+    pub studies: Studies,
 }
 
-fn json(message: &impl Serialize) -> Message {
-    Message::text(serde_json::to_string(message).expect("it has no map keys that could fail"))
+state_parts!(Sockets { auth: Auth });
+
+routes! {
+    Sockets;
+    /// A WebSocket that carries the live dashboard: a snapshot, then deltas.
+    get "/api/lessons/{id}/socket" dashboard::watch_lesson, by session => SWITCHING_PROTOCOLS ToTeacher;
+    /// A WebSocket that carries a student's frames and readings. Its first message holds their secret.
+    get "/api/student/socket" student::attend_lesson => SWITCHING_PROTOCOLS ToStudent;
 }
 
-fn ping() -> Message {
-    Message::Ping(Default::default())
-}
-
-struct Link {
-    socket: WebSocket,
-    beat: Interval,
-    heard_at: Instant,
-}
-
-enum Heard {
-    Text(axum::extract::ws::Utf8Bytes),
-    Binary(axum::body::Bytes),
-    /// It is time to send a ping.
-    Beat,
-    /// A message too long to be read through, or a broken stream.
-    Unreadable,
-    Gone,
-}
-
-impl Link {
-    /// Safe to cancel.
-    async fn hear(&mut self) -> Heard {
-        loop {
-            let message = tokio::select! {
-                message = self.socket.recv() => message,
-                _ = self.beat.tick() => return if self.heard_at.elapsed() < SILENCE { Heard::Beat } else { Heard::Gone },
-            };
-            self.heard_at = Instant::now();
-            match message {
-                Some(Ok(Message::Text(text))) => return Heard::Text(text),
-                Some(Ok(Message::Binary(bytes))) => return Heard::Binary(bytes),
-                Some(Ok(Message::Ping(_) | Message::Pong(_))) => {}
-                Some(Ok(Message::Close(_))) | None => return Heard::Gone,
-                Some(Err(_)) => return Heard::Unreadable,
-            }
-        }
-    }
-
-    /// None if the peer is gone.
-    async fn send(&mut self, messages: impl IntoIterator<Item = Message>) -> Option<()> {
-        let sending = async {
-            for message in messages {
-                self.socket.feed(message).await?;
-            }
-            self.socket.flush().await
-        };
-        timeout(SEND_TIME, sending).await.ok()?.ok()
-    }
-
-    /// Reads on for a moment: hanging up on unread frames would reset the connection, and lose the last message.
-    async fn close(mut self, last: Option<Message>) {
-        let goodbye = async {
-            self.send(last.into_iter().chain([Message::Close(None)])).await;
-            while let Some(Ok(_)) = self.socket.recv().await {}
-        };
-        let _ = timeout(GOODBYE_TIME, goodbye).await;
-    }
+pub(crate) fn start_jobs(area: &Sockets) {
+    area.jobs.repeat(area, "checking students' secrets", SECRET_CHECK_INTERVAL, |area| async move {
+        area.open_secrets.check(&area.store).await
+    });
 }

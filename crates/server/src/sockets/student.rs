@@ -1,6 +1,5 @@
 //! The student's socket: who they are, the wait for a lesson, and then their seat.
 
-use std::sync::Arc;
 use std::time::Duration;
 
 use axum::extract::State;
@@ -9,11 +8,11 @@ use rapt_live::{Entrant, Output, Refusal, Resume, Seat};
 use rapt_protocol::{CloseReason, FrameHeader, FromStudent, ToStudent};
 use rapt_store::{TokenHash, within};
 
-use super::{Heard, Link, Upgrade, accept, json, ping};
-use crate::app::{App, Shared};
-use crate::classroom::entrant;
-use crate::error::Result;
-use crate::secrets;
+use super::Sockets;
+use super::link::{Incoming, Link, Upgrade, accept, json, ping};
+use crate::shared::error::Result;
+use crate::shared::live::entrant;
+use crate::shared::secrets;
 
 /// How many heartbeats a page has in which to say hello.
 const HELLO_BEATS: usize = 3;
@@ -23,10 +22,10 @@ const MAX_TEXT: usize = 16 << 10;
 const TOLERATED_EXCESS: usize = 4;
 
 /// Why the connection ends: the last message, or None if nobody is there to read it.
-type Farewell = Option<ToStudent>;
-type Step<T> = std::result::Result<T, Farewell>;
+type LastMessage = Option<ToStudent>;
+type Step<T> = std::result::Result<T, LastMessage>;
 
-fn farewell(reason: CloseReason) -> Farewell {
+fn closed(reason: CloseReason) -> LastMessage {
     let message = match reason {
         CloseReason::LessonEnded => "The lesson has ended.",
         CloseReason::Replaced => "You joined from another tab or device, which took over.",
@@ -40,12 +39,12 @@ fn farewell(reason: CloseReason) -> Farewell {
     Some(ToStudent::Closed { reason, message: message.into() })
 }
 
-fn refused(refusal: Refusal) -> Farewell {
+fn refused(refusal: Refusal) -> LastMessage {
     match refusal {
-        Refusal::Erased => farewell(CloseReason::UnknownStudent),
-        Refusal::Locked => farewell(CloseReason::Locked),
-        Refusal::Removed => farewell(CloseReason::Removed),
-        Refusal::ServerFull => farewell(CloseReason::Full),
+        Refusal::Erased => closed(CloseReason::UnknownStudent),
+        Refusal::Locked => closed(CloseReason::Locked),
+        Refusal::Removed => closed(CloseReason::Removed),
+        Refusal::ServerFull => closed(CloseReason::Full),
         Refusal::LessonFull(limit) => {
             let message = format!("The lesson has reached its limit of {limit} students.");
             Some(ToStudent::Closed { reason: CloseReason::Full, message })
@@ -53,14 +52,14 @@ fn refused(refusal: Refusal) -> Farewell {
     }
 }
 
-pub(crate) async fn attend_lesson(State(app): Shared, upgrade: Upgrade) -> Result<Response> {
+pub(super) async fn attend_lesson(State(area): State<Sockets>, upgrade: Upgrade) -> Result<Response> {
     let max_message =
-        (TOLERATED_EXCESS * app.config.limits.frame.max_frame_bytes as usize + FrameHeader::LENGTH).max(MAX_TEXT);
-    accept(&app.clone(), upgrade, max_message, async move |link| {
-        let mut visit = Visit { app: app.clone(), link };
-        let last = match app.stopping.run_until_cancelled(visit.run()).await {
+        (TOLERATED_EXCESS * area.site.config.limits.frame.max_frame_bytes as usize + FrameHeader::LENGTH).max(MAX_TEXT);
+    accept(&area.jobs.clone(), upgrade, max_message, async move |link| {
+        let mut visit = Visit { area: area.clone(), link };
+        let last = match area.jobs.stopping.run_until_cancelled(visit.run()).await {
             Some(Err(last)) => last,
-            None => farewell(CloseReason::TryAgain),
+            None => closed(CloseReason::TryAgain),
         };
         visit.link.close(last.as_ref().map(json)).await;
     })
@@ -74,7 +73,7 @@ fn parse(text: &str) -> std::result::Result<FromStudent, String> {
 }
 
 struct Visit {
-    app: Arc<App>,
+    area: Sockets,
     link: Link,
 }
 
@@ -82,10 +81,10 @@ impl Visit {
     async fn run(&mut self) -> Step<std::convert::Infallible> {
         let (secret, ticket) = self.hello().await?;
         let (student, resume) = self.identify(&secret, ticket).await?;
-        let app = self.app.clone();
+        let area = self.area.clone();
         tokio::select! {
             ended = self.attend(&secret, &student, resume) => ended,
-            () = app.open_secrets.revoked(secret) => Err(farewell(CloseReason::UnknownStudent)),
+            () = area.open_secrets.revoked(secret) => Err(closed(CloseReason::UnknownStudent)),
         }
     }
 
@@ -103,18 +102,18 @@ impl Visit {
                     Output::Say(message) => messages.push(json(&message)),
                     Output::Ticket(resume) => {
                         messages.push(json(&ToStudent::Ticket {
-                            ticket: self.app.tickets.sign(secret, seat.student(), &resume),
+                            ticket: self.area.tickets.sign(secret, seat.student(), &resume),
                         }));
                     }
                     Output::Seen(seen) => {
-                        self.app.problems.see(&mut seat, &seen);
-                        self.app.studies.watcher.see(&mut seat, &seen);
+                        self.area.problems.see(&mut seat, &seen);
+                        self.area.studies.watcher.see(&mut seat, &seen);
                     }
                     Output::Close(reason) => closing = Some(reason),
                 }
             }
             if let Some(reason) = closing {
-                return Err(farewell(reason));
+                return Err(closed(reason));
             }
             if !messages.is_empty() {
                 self.link.send(messages).await.ok_or(None)?;
@@ -122,11 +121,11 @@ impl Visit {
             tokio::select! {
                 () = seat.work() => {}
                 heard = self.link.hear() => match heard {
-                    Heard::Binary(frame) => {
-                        seat.set_classifier(self.app.studies.watcher.classifier());
+                    Incoming::Binary(frame) => {
+                        seat.set_classifier(self.area.studies.watcher.classifier());
                         seat.take_frame(frame);
                     }
-                    Heard::Text(text) => seat.hear(parse(&text)),
+                    Incoming::Text(text) => seat.hear(parse(&text)),
                     other => self.keep_alive(other).await?,
                 },
             }
@@ -136,31 +135,31 @@ impl Visit {
     async fn hello(&mut self) -> Step<(TokenHash, Option<String>)> {
         for _ in 0..HELLO_BEATS {
             match self.link.hear().await {
-                Heard::Text(text) => match parse(&text) {
+                Incoming::Text(text) => match parse(&text) {
                     Ok(FromStudent::Hello { secret, ticket }) => return Ok((secrets::hash(&secret), ticket)),
                     _ => break,
                 },
-                Heard::Binary(_) => break,
+                Incoming::Binary(_) => break,
                 other => self.keep_alive(other).await?,
             }
         }
-        Err(farewell(CloseReason::BadMessage))
+        Err(closed(CloseReason::BadMessage))
     }
 
     /// The database has the last word. While it is away, a ticket for a running lesson stands in.
     async fn identify(&mut self, secret: &TokenHash, ticket: Option<String>) -> Step<(Entrant, Option<Resume>)> {
-        let ticket = ticket.and_then(|ticket| self.app.tickets.open(secret, &ticket));
-        let (holder, resume) = ticket.filter(|(_, resume)| self.app.live.lesson(resume.lesson).is_some()).unzip();
-        let student = match within(LOOK_UP_TIME, self.app.store.student(secret)).await {
+        let ticket = ticket.and_then(|ticket| self.area.tickets.open(secret, &ticket));
+        let (holder, resume) = ticket.filter(|(_, resume)| self.area.live.lesson(resume.lesson).is_some()).unzip();
+        let student = match within(LOOK_UP_TIME, self.area.store.student(secret)).await {
             Ok(Some(row)) => entrant(row),
-            Ok(None) => return Err(farewell(CloseReason::UnknownStudent)),
-            Err(_) => holder.ok_or_else(|| farewell(CloseReason::TryAgain))?,
+            Ok(None) => return Err(closed(CloseReason::UnknownStudent)),
+            Err(_) => holder.ok_or_else(|| closed(CloseReason::TryAgain))?,
         };
         Ok((student, resume))
     }
 
     async fn wait_for_lesson(&mut self, secret: &TokenHash, student: &Entrant, resume: Option<Resume>) -> Step<Seat> {
-        let live = self.app.live.clone();
+        let live = self.area.live.clone();
         if let Some(seat) = live.try_enter(student, resume).map_err(refused)? {
             return Ok(seat);
         }
@@ -174,9 +173,9 @@ impl Visit {
                 }
             }
             // The wait may have been long: a guardian's consent withdrawn in it, or the student merged with another.
-            let student = match within(LOOK_UP_TIME, self.app.store.student(secret)).await {
+            let student = match within(LOOK_UP_TIME, self.area.store.student(secret)).await {
                 Ok(Some(row)) => entrant(row),
-                Ok(None) => return Err(farewell(CloseReason::UnknownStudent)),
+                Ok(None) => return Err(closed(CloseReason::UnknownStudent)),
                 Err(_) => student.clone(),
             };
             if let Some(seat) = live.try_enter(&student, resume).map_err(refused)? {
@@ -186,18 +185,18 @@ impl Visit {
     }
 
     /// Deals with whatever is not a message for a seat.
-    async fn keep_alive(&mut self, heard: Heard) -> Step<()> {
+    async fn keep_alive(&mut self, heard: Incoming) -> Step<()> {
         let messages = match heard {
-            Heard::Beat => vec![json(&ToStudent::Heartbeat), ping()],
-            Heard::Text(_) | Heard::Binary(_) => {
+            Incoming::PingDue => vec![json(&ToStudent::Heartbeat), ping()],
+            Incoming::Text(_) | Incoming::Binary(_) => {
                 vec![json(&ToStudent::Error { frame: None, message: "no lesson is running".into() })]
             }
-            Heard::Unreadable => {
-                let limit = self.app.config.limits.frame.max_frame_bytes;
+            Incoming::Unreadable => {
+                let limit = self.area.site.config.limits.frame.max_frame_bytes;
                 let message = format!("A message could not be read. The limit for a frame is {limit} bytes.");
                 return Err(Some(ToStudent::Closed { reason: CloseReason::BadMessage, message }));
             }
-            Heard::Gone => return Err(None),
+            Incoming::Gone => return Err(None),
         };
         self.link.send(messages).await.ok_or(None)
     }

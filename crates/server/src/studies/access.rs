@@ -1,7 +1,5 @@
 //! Who may work on studies, and the files that they bring.
 
-use std::sync::Arc;
-
 use axum::body::Bytes;
 use axum::extract::{FromRequest, FromRequestParts, Request};
 use axum::http::header;
@@ -12,11 +10,11 @@ use rapt_protocol::{ErrorCode, StudentId};
 use rapt_store::admin::AuditRecord;
 use rapt_store::studies::RaterRow;
 
-use crate::app::App;
-use crate::auth::Admin;
-use crate::error::{Failure, Result};
-use crate::input::Param;
-use crate::secrets;
+use super::Studies;
+use crate::shared::auth::Admin;
+use crate::shared::error::{Failure, Result};
+use crate::shared::input::Param;
+use crate::shared::{files, secrets};
 
 pub(super) fn impossible() -> Failure {
     Failure::new(ErrorCode::Conflict, "There are no studies in attention-only mode.")
@@ -29,39 +27,39 @@ pub(super) fn ended() -> Failure {
 /// An admin of a school in which studies are possible.
 pub(super) struct Researcher;
 
-impl FromRequestParts<Arc<App>> for Researcher {
+impl FromRequestParts<Studies> for Researcher {
     type Rejection = Failure;
 
-    async fn from_request_parts(parts: &mut Parts, app: &Arc<App>) -> Result<Self> {
-        Admin::from_request_parts(parts, app).await?;
-        app.store.school().await?.filter(|school| school.mode == Mode::Full).map(|_| Self).ok_or_else(impossible)
+    async fn from_request_parts(parts: &mut Parts, area: &Studies) -> Result<Self> {
+        Admin::from_request_parts(parts, area).await?;
+        area.store.school().await?.filter(|school| school.mode == Mode::Full).map(|_| Self).ok_or_else(impossible)
     }
 }
 
 /// The study in the path, for an admin.
 pub(super) struct OwnStudy(pub Study);
 
-impl FromRequestParts<Arc<App>> for OwnStudy {
+impl FromRequestParts<Studies> for OwnStudy {
     type Rejection = Failure;
 
-    async fn from_request_parts(parts: &mut Parts, app: &Arc<App>) -> Result<Self> {
-        Researcher::from_request_parts(parts, app).await?;
-        let Param::<StudyId>(id) = Param::from_request_parts(parts, app).await?;
-        app.store.studies(Some(id)).await?.pop().map(Self).ok_or_else(|| Failure::not_found("study"))
+    async fn from_request_parts(parts: &mut Parts, area: &Studies) -> Result<Self> {
+        Researcher::from_request_parts(parts, area).await?;
+        let Param::<StudyId>(id) = Param::from_request_parts(parts, area).await?;
+        area.store.studies(Some(id)).await?.pop().map(Self).ok_or_else(|| Failure::not_found("study"))
     }
 }
 
 /// The rater of an open study whose secret is the bearer token. They have no account, so no other route knows them.
 pub(super) struct Rater(pub RaterRow);
 
-impl FromRequestParts<Arc<App>> for Rater {
+impl FromRequestParts<Studies> for Rater {
     type Rejection = Failure;
 
-    async fn from_request_parts(parts: &mut Parts, app: &Arc<App>) -> Result<Self> {
+    async fn from_request_parts(parts: &mut Parts, area: &Studies) -> Result<Self> {
         let unknown = || Failure::new(ErrorCode::Unauthenticated, "The study has ended, or your access to it has.");
         let header = parts.headers.get(header::AUTHORIZATION).and_then(|value| value.to_str().ok());
         let secret = header.and_then(|header| header.strip_prefix("Bearer ")).ok_or_else(unknown)?;
-        app.store.rater(&secrets::hash(secret)).await?.map(Self).ok_or_else(unknown)
+        area.store.rater(&secrets::hash(secret)).await?.map(Self).ok_or_else(unknown)
     }
 }
 
@@ -77,9 +75,9 @@ impl Rater {
     }
 
     /// Records in the audit log that they were shown something of this student.
-    pub fn log(&self, app: &App, what: &str, student: StudentId) {
+    pub fn log(&self, area: &Studies, what: &str, student: StudentId) {
         let who = format!("{}, a rater of “{}”", self.0.name, self.0.study.name);
-        app.audit.push(AuditRecord { ids: vec![student.0], ..AuditRecord::of_system(what, Some(who)) });
+        area.audit.push(AuditRecord { ids: vec![student.0], ..AuditRecord::of_system(what, Some(who)) });
     }
 
     /// Nothing of a student is shown before this.
@@ -95,11 +93,11 @@ fn unqualified() -> Failure {
 /// A body that may be far larger than a JSON request's.
 pub(super) struct StudyFile(pub Bytes);
 
-impl FromRequest<Arc<App>> for StudyFile {
+impl FromRequest<Studies> for StudyFile {
     type Rejection = Failure;
 
-    async fn from_request(request: Request, app: &Arc<App>) -> Result<Self> {
-        let file = crate::files::upload(request.into_body(), "file", app.config.limits.max_study_file_bytes).await?;
+    async fn from_request(request: Request, area: &Studies) -> Result<Self> {
+        let file = files::upload(request.into_body(), "file", area.site.config.limits.max_study_file_bytes).await?;
         Ok(Self(file.into()))
     }
 }

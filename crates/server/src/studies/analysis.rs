@@ -13,9 +13,8 @@ use rapt_store::Scope;
 use rapt_store::studies::{LabelRow, Measures, StudyData};
 
 use super::access::OwnStudy;
-use super::{reports, schemes};
-use crate::app::Shared;
-use crate::error::Result;
+use super::{Studies, reports, schemes};
+use crate::shared::error::Result;
 
 const MERGED_AROUSAL: &str = "arousal_merged";
 
@@ -186,8 +185,11 @@ fn analyse(study: &Study, mut data: StudyData, threshold: f64) -> StudyAnalysis 
     }
 }
 
-pub(super) async fn get_study_analysis(State(app): Shared, OwnStudy(study): OwnStudy) -> Result<Json<StudyAnalysis>> {
-    let threshold = app.store.settings(Scope::School).await?.effective.threshold;
-    let data = app.store.study_data(study.id, false).await?;
-    app.studies.compute(move || Ok(Json(analyse(&study, data, threshold)))).await
+pub(super) async fn get_study_analysis(
+    State(area): State<Studies>,
+    OwnStudy(study): OwnStudy,
+) -> Result<Json<StudyAnalysis>> {
+    let threshold = area.store.settings(Scope::School).await?.effective.threshold;
+    let data = area.store.study_data(study.id, false).await?;
+    area.compute(move || Ok(Json(analyse(&study, data, threshold)))).await
 }

@@ -9,33 +9,33 @@ use chrono::{DateTime, Utc};
 use rapt_learn::study::longest_held;
 use rapt_protocol::StudentId;
 use rapt_protocol::studies::{ClipEvent, ClipFrame, ClipId, ClipMarks, RaterClip};
+use rapt_store::Store;
 use rapt_store::studies::{ClipRow, NewLabel, SOUND_AT};
 
 use super::access::Rater;
-use super::{schemes, sealing};
-use crate::app::{App, Shared};
-use crate::error::{Failure, Result};
-use crate::input::{Body, Param};
+use super::{Studies, schemes, sealing};
+use crate::shared::error::{Failure, Result};
+use crate::shared::input::{Body, Param};
 
 /// How far back events are shown, as what led up to a clip.
 const CONTEXT_MS: i64 = 60_000;
 /// How long before that their problem may have begun.
 const LONGEST_PROBLEM_MS: i64 = 3_600_000;
 
-async fn find(app: &App, rater: &Rater, clip: ClipId) -> Result<ClipRow> {
+async fn find(store: &Store, rater: &Rater, clip: ClipId) -> Result<ClipRow> {
     rater.must_be_qualified()?;
-    app.store.clip(rater.0.study.id, clip).await?.ok_or_else(|| Failure::not_found("clip"))
+    store.clip(rater.0.study.id, clip).await?.ok_or_else(|| Failure::not_found("clip"))
 }
 
 pub(super) async fn events(
-    app: &App,
+    store: &Store,
     student: StudentId,
     began: DateTime<Utc>,
     length_ms: u32,
 ) -> Result<Vec<ClipEvent>> {
     let began = began.timestamp_millis();
     let (shown, mut events) = (began - CONTEXT_MS..began + i64::from(length_ms), Vec::new());
-    for problem in app.store.problems_between(&[student], shown.start - LONGEST_PROBLEM_MS, shown.end).await? {
+    for problem in store.problems_between(&[student], shown.start - LONGEST_PROBLEM_MS, shown.end).await? {
         events.extend(problem.moments.iter().filter(|moment| shown.contains(&moment.at_ms)).map(|moment| ClipEvent {
             at_ms: (moment.at_ms - began) as i32,
             step: format!("{:?}", moment.step).to_lowercase(),
@@ -46,10 +46,14 @@ pub(super) async fn events(
     Ok(events)
 }
 
-pub(super) async fn get_clip(State(app): Shared, rater: Rater, Param(id): Param<ClipId>) -> Result<Json<RaterClip>> {
-    let row = find(&app, &rater, id).await?;
+pub(super) async fn get_clip(
+    State(area): State<Studies>,
+    rater: Rater,
+    Param(id): Param<ClipId>,
+) -> Result<Json<RaterClip>> {
+    let row = find(&area.store, &rater, id).await?;
     let mut clip = RaterClip { length_ms: row.length_ms as u32, frames: Vec::new(), sound: None, events: Vec::new() };
-    for mut part in app.store.clip_media(id).await? {
+    for mut part in area.store.clip_media(id).await? {
         let plain = sealing::open(&row.key, &mut part.bytes).ok_or_else(|| Failure::internal("a clip is damaged"))?;
         match part.at_ms {
             SOUND_AT => clip.sound = Some(BASE64.encode(plain)),
@@ -57,19 +61,19 @@ pub(super) async fn get_clip(State(app): Shared, rater: Rater, Param(id): Param<
         }
     }
     if let Some(began) = row.began {
-        clip.events = events(&app, row.student, began, clip.length_ms).await?;
+        clip.events = events(&area.store, row.student, began, clip.length_ms).await?;
     }
-    rater.log(&app, "clip watched", row.student);
+    rater.log(&area, "clip watched", row.student);
     Ok(Json(clip))
 }
 
 pub(super) async fn mark_clip(
-    State(app): Shared,
+    State(store): State<Store>,
     rater: Rater,
     Param(id): Param<ClipId>,
     Body(mut pass): Body<ClipMarks>,
 ) -> Result<StatusCode> {
-    let (clip, scheme) = (find(&app, &rater, id).await?, rater.qualified_scheme(&pass.scheme)?);
+    let (clip, scheme) = (find(&store, &rater, id).await?, rater.qualified_scheme(&pass.scheme)?);
     let is_known = |key: &str| scheme.questions.iter().any(|question| question.key == key);
     if pass.marks.iter().any(|mark| mark.at_ms > clip.length_ms as u32 || !is_known(&mark.question)) {
         return Err(Failure::invalid(
@@ -78,7 +82,7 @@ pub(super) async fn mark_clip(
         ));
     }
     pass.marks.sort_by_key(|mark| mark.at_ms);
-    let (items, width) = (app.store.clip_items(id).await?, u32::from(rater.0.study.window_seconds) * 1000);
+    let (items, width) = (store.clip_items(id).await?, u32::from(rater.0.study.window_seconds) * 1000);
     let mut labels = Vec::new();
     for question in &scheme.questions {
         let own = pass.marks.iter().filter(|mark| mark.question == question.key);
@@ -93,6 +97,6 @@ pub(super) async fn mark_clip(
             label: longest_held(&marks, window * width..(window + 1) * width).copied().flatten(),
         }));
     }
-    app.store.set_pass(rater.0.id, id, &pass, labels).await?;
+    store.set_pass(rater.0.id, id, &pass, labels).await?;
     Ok(StatusCode::NO_CONTENT)
 }

@@ -3,13 +3,13 @@
 use std::collections::BTreeMap;
 
 use axum::extract::State;
+use rapt_store::Store;
 
 use super::access::OwnStudy;
-use crate::app::Shared;
-use crate::error::Result;
-use crate::files::{Download, download};
+use crate::shared::error::Result;
+use crate::shared::files::{Download, download};
 
-pub(super) async fn export_codebook(State(app): Shared, OwnStudy(study): OwnStudy) -> Result<Download> {
+pub(super) async fn export_codebook(State(store): State<Store>, OwnStudy(study): OwnStudy) -> Result<Download> {
     let mut lines = vec![format!("CODEBOOK: {}\n\n{}\n", study.name, study.purpose)];
     lines.push(format!("An item is a window of {} seconds.\n\n{}", study.window_seconds, include_str!("codebook.txt")));
     lines.push("SCHEMES".into());
@@ -23,7 +23,7 @@ pub(super) async fn export_codebook(State(app): Shared, OwnStudy(study): OwnStud
         "\nMODELS: the program's version, the start of each network's SHA-256, and the attention classifier".into(),
     );
     let mut versions = BTreeMap::<_, u32>::new();
-    for measures in app.store.study_data(study.id, false).await?.items.into_iter().filter_map(|item| item.measures) {
+    for measures in store.study_data(study.id, false).await?.items.into_iter().filter_map(|item| item.measures) {
         *versions.entry(measures.models).or_default() += 1;
     }
     lines.extend(versions.iter().map(|(models, items)| format!("  {models} (items: {items})")));

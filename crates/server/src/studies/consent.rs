@@ -8,42 +8,47 @@ use rapt_protocol::admin::AuditActor;
 use rapt_protocol::classroom::Topic;
 use rapt_protocol::studies::{OwnStudy, StudyConsent, StudyId};
 use rapt_protocol::{ErrorCode, StudentId};
+use rapt_store::Store;
 use rapt_store::admin::AuditRecord;
 
+use super::Studies;
 use super::access::ended;
-use crate::app::{App, Shared};
-use crate::auth::Student;
-use crate::error::{Failure, Result};
-use crate::input::{Body, Param};
-use crate::secrets;
+use crate::shared::auth::Student;
+use crate::shared::error::{Failure, Result};
+use crate::shared::input::{Body, Param};
+use crate::shared::live::Live;
+use crate::shared::secrets;
 
 /// Pages that are in a lesson ask again which studies there are.
-pub(super) fn tell_students(app: &App) {
-    app.live.running().into_iter().for_each(|lesson| app.live.announce(Event::Changed { lesson, topic: Topic::Study }));
+pub(super) fn tell_students(live: &Live) {
+    live.running().into_iter().for_each(|lesson| live.announce(Event::Changed { lesson, topic: Topic::Study }));
 }
 
 /// The school must be able to show when consent was given, and that a withdrawal was honoured.
-fn log(app: &App, what: &str, student: StudentId, study: StudyId) {
+fn log(area: &Studies, what: &str, student: StudentId, study: StudyId) {
     let (actor, ids, other_id) = (AuditActor::Student, vec![student.0], Some(study.0));
-    app.audit.push(AuditRecord { actor, ids, other_id, ..AuditRecord::of_system(what, None) });
+    area.audit.push(AuditRecord { actor, ids, other_id, ..AuditRecord::of_system(what, None) });
 }
 
-async fn find(app: &App, student: StudentId, study: StudyId) -> Result<OwnStudy> {
-    let studies = app.store.own_studies(student).await?;
+async fn find(store: &Store, student: StudentId, study: StudyId) -> Result<OwnStudy> {
+    let studies = store.own_studies(student).await?;
     studies.into_iter().find(|own| own.id == study).ok_or_else(|| Failure::not_found("study"))
 }
 
-pub(super) async fn list_own_studies(State(app): Shared, Student(student): Student) -> Result<Json<Vec<OwnStudy>>> {
-    Ok(Json(app.store.own_studies(student.id).await?))
+pub(super) async fn list_own_studies(
+    State(store): State<Store>,
+    Student(student): Student,
+) -> Result<Json<Vec<OwnStudy>>> {
+    Ok(Json(store.own_studies(student.id).await?))
 }
 
 pub(super) async fn consent_to_study(
-    State(app): Shared,
+    State(area): State<Studies>,
     Student(student): Student,
     Param(id): Param<StudyId>,
     Body(given): Body<StudyConsent>,
 ) -> Result<Json<OwnStudy>> {
-    let OwnStudy { asks, ended: has_ended, .. } = find(&app, student.id, id).await?;
+    let OwnStudy { asks, ended: has_ended, .. } = find(&area.store, student.id, id).await?;
     if has_ended {
         return Err(ended());
     }
@@ -56,29 +61,29 @@ pub(super) async fn consent_to_study(
         uploads: given.uploads && asks.uploads,
         embedding: given.embedding && asks.embedding,
     };
-    app.store.consent_to_study(id, student.id, consent).await?;
-    log(&app, "study consent", student.id, id);
-    find(&app, student.id, id).await.map(Json)
+    area.store.consent_to_study(id, student.id, consent).await?;
+    log(&area, "study consent", student.id, id);
+    find(&area.store, student.id, id).await.map(Json)
 }
 
 pub(super) async fn withdraw_from_study(
-    State(app): Shared,
+    State(area): State<Studies>,
     Student(student): Student,
     Param(id): Param<StudyId>,
 ) -> Result<StatusCode> {
-    if app.store.withdraw_from_study(id, student.id).await? {
-        log(&app, "study withdrawal", student.id, id);
+    if area.store.withdraw_from_study(id, student.id).await? {
+        log(&area, "study withdrawal", student.id, id);
     }
     Ok(StatusCode::NO_CONTENT)
 }
 
 pub(super) async fn start_clip(
-    State(app): Shared,
+    State(store): State<Store>,
     Student(student): Student,
     Param(id): Param<StudyId>,
 ) -> Result<(StatusCode, Json<OwnStudy>)> {
-    if !app.store.start_clip(id, student.id, &secrets::random()).await? {
+    if !store.start_clip(id, student.id, &secrets::random()).await? {
         return Err(Failure::new(ErrorCode::Conflict, "No clip is due."));
     }
-    Ok((StatusCode::CREATED, Json(find(&app, student.id, id).await?)))
+    Ok((StatusCode::CREATED, Json(find(&store, student.id, id).await?)))
 }

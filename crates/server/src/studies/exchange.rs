@@ -7,16 +7,16 @@ use rapt_formats::study::{LabelFile, label_key};
 use rapt_formats::{Cell, CsvWriter, TableError};
 use rapt_learn::study::Vote;
 use rapt_protocol::studies::{LabelImport, LabelScheme, Study};
+use rapt_store::Store;
 use rapt_store::studies::{FileLabels, Imported, StudyData};
 use serde::Deserialize;
 
 use super::access::{OwnStudy, StudyFile};
-use super::analysis;
 use super::reports::ReportError;
-use crate::app::Shared;
-use crate::error::{Failure, Result};
-use crate::files::{Download, download};
-use crate::input::{self, Filter};
+use super::{Studies, analysis};
+use crate::shared::error::{Failure, Result};
+use crate::shared::files::{Download, download};
+use crate::shared::input::{self, Query};
 
 const CANNOT_TELL: &str = "cannot_tell";
 const MOST_RATERS_IN_A_FILE: usize = 1000;
@@ -28,7 +28,7 @@ fn questions(study: &Study) -> impl Iterator<Item = (&LabelScheme, &str)> + Clon
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 #[cfg_attr(test, derive(utoipa::IntoParams), into_params(parameter_in = Query))]
-pub(super) struct ImportOptions {
+pub(super) struct ImportQuery {
     /// For rows that name none.
     question: Option<String>,
 }
@@ -57,20 +57,20 @@ fn read(study: &Study, bytes: &[u8], fallback: Option<&str>) -> std::result::Res
 }
 
 pub(super) async fn import_labels(
-    State(app): Shared,
+    State(area): State<Studies>,
     OwnStudy(study): OwnStudy,
-    Filter(options): Filter<ImportOptions>,
+    Query(options): Query<ImportQuery>,
     StudyFile(file): StudyFile,
 ) -> Result<Json<LabelImport>> {
     let id = study.id;
-    let labels = app.studies.compute(move || Ok(read(&study, &file, options.question.as_deref())?)).await?;
+    let labels = area.compute(move || Ok(read(&study, &file, options.question.as_deref())?)).await?;
     if labels.raters.len() > MOST_RATERS_IN_A_FILE {
         return Err(Failure::invalid("file", format!("The file is over the limit of {MOST_RATERS_IN_A_FILE} raters.")));
     }
     for (field, names) in [("item", &labels.items), ("rater", &labels.raters)] {
-        names.iter().try_for_each(|name| input::name(&app, field, name).map(drop))?;
+        names.iter().try_for_each(|name| input::name(&area.site, field, name).map(drop))?;
     }
-    let imported = match app.store.import_labels(id, &labels).await? {
+    let imported = match area.store.import_labels(id, &labels).await? {
         Imported::Labels(count) => count as u32,
         Imported::Ambiguous(name) => {
             let message = format!(
@@ -95,14 +95,14 @@ fn label_table(study: &Study, data: &StudyData) -> Vec<u8> {
     table.finish()
 }
 
-pub(super) async fn export_labels(State(app): Shared, OwnStudy(study): OwnStudy) -> Result<Download> {
-    let data = app.store.study_data(study.id, false).await?;
-    app.studies.compute(move || Ok(download("labels.csv", "text/csv", label_table(&study, &data)))).await
+pub(super) async fn export_labels(State(area): State<Studies>, OwnStudy(study): OwnStudy) -> Result<Download> {
+    let data = area.store.study_data(study.id, false).await?;
+    area.compute(move || Ok(download("labels.csv", "text/csv", label_table(&study, &data)))).await
 }
 
-pub(super) async fn export_marks(State(app): Shared, OwnStudy(study): OwnStudy) -> Result<Download> {
+pub(super) async fn export_marks(State(store): State<Store>, OwnStudy(study): OwnStudy) -> Result<Download> {
     let mut table = CsvWriter::new(["clip", "rater", "question", "at_ms", "label"]);
-    for (clip, rater, marks) in app.store.study_passes(study.id).await? {
+    for (clip, rater, marks) in store.study_passes(study.id).await? {
         for mark in marks {
             let (rater, label) = (format!("rater-{rater}"), mark.label.as_deref().unwrap_or(CANNOT_TELL));
             table.row([(&clip).into(), rater.into(), mark.question.into(), mark.at_ms.into(), label.into()]);
@@ -145,7 +145,7 @@ fn item_table(study: &Study, data: &StudyData) -> Vec<u8> {
     table.finish()
 }
 
-pub(super) async fn export_items(State(app): Shared, OwnStudy(study): OwnStudy) -> Result<Download> {
-    let data = app.store.study_data(study.id, true).await?;
-    app.studies.compute(move || Ok(download("items.csv", "text/csv", item_table(&study, &data)))).await
+pub(super) async fn export_items(State(area): State<Studies>, OwnStudy(study): OwnStudy) -> Result<Download> {
+    let data = area.store.study_data(study.id, true).await?;
+    area.compute(move || Ok(download("items.csv", "text/csv", item_table(&study, &data)))).await
 }

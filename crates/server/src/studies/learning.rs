@@ -6,26 +6,27 @@ use axum::Json;
 use axum::extract::State;
 use axum::http::StatusCode;
 use rapt_engagement::{Classifier, FaceStatistics, HeldOutScore};
-use rapt_learn::{FitError, Labelled, Rated, evaluate_regression, fit_labels, refit_attention, unit_importance};
+use rapt_learn::{
+    FitError, LEAST_EXAMPLES, Labelled, Rated, evaluate_regression, fit_labels, refit_attention, unit_importance,
+};
 use rapt_protocol::ErrorCode;
 use rapt_protocol::studies::{
     ExpressivityFeatures, ExpressivityFit, NewStudyModel, StudyModel, StudyModelId, StudyModelKind, StudyModelResult,
     UnitImportance,
 };
+use rapt_store::Store;
 use rapt_store::studies::{Measures, StudyData};
 use serde::Serialize;
 use serde_json::Value;
 
+use super::Studies;
 use super::access::{OwnStudy, Researcher};
 use super::analysis::{consensus, means};
-use crate::app::{App, Shared};
-use crate::error::{Failure, Result};
-use crate::input::{Body, Param};
+use crate::shared::error::{Failure, Result};
+use crate::shared::input::{Body, Param};
 
 /// In the order of the scheme's labels.
 const AFFECTS: [&str; 3] = ["satisfied", "confused", "bored"];
-/// As for every model. The frames of one item are too alike to count towards it.
-const LEAST_ITEMS: usize = 50;
 
 type Fit = std::result::Result<(StudyModelResult, Option<Value>), FitError>;
 type Features = fn(&Measures) -> Option<Vec<f32>>;
@@ -84,8 +85,9 @@ fn expressivity(data: &StudyData) -> Fit {
 fn attention(data: &StudyData) -> Fit {
     let looks = |measures: &Measures| Some(measures.looks.clone()).filter(|looks| !looks.is_empty());
     let items = examples(data, &consensus(data, "attention"), looks);
-    if items.len() < LEAST_ITEMS {
-        return Err(FitError::TooFewExamples { found: items.len(), needed: LEAST_ITEMS });
+    // The frames of one item are too alike to count as several examples.
+    if items.len() < LEAST_EXAMPLES {
+        return Err(FitError::TooFewExamples { found: items.len(), needed: LEAST_EXAMPLES });
     }
     let frames = items.into_iter().flat_map(|(student, looks, label)| {
         looks.into_iter().map(move |features| Labelled { student, features, label })
@@ -108,20 +110,20 @@ fn fit(kind: StudyModelKind, data: &StudyData) -> Fit {
 }
 
 pub(super) async fn fit_study_model(
-    State(app): Shared,
+    State(area): State<Studies>,
     OwnStudy(study): OwnStudy,
     Body(NewStudyModel { kind }): Body<NewStudyModel>,
 ) -> Result<(StatusCode, Json<StudyModel>)> {
-    let data = app.store.study_data(study.id, true).await?;
+    let data = area.store.study_data(study.id, true).await?;
     let fitting =
         move || fit(kind, &data).map_err(|error| Failure::new(ErrorCode::Conflict, format!("No model: {error}.")));
-    let (result, model) = app.studies.compute(fitting).await?;
-    let added = app.store.add_study_model(study.id, kind, &result, model).await?;
+    let (result, model) = area.compute(fitting).await?;
+    let added = area.store.add_study_model(study.id, kind, &result, model).await?;
     Ok((StatusCode::CREATED, Json(added.ok_or_else(|| Failure::not_found("study"))?)))
 }
 
-async fn set_adopted(app: &App, model: StudyModelId, adopted: bool) -> Result<StatusCode> {
-    match app.store.set_model_adopted(model, adopted).await? {
+async fn set_adopted(store: &Store, model: StudyModelId, adopted: bool) -> Result<StatusCode> {
+    match store.set_model_adopted(model, adopted).await? {
         Some(true) => Ok(StatusCode::NO_CONTENT),
         Some(false) => {
             Err(Failure::new(ErrorCode::Conflict, "Only a model that won on held-out students can be used."))
@@ -131,17 +133,17 @@ async fn set_adopted(app: &App, model: StudyModelId, adopted: bool) -> Result<St
 }
 
 pub(super) async fn adopt_model(
-    State(app): Shared,
+    State(store): State<Store>,
     _: Researcher,
     Param(id): Param<StudyModelId>,
 ) -> Result<StatusCode> {
-    set_adopted(&app, id, true).await
+    set_adopted(&store, id, true).await
 }
 
 pub(super) async fn retire_model(
-    State(app): Shared,
+    State(store): State<Store>,
     _: Researcher,
     Param(id): Param<StudyModelId>,
 ) -> Result<StatusCode> {
-    set_adopted(&app, id, false).await
+    set_adopted(&store, id, false).await
 }

@@ -11,7 +11,7 @@ use rapt_vision::Models;
 use ring::digest::{SHA256, digest};
 
 /// As in scoring, a reading counts for this long at most.
-pub(super) const HOLD_MS: u32 = 2000;
+pub(super) const HOLD_MS: u32 = rapt_engagement::HOLD.as_millis() as u32;
 
 const LOOKS_IN_A_WINDOW: u32 = 8;
 
@@ -30,7 +30,7 @@ pub(super) fn versions(fingerprint: &str, classifier: Option<StudyModelId>) -> S
 
 /// One analysed frame, without its picture.
 #[derive(Clone, Copy)]
-pub(super) struct Seen {
+pub(super) struct FrameReading {
     pub at_ms: u32,
     attention: Attention,
     score: Option<f32>,
@@ -38,7 +38,7 @@ pub(super) struct Seen {
     sample: Option<FaceSample>,
 }
 
-impl Seen {
+impl FrameReading {
     pub fn new(at: Duration, reading: &Reading, sample: Option<FaceSample>) -> Self {
         let (score, emotions) = reading.expression.map_or((None, None), |it| (it.score, it.emotions));
         Self { at_ms: at.as_millis() as u32, attention: reading.attention, score, emotions, sample }
@@ -46,7 +46,7 @@ impl Seen {
 }
 
 /// Each frame that counts within the window, from when and for how long.
-fn spans(frames: &[Seen], window: Range<u32>) -> impl Iterator<Item = (&Seen, u32, u32)> + Clone {
+fn spans(frames: &[FrameReading], window: Range<u32>) -> impl Iterator<Item = (&FrameReading, u32, u32)> + Clone {
     let frames = &frames[frames.partition_point(|frame| frame.at_ms + HOLD_MS <= window.start)..];
     let during = frames.iter().enumerate().take_while(move |(_, frame)| frame.at_ms < window.end);
     during.filter_map(move |(index, frame)| {
@@ -56,7 +56,7 @@ fn spans(frames: &[Seen], window: Range<u32>) -> impl Iterator<Item = (&Seen, u3
     })
 }
 
-pub(super) fn statistics(frames: &[Seen], window: Range<u32>) -> FaceStatistics {
+pub(super) fn statistics(frames: &[FrameReading], window: Range<u32>) -> FaceStatistics {
     let (mut statistics, time) = (FaceStatistics::default(), |ms: u32| Duration::from_millis(ms.into()));
     spans(frames, window.clone()).for_each(|(frame, from, _)| statistics.add(time(from), frame.sample.as_ref()));
     statistics.add(time(window.end), None);
@@ -65,7 +65,7 @@ pub(super) fn statistics(frames: &[Seen], window: Range<u32>) -> FaceStatistics 
 
 /// The classifier reads single frames, so it must be fitted and judged on them: a mean hides the glances that raise
 /// flags. They are taken at even times, so that a fast camera counts for no more. Shut eyes are not refitted.
-fn looks(frames: &[Seen], window: Range<u32>) -> Vec<Vec<f32>> {
+fn looks(frames: &[FrameReading], window: Range<u32>) -> Vec<Vec<f32>> {
     let step = window.len() as u32 / LOOKS_IN_A_WINDOW;
     let times = (0..LOOKS_IN_A_WINDOW).map(|place| window.start + place * step + step / 2);
     let samples = times.filter_map(|at| spans(frames, at..at + 1).next()?.0.sample);
@@ -73,9 +73,9 @@ fn looks(frames: &[Seen], window: Range<u32>) -> Vec<Vec<f32>> {
 }
 
 /// None unless frames cover half of the window. `frames` are in order of time.
-pub(super) fn measure(frames: &[Seen], window: Range<u32>, models: &str) -> Option<Measures> {
+pub(super) fn measure(frames: &[FrameReading], window: Range<u32>, models: &str) -> Option<Measures> {
     let (spans, half) = (spans(frames, window.clone()), window.len() as f64 / 2.0);
-    let mean = |value: &dyn Fn(&Seen) -> Option<f64>| {
+    let mean = |value: &dyn Fn(&FrameReading) -> Option<f64>| {
         let weighted = spans.clone().filter_map(|(frame, _, length)| Some((value(frame)?, f64::from(length))));
         let (sum, time) =
             weighted.fold((0.0, 0.0), |(sum, time), (value, length)| (sum + value * length, time + length));
@@ -103,8 +103,13 @@ mod tests {
 
     #[test]
     fn a_window_is_weighted_by_time_and_needs_half_of_it() {
-        let seen =
-            |at_ms, attention, score| Seen { at_ms, attention, score: Some(score), emotions: None, sample: None };
+        let seen = |at_ms, attention, score| FrameReading {
+            at_ms,
+            attention,
+            score: Some(score),
+            emotions: None,
+            sample: None,
+        };
         let (screen, away) = (Attention::Screen, Attention::Wandering);
         let frames = [seen(500, screen, 5.0), seen(2500, away, 1.0), seen(2600, away, 1.0), seen(2700, away, 1.0)];
         let measures = measure(&frames, 1000..3000, "").unwrap();

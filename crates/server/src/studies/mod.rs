@@ -22,30 +22,38 @@ mod weights;
 
 use std::sync::Arc;
 
+use rapt_store::Store;
 use rapt_vision::Models;
 use tokio::sync::Semaphore;
 
-pub(crate) use upkeep::start;
+use crate::shared::audit::Audit;
+use crate::shared::auth::Auth;
+use crate::shared::error::{Failure, Result};
+use crate::shared::live::Live;
+use crate::shared::site::Site;
 
-use crate::app::App;
-use crate::error::{Failure, Result};
+pub(crate) use upkeep::start_jobs;
 
+#[derive(Clone)]
 pub(crate) struct Studies {
-    pub watcher: watcher::Watcher,
+    store: Store,
+    site: Site,
+    live: Live,
+    auth: Auth,
+    audit: Arc<Audit>,
+    pub watcher: Arc<watcher::LiveStudies>,
     models: Models,
-    fingerprint: String,
+    fingerprint: Arc<str>,
     /// Fits, analyses and uploads take turns, so that lessons keep the other cores. Only admins can wait here.
-    turn: Semaphore,
+    turn: Arc<Semaphore>,
 }
 
+state_parts!(Studies { store: Store, site: Site, live: Live, auth: Auth });
+
 impl Studies {
-    pub fn new(models: &Models) -> Self {
-        Self {
-            watcher: Default::default(),
-            models: models.clone(),
-            fingerprint: measuring::fingerprint(models),
-            turn: Semaphore::new(1),
-        }
+    pub fn new(store: Store, site: Site, live: Live, auth: Auth, audit: Arc<Audit>, models: &Models) -> Self {
+        let (fingerprint, turn) = (measuring::fingerprint(models).into(), Arc::new(Semaphore::new(1)));
+        Self { store, site, live, auth, audit, watcher: Arc::default(), models: models.clone(), fingerprint, turn }
     }
 
     async fn compute<T: Send + 'static>(&self, work: impl FnOnce() -> Result<T> + Send + 'static) -> Result<T> {
@@ -55,7 +63,7 @@ impl Studies {
 }
 
 routes! {
-    Arc<App>;
+    Studies;
     /// The school's studies, and what a new one can be made of, for an admin.
     get "/api/studies" admin::list_studies, by session => OK StudyOverview;
     /// Opens a study. Its classes' students are then asked whether they will take part.
@@ -78,7 +86,7 @@ routes! {
     get "/api/studies/{id}/analysis" analysis::get_study_analysis, by session => OK StudyAnalysis;
     /// Adds the labels of a file with the columns `item`, `rater`, `label` and perhaps `question`: all of them or none.
     post "/api/studies/{id}/labels" exchange::import_labels, by session,
-        params(exchange::ImportOptions), body String as "text/csv" => OK LabelImport;
+        params(exchange::ImportQuery), body String as "text/csv" => OK LabelImport;
     /// Every label, under pseudonyms, in the form that an import takes.
     get "/api/studies/{id}/labels" exchange::export_labels, by session => OK String as "text/csv";
     /// The changes of state that raters marked in clips, from which other windows can be cut.
@@ -99,7 +107,7 @@ routes! {
     delete "/api/study-weights/{id}" weights::undo_weights, by session => NO_CONTENT;
     /// Scores the rows of a file against its observers' verdicts, for an admin.
     post "/api/study-tools/evaluate" tools::evaluate_file, by session,
-        params(tools::Threshold), body String as "text/csv" => OK ScoreEvaluation;
+        params(tools::ThresholdQuery), body String as "text/csv" => OK ScoreEvaluation;
     /// Fits the emotions' weights to a survey, for an admin.
     post "/api/study-tools/weights" tools::fit_weights_to_file, by session,
         body String as "text/csv" => OK FittedWeights;

@@ -4,31 +4,31 @@ use axum::Json;
 use axum::extract::State;
 use rapt_protocol::ErrorCode;
 use rapt_protocol::studies::{PracticeAnswers, PracticeResult, RaterDesk, RaterPass, RaterToken};
+use rapt_store::Store;
 
 use super::access::Rater;
 use super::schemes;
-use crate::app::Shared;
-use crate::error::{Failure, Result};
-use crate::input::Body;
-use crate::secrets;
+use crate::shared::error::{Failure, Result};
+use crate::shared::input::Body;
+use crate::shared::secrets;
 
 pub(super) async fn accept_rater_invitation(
-    State(app): Shared,
+    State(store): State<Store>,
     Body(invitation): Body<RaterToken>,
 ) -> Result<Json<RaterToken>> {
     let token = secrets::new_token();
-    if !app.store.accept_rater_invitation(&secrets::hash(&invitation.token), &secrets::hash(&token)).await? {
+    if !store.accept_rater_invitation(&secrets::hash(&invitation.token), &secrets::hash(&token)).await? {
         let message = "This link has been used, or has expired. Ask the study’s admin for a new one.";
         return Err(Failure::new(ErrorCode::NotFound, message));
     }
     Ok(Json(RaterToken { token }))
 }
 
-pub(super) async fn get_rater_desk(State(app): Shared, Rater(rater): Rater) -> Result<Json<RaterDesk>> {
+pub(super) async fn get_rater_desk(State(store): State<Store>, Rater(rater): Rater) -> Result<Json<RaterDesk>> {
     let (study, mut passes) = (&rater.study, Vec::new());
     for scheme in &study.schemes {
         let (progress, qualified) =
-            (app.store.clip_progress(&rater, &scheme.key).await?, rater.qualified.contains(&scheme.key));
+            (store.clip_progress(&rater, &scheme.key).await?, rater.qualified.contains(&scheme.key));
         let cases = schemes::practice(scheme, &rater).into_iter().filter(|_| !qualified);
         let mut scheme = scheme.clone();
         scheme.labels.iter_mut().for_each(|label| label.examples.clear());
@@ -40,13 +40,13 @@ pub(super) async fn get_rater_desk(State(app): Shared, Rater(rater): Rater) -> R
             next_clip: progress.next.filter(|_| qualified),
         });
     }
-    let lessons = if rater.qualified.is_empty() { Vec::new() } else { app.store.lessons_to_observe(study.id).await? };
+    let lessons = if rater.qualified.is_empty() { Vec::new() } else { store.lessons_to_observe(study.id).await? };
     let (study_name, purpose, window_seconds) = (study.name.clone(), study.purpose.clone(), study.window_seconds);
     Ok(Json(RaterDesk { name: rater.name, study_name, purpose, window_seconds, passes, lessons }))
 }
 
 pub(super) async fn answer_practice(
-    State(app): Shared,
+    State(store): State<Store>,
     rater: Rater,
     Body(answers): Body<PracticeAnswers>,
 ) -> Result<Json<PracticeResult>> {
@@ -57,6 +57,6 @@ pub(super) async fn answer_practice(
     }
     let right: Vec<_> = cases.iter().zip(&answers.labels).map(|((_, key), given)| key == given).collect();
     let passed = 5 * right.iter().filter(|&&right| right).count() >= 4 * right.len();
-    app.store.record_practice(rater.0.id, &scheme.key, passed).await?;
+    store.record_practice(rater.0.id, &scheme.key, passed).await?;
     Ok(Json(PracticeResult { passed, right }))
 }

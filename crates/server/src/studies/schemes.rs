@@ -6,9 +6,9 @@ use rapt_formats::study::label_key;
 use rapt_protocol::studies::{LabelLevel, LabelScheme, OwnScheme, SchemeLabel, SchemeQuestion};
 use rapt_store::studies::RaterRow;
 
-use crate::app::App;
-use crate::error::{Failure, Result};
-use crate::input;
+use crate::shared::error::{Failure, Result};
+use crate::shared::input;
+use crate::shared::site::Site;
 
 const OWN: &str = "own";
 const PARAGRAPH_CHARS: usize = 2000;
@@ -25,14 +25,14 @@ pub(super) fn paragraph(field: &str, text: &str) -> Result<String> {
     Err(Failure::invalid(field, format!("The {field} must be plain text of 1 to {PARAGRAPH_CHARS} characters.")))
 }
 
-pub(super) fn own(app: &App, scheme: &OwnScheme) -> Result<LabelScheme> {
+pub(super) fn own(site: &Site, scheme: &OwnScheme) -> Result<LabelScheme> {
     let refuse = |message: &str| Err(Failure::invalid("own_scheme", message));
     if !(2..=9).contains(&scheme.labels.len()) {
         return refuse("A scheme has from 2 to 9 labels.");
     }
-    let (title, mut labels) = (input::name(app, "title", &scheme.title)?, Vec::<SchemeLabel>::new());
+    let (title, mut labels) = (input::name(site, "title", &scheme.title)?, Vec::<SchemeLabel>::new());
     for label in &scheme.labels {
-        let title = input::name(app, "label", &label.title)?;
+        let title = input::name(site, "label", &label.title)?;
         let key = label_key(&title);
         if key == "cannot_tell" || labels.iter().any(|earlier| earlier.key == key) {
             return refuse(&format!("The scheme has the label {title:?} already."));

@@ -6,11 +6,11 @@ use rapt_engagement::Settings;
 use rapt_protocol::studies::{FittedWeights, RaterAgreement, ScoreEvaluation};
 use serde::Deserialize;
 
+use super::Studies;
 use super::access::{Researcher, StudyFile};
 use super::reports::{self, AgreementOptions, ReportError};
-use crate::app::Shared;
-use crate::error::{Failure, Result};
-use crate::input::Filter;
+use crate::shared::error::{Failure, Result};
+use crate::shared::input::Query;
 
 impl From<ReportError> for Failure {
     fn from(error: ReportError) -> Self {
@@ -21,34 +21,34 @@ impl From<ReportError> for Failure {
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 #[cfg_attr(test, derive(utoipa::IntoParams), into_params(parameter_in = Query))]
-pub(super) struct Threshold {
+pub(super) struct ThresholdQuery {
     /// 3 unless given.
     threshold: Option<f64>,
 }
 
 pub(super) async fn evaluate_file(
-    State(app): Shared,
+    State(area): State<Studies>,
     _: Researcher,
-    Filter(options): Filter<Threshold>,
+    Query(options): Query<ThresholdQuery>,
     StudyFile(file): StudyFile,
 ) -> Result<Json<ScoreEvaluation>> {
     let threshold = options.threshold.unwrap_or(Settings::default().threshold);
-    app.studies.compute(move || Ok(Json(reports::evaluate_file(&file, threshold)?))).await
+    area.compute(move || Ok(Json(reports::evaluate_file(&file, threshold)?))).await
 }
 
 pub(super) async fn fit_weights_to_file(
-    State(app): Shared,
+    State(area): State<Studies>,
     _: Researcher,
     StudyFile(file): StudyFile,
 ) -> Result<Json<FittedWeights>> {
-    app.studies.compute(move || Ok(Json(reports::weights_of_file(&file)?))).await
+    area.compute(move || Ok(Json(reports::weights_of_file(&file)?))).await
 }
 
 pub(super) async fn measure_agreement_in_file(
-    State(app): Shared,
+    State(area): State<Studies>,
     _: Researcher,
-    Filter(options): Filter<AgreementOptions>,
+    Query(options): Query<AgreementOptions>,
     StudyFile(file): StudyFile,
 ) -> Result<Json<RaterAgreement>> {
-    app.studies.compute(move || Ok(Json(reports::agreement_in_file(&file, &options)?))).await
+    area.compute(move || Ok(Json(reports::agreement_in_file(&file, &options)?))).await
 }

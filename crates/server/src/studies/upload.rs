@@ -13,12 +13,12 @@ use rapt_store::Scope;
 use rapt_store::studies::{Measures, NewClip, SOUND_AT, Sealed};
 use rapt_vision::{Engine, Frame, Track};
 
+use super::Studies;
 use super::access::{OwnStudy, StudyFile, ended};
-use super::measuring::{self, Seen};
+use super::measuring::{self, FrameReading};
 use super::sealing::seal;
-use crate::app::Shared;
-use crate::error::{Failure, Result};
-use crate::secrets;
+use crate::shared::error::{Failure, Result};
+use crate::shared::secrets;
 
 pub(super) const LONGEST_CLIP_SECONDS: u16 = 300;
 const SAMPLES_PER_MS: usize = 16;
@@ -53,7 +53,7 @@ fn read(upload: ClipUpload, mut engine: Engine, settings: Settings, width: u32, 
             false => Failure::internal(error),
         })?;
         let reading = tracker.observe(at, &sight.observation);
-        seen.push(Seen::new(at, &reading, tracker.sample()));
+        seen.push(FrameReading::new(at, &reading, tracker.sample()));
         media.push(Sealed { at_ms: frame.at_ms as i32, bytes: seal(&key, &bytes) });
     }
     let mut sound = decode("sound", upload.sound.as_deref().unwrap_or_default())?;
@@ -72,7 +72,7 @@ fn read(upload: ClipUpload, mut engine: Engine, settings: Settings, width: u32, 
 }
 
 pub(super) async fn upload_clip(
-    State(app): Shared,
+    State(area): State<Studies>,
     OwnStudy(study): OwnStudy,
     StudyFile(body): StudyFile,
 ) -> Result<StatusCode> {
@@ -81,30 +81,30 @@ pub(super) async fn upload_clip(
     let participant = upload.participant;
     let refused = || Failure::new(ErrorCode::Conflict, "This student has not agreed to uploaded recordings.");
     // Asked first too, so that no face is read without consent.
-    let detail = app.store.study_detail(study.id).await?.ok_or_else(|| Failure::not_found("study"))?;
+    let detail = area.store.study_detail(study.id).await?.ok_or_else(|| Failure::not_found("study"))?;
     if !detail.participants.iter().any(|it| it.id == participant && it.consent.uploads) {
         return Err(refused());
     }
     if study.ended_at.is_some() {
         return Err(ended());
     }
-    if app.store.is_exempt_participant(participant).await? {
+    if area.store.is_exempt_participant(participant).await? {
         return Err(Failure::new(ErrorCode::Conflict, "This student is exempt, so no recording of them is kept."));
     }
     for class in detail.classes {
-        if app.store.settings(Scope::Class(class.id)).await?.effective.totals_only {
+        if area.store.settings(Scope::Class(class.id)).await?.effective.totals_only {
             let message = format!("{} is in totals-only mode, which keeps no reading of one student.", class.name);
             return Err(Failure::new(ErrorCode::Conflict, message));
         }
     }
-    let settings = app.store.settings(Scope::School).await?.effective.into();
-    let (models, limits) = (app.studies.models.clone(), app.config.limits.frame);
-    let versions = measuring::versions(&app.studies.fingerprint, None);
-    let reading = app.studies.compute(move || {
+    let settings = area.store.settings(Scope::School).await?.effective.into();
+    let (models, limits) = (area.models.clone(), area.site.config.limits.frame);
+    let versions = measuring::versions(&area.fingerprint, None);
+    let reading = area.compute(move || {
         let mut engine = Engine::new(&models).map_err(Failure::internal)?;
         engine.set_limits(limits.into());
         read(upload, engine, settings, u32::from(study.window_seconds) * 1000, &versions)
     });
-    let added = app.store.add_uploaded_clip(study.id, participant, reading.await?).await?;
+    let added = area.store.add_uploaded_clip(study.id, participant, reading.await?).await?;
     added.then_some(StatusCode::NO_CONTENT).ok_or_else(refused)
 }

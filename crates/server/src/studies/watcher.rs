@@ -14,7 +14,7 @@ use rapt_protocol::studies::{ClipId, StudyItemId, StudyModelId};
 use rapt_protocol::{LessonId, StudentId};
 use rapt_store::studies::{Measures, PendingItem, Recording, Sealed};
 
-use super::measuring::{self, HOLD_MS, Seen};
+use super::measuring::{self, FrameReading, HOLD_MS};
 use super::sealing::seal;
 
 /// How long past its window a reading is held, for an item of which this server hears late.
@@ -45,7 +45,7 @@ pub(super) struct InUse {
 
 struct Trail {
     lesson: LessonId,
-    frames: Vec<Seen>,
+    frames: Vec<FrameReading>,
     heard: Instant,
     predicted: (u32, Option<Feeling>),
 }
@@ -64,11 +64,11 @@ struct State {
 }
 
 #[derive(Default)]
-pub(crate) struct Watcher(Mutex<State>);
+pub(crate) struct LiveStudies(Mutex<State>);
 
 impl AffectModel {
     /// Only a feeling that is likelier than not.
-    fn predict(&self, frames: &[Seen], now_ms: u32) -> Option<Feeling> {
+    fn predict(&self, frames: &[FrameReading], now_ms: u32) -> Option<Feeling> {
         let features = measuring::statistics(frames, now_ms.checked_sub(self.window_ms)?..now_ms).features()?;
         let probabilities = self.model.predict(&features)?;
         FEELINGS.into_iter().zip(probabilities).find(|(_, probability)| *probability > 0.5).map(|(feeling, _)| feeling)
@@ -86,7 +86,7 @@ impl Trail {
         if self.lesson != seen.lesson {
             *self = Self::new(seen);
         }
-        let frame = Seen::new(seen.at, &seen.reading, seen.sample.map(|sample| sample.with_embedding(None)));
+        let frame = FrameReading::new(seen.at, &seen.reading, seen.sample.map(|sample| sample.with_embedding(None)));
         self.frames.retain(|earlier| earlier.at_ms <= frame.at_ms && frame.at_ms < earlier.at_ms + held_ms);
         self.frames.push(frame);
         self.heard = Instant::now();
@@ -98,7 +98,7 @@ impl Trail {
     }
 }
 
-impl Watcher {
+impl LiveStudies {
     pub fn classifier(&self) -> Arc<Classifier> {
         let adopted = self.0.lock().in_use.attention.as_ref().and_then(|(_, classifier)| classifier.clone());
         adopted.unwrap_or_else(Classifier::built_in)

@@ -8,25 +8,25 @@ use rapt_protocol::studies::{NewWeights, WeightChange, WeightChangeId};
 use rapt_protocol::{ErrorCode, SettingName};
 use rapt_store::Scope;
 
+use super::Studies;
 use super::access::{Researcher, impossible};
-use crate::app::Shared;
-use crate::error::{Failure, Result};
-use crate::input::{Body, Param};
+use crate::shared::error::{Failure, Result};
+use crate::shared::input::{Body, Param};
 
 /// What a student who faces the screen gets for it. It is a probability, and so a little under 1.
 const ON_TASK: f64 = 0.9;
 
 pub(super) async fn apply_weights(
-    State(app): Shared,
+    State(area): State<Studies>,
     _: Researcher,
     Body(NewWeights { class_id, weights }): Body<NewWeights>,
 ) -> Result<(StatusCode, Json<WeightChange>)> {
-    let classes = app.store.classes_to_study().await?;
+    let classes = area.store.classes_to_study().await?;
     if class_id.is_some_and(|id| !classes.iter().any(|class| class.id == id)) {
         return Err(Failure::invalid("class_id", "There is no such class."));
     }
     let scope = class_id.map_or(Scope::School, Scope::Class);
-    let level = app.store.settings(scope).await?;
+    let level = area.store.settings(scope).await?;
     if class_id.is_some() && level.locked.contains(&SettingName::Weights) {
         return Err(Failure::new(ErrorCode::Conflict, "The weights are locked for the whole school."));
     }
@@ -34,7 +34,7 @@ pub(super) async fn apply_weights(
     overrides.validate().map_err(|invalid| Failure::invalid(&invalid.field, invalid.to_string()))?;
     let (calm, mut threshold) = (weights.neutral + ON_TASK, level.effective.threshold);
     for class in classes.iter().filter(|_| class_id.is_none()) {
-        let level = app.store.settings(Scope::Class(class.id)).await?;
+        let level = area.store.settings(Scope::Class(class.id)).await?;
         if level.own.weights.is_none() {
             threshold = threshold.max(level.effective.threshold);
         }
@@ -46,27 +46,27 @@ pub(super) async fn apply_weights(
         );
         return Err(Failure::new(ErrorCode::Conflict, message));
     }
-    let change = app.store.add_weight_change(class_id, weights, level.own.weights).await?.ok_or_else(impossible)?;
-    app.announce_lessons(app.store.set_overrides(scope, &overrides).await?);
+    let change = area.store.add_weight_change(class_id, weights, level.own.weights).await?.ok_or_else(impossible)?;
+    area.live.announce_lessons(area.store.set_overrides(scope, &overrides).await?);
     Ok((StatusCode::CREATED, Json(change)))
 }
 
 pub(super) async fn undo_weights(
-    State(app): Shared,
+    State(area): State<Studies>,
     _: Researcher,
     Param(id): Param<WeightChangeId>,
 ) -> Result<StatusCode> {
-    let change = app.store.weight_changes().await?.into_iter().find(|change| change.id == id);
+    let change = area.store.weight_changes().await?.into_iter().find(|change| change.id == id);
     let change = change.ok_or_else(|| Failure::not_found("change of weights"))?;
     let scope = change.class_id.map_or(Scope::School, Scope::Class);
-    let own = app.store.settings(scope).await?.own;
+    let own = area.store.settings(scope).await?.own;
     if own.weights != Some(change.weights) {
         return Err(Failure::new(
             ErrorCode::Conflict,
             "These weights are no longer in use. Undo the later change first.",
         ));
     }
-    app.announce_lessons(app.store.set_overrides(scope, &Overrides { weights: change.previous, ..own }).await?);
-    app.store.forget_weight_change(id).await?;
+    area.live.announce_lessons(area.store.set_overrides(scope, &Overrides { weights: change.previous, ..own }).await?);
+    area.store.forget_weight_change(id).await?;
     Ok(StatusCode::NO_CONTENT)
 }

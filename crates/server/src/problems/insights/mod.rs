@@ -15,10 +15,10 @@ use rapt_protocol::problems::{ClassProblems, LessonProblems, OwnProblems, Proble
 use rapt_store::problems::{ProblemRow, Pupil};
 use rapt_store::{Scope, Store};
 
-use super::{QUICK_QUESTION, is_over, now_ms};
-use crate::app::Shared;
-use crate::auth::{OwnClass, OwnLesson, Student};
-use crate::error::Result;
+use super::{QUICK_QUESTION, is_over, now_ms, reading_time};
+use crate::problems::Problems;
+use crate::shared::auth::{OwnClass, OwnLesson, Student};
+use crate::shared::error::Result;
 
 /// How many of a student's problems on a skill are read from before a lesson.
 const EARLIER_ON_SKILL: usize = 30;
@@ -36,10 +36,6 @@ struct Work {
 
 /// A student who is wheel-spinning, and for how many problems.
 type Spin = (WheelSpin, usize);
-
-pub(super) async fn reading_time(store: &Store, scope: Scope) -> rapt_store::Result<Duration> {
-    Ok(Duration::from_secs_f64(store.settings(scope).await?.effective.reading_seconds))
-}
 
 fn by_student(rows: Vec<ProblemRow>) -> HashMap<StudentId, Vec<ProblemRow>> {
     let mut grouped = HashMap::<_, Vec<_>>::new();
@@ -105,17 +101,17 @@ impl Work {
 }
 
 pub(super) async fn get_lesson_problems(
-    State(app): Shared,
+    State(area): State<Problems>,
     OwnLesson { lesson, .. }: OwnLesson,
 ) -> Result<Json<LessonProblems>> {
-    let (store, scope) = (&app.store, Scope::Lesson(lesson.class_id, lesson.id));
+    let (store, scope) = (&area.store, Scope::Lesson(lesson.class_id, lesson.id));
     let (from_ms, end_ms) = (lesson.started_at.timestamp_millis(), lesson.ended_at.map(|end| end.timestamp_millis()));
     let work = Work::read(store, store.pupils_of_class(lesson.class_id).await?, scope, from_ms, end_ms).await?;
     let skills: BTreeSet<_> = work.all().filter_map(|row| Some((row.student, row.skill.as_deref()?))).collect();
     let earlier = store.problems_on_skills(&Vec::from_iter(skills), from_ms, EARLIER_ON_SKILL).await?;
     let (asked, spinning) = (store.asked_questions(lesson.id).await?, work.spinning(&by_student(earlier)));
     let draws = if work.has_ended { store.nudge_draws(lesson.class_id, Some(lesson.id)).await? } else { Vec::new() };
-    let shows_predictions = app.live.lesson(lesson.id).is_some_and(|lesson| !lesson.state().settings.totals_only);
+    let shows_predictions = area.live.lesson(lesson.id).is_some_and(|lesson| !lesson.state().settings.totals_only);
     let outcomes = work.count(work.all());
     Ok(Json(LessonProblems {
         outcomes,
@@ -129,10 +125,13 @@ pub(super) async fn get_lesson_problems(
     }))
 }
 
-pub(super) async fn get_class_problems(State(app): Shared, OwnClass(class): OwnClass) -> Result<Json<ClassProblems>> {
-    let pupils = app.store.pupils_of_class(class.id).await?;
-    let work = Work::read(&app.store, pupils, Scope::Class(class.id), i64::MIN, None).await?;
-    let draws = app.store.nudge_draws(class.id, None).await?;
+pub(super) async fn get_class_problems(
+    State(store): State<Store>,
+    OwnClass(class): OwnClass,
+) -> Result<Json<ClassProblems>> {
+    let pupils = store.pupils_of_class(class.id).await?;
+    let work = Work::read(&store, pupils, Scope::Class(class.id), i64::MIN, None).await?;
+    let draws = store.nudge_draws(class.id, None).await?;
     Ok(Json(ClassProblems {
         outcomes: work.count(work.all()),
         spinning: work.spinning(&HashMap::new()).into_iter().map(|(spin, _)| spin).collect(),
@@ -141,8 +140,11 @@ pub(super) async fn get_class_problems(State(app): Shared, OwnClass(class): OwnC
     }))
 }
 
-pub(super) async fn get_own_problems(State(app): Shared, Student(student): Student) -> Result<Json<OwnProblems>> {
-    let pupils = app.store.pupils_by_id(&[student.id]).await?;
-    let work = Work::read(&app.store, pupils, Scope::Class(student.class_id), i64::MIN, None).await?;
+pub(super) async fn get_own_problems(
+    State(store): State<Store>,
+    Student(student): Student,
+) -> Result<Json<OwnProblems>> {
+    let pupils = store.pupils_by_id(&[student.id]).await?;
+    let work = Work::read(&store, pupils, Scope::Class(student.class_id), i64::MIN, None).await?;
     Ok(Json(OwnProblems { outcomes: work.count(work.all()) }))
 }

@@ -9,8 +9,8 @@ use rapt_live::Seen;
 use rapt_protocol::{LessonId, StudentId};
 use rapt_store::problems::{FaceRow, ProblemRow};
 
-use crate::app::App;
-use crate::problems::{is_over, now_ms};
+use crate::problems::{Problems, is_over, now_ms};
+use crate::shared::live::Live;
 
 /// How late a tutor may report a start and still have the face counted from it.
 const REMEMBERED: Duration = Duration::from_secs(15);
@@ -118,10 +118,10 @@ impl Faces {
     }
 
     /// Forgets those whose faces may no longer be read. Returns the rest, each with the time to look for problems from.
-    fn review(&self, app: &App, now_ms: i64) -> Vec<(StudentId, i64)> {
+    fn review(&self, live: &Live, now_ms: i64) -> Vec<(StudentId, i64)> {
         let mut all = self.0.lock();
         all.retain(|&student, watched| {
-            let Some(lesson) = app.live.lesson(watched.lesson) else { return watched.origin_ms.is_some() };
+            let Some(lesson) = live.lesson(watched.lesson) else { return watched.origin_ms.is_some() };
             let state = lesson.state();
             watched.origin_ms = Some(state.started_at.timestamp_millis());
             watched.forget_before(lesson.now());
@@ -133,30 +133,30 @@ impl Faces {
         all.iter().map(|(&student, watched)| (student, since(watched))).collect()
     }
 
-    pub async fn follow(&self, app: &App) -> rapt_store::Result<()> {
+    pub async fn follow(&self, area: &Problems) -> rapt_store::Result<()> {
         let now_ms = now_ms();
-        let wanted = self.review(app, now_ms);
+        let wanted = self.review(&area.live, now_ms);
         if wanted.is_empty() {
             return Ok(());
         }
         let mut rows = HashMap::<_, Vec<_>>::new();
-        for row in app.store.problems_since(&wanted).await? {
+        for row in area.store.problems_since(&wanted).await? {
             rows.entry(row.student).or_default().push(row);
         }
         let working: Vec<_> = rows.keys().copied().collect();
-        let consents = if working.is_empty() { Vec::new() } else { app.store.embedding_consents(&working).await? };
+        let consents = if working.is_empty() { Vec::new() } else { area.store.embedding_consents(&working).await? };
 
         let mut finished = Vec::new();
         for (student, _) in wanted {
             let mut all = self.0.lock();
             let Some(watched) = all.get_mut(&student) else { continue };
-            let lesson_is_over = app.live.lesson(watched.lesson).is_none();
+            let lesson_is_over = area.live.lesson(watched.lesson).is_none();
             watched.wants_embedding = consents.contains(&student);
             finished.extend(watched.follow(&rows.remove(&student).unwrap_or_default(), now_ms, lesson_is_over));
             if lesson_is_over {
                 all.remove(&student);
             }
         }
-        if finished.is_empty() { Ok(()) } else { app.store.add_faces(&finished).await }
+        if finished.is_empty() { Ok(()) } else { area.store.add_faces(&finished).await }
     }
 }

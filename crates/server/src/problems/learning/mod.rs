@@ -6,7 +6,6 @@ mod predicting;
 mod sample;
 
 use std::hash::{DefaultHasher, Hash, Hasher};
-use std::sync::Arc;
 use std::time::Duration;
 
 use axum::Json;
@@ -17,34 +16,34 @@ use rapt_engagement::problems::{Round, Step};
 use rapt_learn::{Action, ActionKind, Problem};
 use rapt_protocol::ErrorCode;
 use rapt_protocol::problems::OutcomeEvaluation;
+use rapt_store::Store;
 use rapt_store::problems::ProblemRow;
+
+use super::{ABANDONED_MS, last_event_ms};
+use crate::problems::Problems;
+use crate::shared::auth::{Admin, Staff};
+use crate::shared::error::{Failure, Result};
 
 pub(super) use faces::Faces;
 pub use fitting::{FitFailure, evaluate_log, fit_outcome_models};
 pub(super) use predicting::Predictor;
 pub use sample::store_sample_problems;
 
-use super::{ABANDONED_MS, last_event_ms};
-use crate::app::{App, Shared};
-use crate::auth::{Admin, Staff};
-use crate::error::{Failure, Result};
-use crate::jobs;
-
-const FOLLOWING: Duration = Duration::from_millis(500);
-const CONSIDERING_A_FIT: Duration = Duration::from_secs(60);
+const FOLLOW_INTERVAL: Duration = Duration::from_millis(500);
+const FIT_CHECK_INTERVAL: Duration = Duration::from_secs(60);
 const FEWEST_NEW_PROBLEMS: u32 = 50;
 /// So that what was erased, withdrawn or has expired leaves the models too.
 const OLDEST_FIT: TimeDelta = TimeDelta::days(1);
 
-pub(super) fn start(app: &Arc<App>) {
-    jobs::repeat(app, "following problems", FOLLOWING, |app| async move {
-        app.problems.faces.follow(&app).await?;
-        app.problems.predictor.lock().await.run(&app).await
+pub(super) fn start(area: &Problems) {
+    area.jobs.repeat(area, "following problems", FOLLOW_INTERVAL, |area| async move {
+        area.faces.follow(&area).await?;
+        area.predictor.lock().await.run(&area).await
     });
-    jobs::repeat_on_one_node(app, "fitting outcome models", CONSIDERING_A_FIT, |app| async move {
-        let _alone = app.problems.fitting.lock().await;
-        if is_fit_due(&app).await? {
-            match fit_outcome_models(&app.store).await {
+    area.jobs.repeat_on_one_node(area, "fitting outcome models", FIT_CHECK_INTERVAL, |area| async move {
+        let _alone = area.fitting.lock().await;
+        if is_fit_due(&area.store).await? {
+            match fit_outcome_models(&area.store).await {
                 Err(FitFailure::Store(error)) => return Err(error),
                 Err(error) => tracing::warn!(%error, "the outcome models were not fitted"),
                 Ok(_) => {}
@@ -54,13 +53,13 @@ pub(super) fn start(app: &Arc<App>) {
     });
 }
 
-async fn is_fit_due(app: &App) -> rapt_store::Result<bool> {
-    let (since, enough) = match app.store.outcome_evaluation().await? {
+async fn is_fit_due(store: &Store) -> rapt_store::Result<bool> {
+    let (since, enough) = match store.outcome_evaluation().await? {
         Some(last) if Utc::now() - last.fitted_at > OLDEST_FIT => return Ok(true),
         Some(last) => (last.fitted_at, FEWEST_NEW_PROBLEMS.max(last.outcomes.total() / 10)),
         None => (DateTime::UNIX_EPOCH, FEWEST_NEW_PROBLEMS),
     };
-    Ok(app.store.problems_stored_since(since, enough).await? >= enough)
+    Ok(store.problems_stored_since(since, enough).await? >= enough)
 }
 
 /// The models need only to tell skills apart.
@@ -91,13 +90,16 @@ fn example(row: &ProblemRow, student: u32, reading_time: Duration, face: FaceTra
     }
 }
 
-pub(super) async fn get_outcome_evaluation(State(app): Shared, _: Staff) -> Result<Json<Option<OutcomeEvaluation>>> {
-    Ok(Json(app.store.outcome_evaluation().await?))
+pub(super) async fn get_outcome_evaluation(
+    State(store): State<Store>,
+    _: Staff,
+) -> Result<Json<Option<OutcomeEvaluation>>> {
+    Ok(Json(store.outcome_evaluation().await?))
 }
 
-pub(super) async fn fit_outcomes_now(State(app): Shared, _: Admin) -> Result<Json<OutcomeEvaluation>> {
-    let _alone = app.problems.fitting.lock().await;
-    fit_outcome_models(&app.store).await.map(Json).map_err(|failure| match failure {
+pub(super) async fn fit_outcomes_now(State(area): State<Problems>, _: Admin) -> Result<Json<OutcomeEvaluation>> {
+    let _alone = area.fitting.lock().await;
+    fit_outcome_models(&area.store).await.map(Json).map_err(|failure| match failure {
         FitFailure::Store(error) => error.into(),
         FitFailure::ModeChanged => Failure::new(ErrorCode::Conflict, "The school's mode changed during the fit."),
         other => Failure::internal(other),

@@ -10,12 +10,10 @@ use rapt_learn::{HISTORY, OutcomeModels, Problem};
 use rapt_protocol::StudentId;
 use rapt_protocol::problems::TutorNews;
 use rapt_store::problems::ProblemRow;
-use rapt_store::{Result, Scope};
+use rapt_store::{Result, Scope, Store};
 
 use super::example;
-use crate::app::App;
-use crate::problems::insights::reading_time;
-use crate::problems::{LIKELY, is_over, now_ms, running_lessons, tell_dashboard};
+use crate::problems::{LIKELY, Problems, is_over, now_ms, reading_time, running_lessons, tell_dashboard};
 
 /// How long the other servers leave a problem to the one that sees the student's face.
 const GRACE_MS: i64 = 1500;
@@ -35,8 +33,8 @@ fn due(problem: &ProblemRow, at_ms: i64) -> Option<u32> {
 }
 
 impl Predictor {
-    async fn refresh(&mut self, app: &App) -> Result<()> {
-        match app.store.outcome_models(self.fitted_at).await? {
+    async fn refresh(&mut self, store: &Store) -> Result<()> {
+        match store.outcome_models(self.fitted_at).await? {
             None => *self = Self::default(),
             Some((_, None)) => {}
             // Models that another version wrote predict nothing until the next fit.
@@ -50,14 +48,13 @@ impl Predictor {
     /// Each student's problems that are over, oldest first.
     async fn histories(
         &self,
-        app: &App,
+        store: &Store,
         students: &[StudentId],
         now_ms: i64,
     ) -> Result<HashMap<StudentId, Vec<Problem>>> {
-        let mut rows = app.store.latest_problems(students, HISTORY + 1).await?;
+        let mut rows = store.latest_problems(students, HISTORY + 1).await?;
         rows.retain(|row| is_over(row, now_ms));
-        let (faces, reading_time) =
-            (app.store.faces(&rows, false).await?, reading_time(&app.store, Scope::School).await?);
+        let (faces, reading_time) = (store.faces(&rows, false).await?, reading_time(store, Scope::School).await?);
         let mut histories = HashMap::<_, Vec<_>>::new();
         for (row, face) in rows.iter().zip(faces) {
             histories.entry(row.student).or_default().push(example(row, 0, reading_time, face));
@@ -65,28 +62,28 @@ impl Predictor {
         Ok(histories)
     }
 
-    pub async fn run(&mut self, app: &App) -> Result<()> {
-        let mut lessons = running_lessons(app);
+    pub async fn run(&mut self, area: &Problems) -> Result<()> {
+        let mut lessons = running_lessons(&area.live);
         lessons.retain(|_, state| !state.settings.totals_only);
         if lessons.is_empty() {
             return Ok(());
         }
-        self.refresh(app).await?;
+        self.refresh(&area.store).await?;
         let Some(fitted_at) = self.fitted_at.filter(|_| !self.models.is_empty()) else { return Ok(()) };
 
         let (now_ms, last_horizon) = (now_ms(), i64::from(HORIZONS[HORIZONS.len() - 1]));
-        let mut open = app.store.open_problems(now_ms - 2 * last_horizon * 1000).await?;
+        let mut open = area.store.open_problems(now_ms - 2 * last_horizon * 1000).await?;
         open.retain(|problem| due(problem, now_ms).is_some());
         if open.is_empty() {
             return Ok(());
         }
-        let pupils = app.store.pupils_by_id(&open.iter().map(|problem| problem.student).collect::<Vec<_>>()).await?;
+        let pupils = area.store.pupils_by_id(&open.iter().map(|problem| problem.student).collect::<Vec<_>>()).await?;
         let in_lesson = pupils.iter().filter(|pupil| !pupil.exempt);
         let in_lesson: HashMap<_, _> =
             in_lesson.filter_map(|it| Some((it.id, lessons.get(&it.class_id)?.id))).collect();
         let ready =
             open.iter().rev().filter(|problem| in_lesson.contains_key(&problem.student)).filter_map(|problem| {
-                let face = app.problems.faces.trace(problem, now_ms);
+                let face = area.faces.trace(problem, now_ms);
                 let seconds = due(problem, if face.is_some() { now_ms } else { now_ms - GRACE_MS })?;
                 Some((problem, seconds, face.unwrap_or_default()))
             });
@@ -96,7 +93,7 @@ impl Predictor {
         }
 
         let students: HashSet<_> = ready.iter().map(|(problem, ..)| problem.student).collect();
-        let histories = self.histories(app, &Vec::from_iter(students), now_ms).await?;
+        let histories = self.histories(&area.store, &Vec::from_iter(students), now_ms).await?;
         let predict = |(row, seconds, face): (_, u32, _)| {
             let problem = example(row, 0, Duration::ZERO, face);
             let history = histories.get(&row.student).into_iter().flatten();
@@ -107,17 +104,17 @@ impl Predictor {
         let predictions: Vec<_> = ready.into_iter().map(predict).collect();
 
         let mut changed = HashSet::new();
-        for place in app.store.save_predictions(&predictions, fitted_at).await? {
+        for place in area.store.save_predictions(&predictions, fitted_at).await? {
             let (row, _, chance) = predictions[place];
             let (lesson, was_likely) = (in_lesson[&row.student], row.give_up.is_some_and(|chance| chance >= LIKELY));
             let likely = chance.filter(|&(_, chance)| chance >= LIKELY);
             changed.extend((was_likely || likely.is_some()).then_some(lesson));
             if let Some((seconds, probability)) = likely.filter(|_| !was_likely) {
                 let news = TutorNews::LikelyToGiveUp { problem: row.problem.clone(), probability, seconds };
-                app.problems.signals.send(lesson, row.student, news);
+                area.signals.send(lesson, row.student, news);
             }
         }
-        changed.into_iter().for_each(|lesson| tell_dashboard(app, lesson));
+        changed.into_iter().for_each(|lesson| tell_dashboard(&area.live, lesson));
         Ok(())
     }
 }

@@ -1,7 +1,6 @@
 //! Calls webhooks, signed as the Standard Webhooks specification says. Each has its own queue, so none holds up another.
 
 use std::collections::HashMap;
-use std::sync::Arc;
 use std::time::Duration;
 
 use axum::http::header;
@@ -16,7 +15,7 @@ use tokio::sync::mpsc;
 use uuid::Uuid;
 
 use super::{BATCH, CAPACITY};
-use crate::app::App;
+use crate::problems::Problems;
 
 /// Before the first try, and before each further one.
 const PAUSES: [Duration; 3] = [Duration::ZERO, Duration::from_secs(1), Duration::from_secs(4)];
@@ -24,16 +23,16 @@ const PAUSES: [Duration; 3] = [Duration::ZERO, Duration::from_secs(1), Duration:
 const TOO_OLD: TimeDelta = TimeDelta::seconds(60);
 
 #[derive(Default)]
-pub(super) struct Couriers(HashMap<WebhookId, mpsc::Sender<TutorSignal>>);
+pub(super) struct WebhookQueues(HashMap<WebhookId, mpsc::Sender<TutorSignal>>);
 
-impl Couriers {
+impl WebhookQueues {
     /// A full queue drops the new signal.
-    pub fn hand_over(&mut self, app: &Arc<App>, targets: Vec<WebhookTarget>, signals: &[TutorSignal]) {
+    pub fn enqueue(&mut self, area: &Problems, targets: Vec<WebhookTarget>, signals: &[TutorSignal]) {
         self.0.retain(|id, _| targets.iter().any(|target| target.id == *id));
         for target in targets {
             let queue = self.0.entry(target.id).or_insert_with(|| {
                 let (queue, waiting) = mpsc::channel(CAPACITY);
-                app.spawn(deliver(app.clone(), target, waiting));
+                area.jobs.spawn(deliver(area.clone(), target, waiting));
                 queue
             });
             signals.iter().for_each(|signal| drop(queue.try_send(signal.clone())));
@@ -41,7 +40,7 @@ impl Couriers {
     }
 }
 
-async fn deliver(app: Arc<App>, target: WebhookTarget, mut waiting: mpsc::Receiver<TutorSignal>) {
+async fn deliver(area: Problems, target: WebhookTarget, mut waiting: mpsc::Receiver<TutorSignal>) {
     let mut batch = Vec::new();
     while waiting.recv_many(&mut batch, BATCH).await > 0 {
         let fresh: Vec<_> = batch.drain(..).filter(|signal| Utc::now() - signal.time < TOO_OLD).collect();
@@ -51,8 +50,8 @@ async fn deliver(app: Arc<App>, target: WebhookTarget, mut waiting: mpsc::Receiv
             if waiting.is_closed() {
                 return;
             }
-            let failure = call(&app, &target, &id, &body).await.err();
-            match app.store.note_delivery(target.id, failure.as_deref()).await {
+            let failure = call(&area, &target, &id, &body).await.err();
+            match area.store.note_delivery(target.id, failure.as_deref()).await {
                 Ok(false) => return,
                 _ if failure.is_none() => break,
                 _ => {}
@@ -61,11 +60,11 @@ async fn deliver(app: Arc<App>, target: WebhookTarget, mut waiting: mpsc::Receiv
     }
 }
 
-async fn call(app: &App, target: &WebhookTarget, id: &str, body: &str) -> Result<(), String> {
+async fn call(area: &Problems, target: &WebhookTarget, id: &str, body: &str) -> Result<(), String> {
     let time = Utc::now().timestamp();
     let mac = Hmac::<Sha256>::new_from_slice(&target.secret).expect("HMAC takes a key of any length");
     let signature = BASE64.encode(mac.chain_update(format!("{id}.{time}.{body}")).finalize().into_bytes());
-    let answer = app.outbound.send(|client| {
+    let answer = area.outbound.send(|client| {
         let request = client.post(&target.url).header(header::CONTENT_TYPE, "application/json").body(body.to_owned());
         let request = request.header("webhook-id", id).header("webhook-timestamp", time);
         request.header("webhook-signature", format!("v1,{signature}"))

@@ -7,7 +7,6 @@ pub(super) mod webhooks;
 mod delivery;
 
 use std::collections::HashMap;
-use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use chrono::{DateTime, Utc};
@@ -17,8 +16,8 @@ use rapt_live::{Event, Seen};
 use rapt_protocol::problems::{TutorNews, TutorSignal, TutorStudent};
 use rapt_protocol::{LessonId, StudentId};
 
-use crate::app::App;
-use crate::jobs;
+use crate::problems::Problems;
+use crate::shared::live::Live;
 
 const SUBJECT: &str = "tutor";
 const INTERVAL: Duration = Duration::from_millis(250);
@@ -50,7 +49,7 @@ struct Gaze {
 pub(super) struct Signals {
     waiting: Mutex<Vec<Waiting>>,
     gazes: Mutex<HashMap<StudentId, Gaze>>,
-    couriers: Mutex<delivery::Couriers>,
+    webhook_queues: Mutex<delivery::WebhookQueues>,
 }
 
 impl Signals {
@@ -77,11 +76,11 @@ impl Signals {
         }
     }
 
-    fn note_silences(&self, app: &App) {
+    fn note_silences(&self, live: &Live) {
         let silent: Vec<_> = self.gazes.lock().extract_if(|_, gaze| gaze.heard.elapsed() > SILENCE).collect();
         for (student, gaze) in silent.into_iter().filter(|(_, gaze)| gaze.told != Attention::Unknown) {
             // They may only have moved to another server, which then speaks for them.
-            let tile = app.live.lesson(gaze.lesson).and_then(|lesson| lesson.tile(student));
+            let tile = live.lesson(gaze.lesson).and_then(|lesson| lesson.tile(student));
             if tile.is_some_and(|tile| tile.status.attention == Attention::Unknown) {
                 self.send(gaze.lesson, student, TutorNews::Attention { attention: Attention::Unknown });
             }
@@ -89,31 +88,31 @@ impl Signals {
     }
 }
 
-pub(super) fn start(app: &Arc<App>) {
-    jobs::repeat(app, "telling tutors", INTERVAL, |app| async move { dispatch(&app).await });
+pub(super) fn start(area: &Problems) {
+    area.jobs.repeat(area, "telling tutors", INTERVAL, |area| async move { dispatch(&area).await });
 }
 
 /// Whether a student is erased or exempt, and a lesson in totals-only mode, is checked last thing.
-async fn dispatch(app: &Arc<App>) -> rapt_store::Result<()> {
-    let signals = &app.problems.signals;
-    signals.note_silences(app);
+async fn dispatch(area: &Problems) -> rapt_store::Result<()> {
+    let signals = &area.signals;
+    signals.note_silences(&area.live);
     let waiting = std::mem::take(&mut *signals.waiting.lock());
     if waiting.is_empty() {
         return Ok(());
     }
-    let pupils = app.store.pupils_by_id(&waiting.iter().map(|it| it.student).collect::<Vec<_>>()).await?;
+    let pupils = area.store.pupils_by_id(&waiting.iter().map(|it| it.student).collect::<Vec<_>>()).await?;
     let pupils: HashMap<_, _> = pupils.into_iter().filter(|it| !it.exempt).map(|it| (it.id, it)).collect();
-    let targets = app.store.webhook_targets().await?;
+    let targets = area.store.webhook_targets().await?;
     let address = |Waiting { time, lesson, student, news }| {
         let pupil = pupils.get(&student)?;
-        app.live.lesson(lesson).filter(|lesson| !lesson.state().settings.totals_only)?;
+        area.live.lesson(lesson).filter(|lesson| !lesson.state().settings.totals_only)?;
         let student = TutorStudent { id: student, external_id: pupil.external_id.clone() };
         Some(TutorSignal { time, class: pupil.class_id, lesson, student, news })
     };
     let ready: Vec<_> = waiting.into_iter().filter_map(address).collect();
     for batch in ready.chunks(BATCH) {
-        app.live.publish(Event::Notice { subject: SUBJECT.into(), body: serde_json::json!(batch) });
+        area.live.publish(Event::Notice { subject: SUBJECT.into(), body: serde_json::json!(batch) });
     }
-    signals.couriers.lock().hand_over(app, targets, &ready);
+    signals.webhook_queues.lock().enqueue(area, targets, &ready);
     Ok(())
 }

@@ -14,12 +14,12 @@ use rapt_protocol::{ErrorCode, HEARTBEAT};
 use tokio::sync::broadcast::error::RecvError;
 
 use super::SUBJECT;
-use crate::app::Shared;
-use crate::auth::Tutor;
-use crate::error::{Failure, Result};
+use crate::problems::Problems;
+use crate::shared::auth::Tutor;
+use crate::shared::error::{Failure, Result};
 
 pub(in crate::problems) async fn stream_signals(
-    State(app): Shared,
+    State(area): State<Problems>,
     Tutor { caller, classes }: Tutor,
     headers: HeaderMap,
 ) -> Result<impl IntoResponse> {
@@ -31,7 +31,7 @@ pub(in crate::problems) async fn stream_signals(
         return Err(Failure::new(ErrorCode::Conflict, "The caller has no class to follow."));
     }
     let own: HashSet<_> = classes.iter().copied().collect();
-    let bus = stream::unfold(app.live.subscribe(), async |mut bus| match bus.recv().await {
+    let bus = stream::unfold(area.live.subscribe(), async |mut bus| match bus.recv().await {
         Err(RecvError::Closed) => None,
         heard => Some((heard, bus)),
     });
@@ -47,8 +47,8 @@ pub(in crate::problems) async fn stream_signals(
         })
     });
     let over = async move {
-        let revoked = future::select_all(classes.iter().map(|&class| Box::pin(caller.revoked(&app, class))));
-        app.stopping.run_until_cancelled(revoked).await;
+        let revoked = future::select_all(classes.iter().map(|&class| Box::pin(caller.revoked(&area.auth, class))));
+        area.jobs.stopping.run_until_cancelled(revoked).await;
     };
     let events = stream::iter([sse::Event::default().comment("open")]).chain(events).take_until(over);
     let events = Sse::new(events.map(Ok::<_, Infallible>)).keep_alive(KeepAlive::new().interval(HEARTBEAT));

@@ -7,34 +7,34 @@ use base64::Engine;
 use base64::engine::general_purpose::STANDARD as BASE64;
 use rapt_protocol::ErrorCode;
 use rapt_protocol::problems::{AddedWebhook, NewWebhook, Webhook, WebhookId};
+use rapt_store::Store;
 
-use crate::app::Shared;
-use crate::auth::Admin;
-use crate::error::{Failure, Result};
-use crate::input::{Body, Param};
-use crate::{outbound, secrets};
+use crate::shared::auth::Admin;
+use crate::shared::error::{Failure, Result};
+use crate::shared::input::{Body, Param};
+use crate::shared::{outbound, secrets};
 
 const MOST: i64 = 20;
 
-pub(in crate::problems) async fn list_webhooks(State(app): Shared, _: Admin) -> Result<Json<Vec<Webhook>>> {
-    Ok(Json(app.store.webhooks().await?))
+pub(in crate::problems) async fn list_webhooks(State(store): State<Store>, _: Admin) -> Result<Json<Vec<Webhook>>> {
+    Ok(Json(store.webhooks().await?))
 }
 
 pub(in crate::problems) async fn add_webhook(
-    State(app): Shared,
+    State(store): State<Store>,
     _: Admin,
     Body(body): Body<NewWebhook>,
 ) -> Result<(StatusCode, Json<AddedWebhook>)> {
     let (url, secret) = (outbound::address("url", &body.url)?, secrets::random::<32>());
     let full = || Failure::new(ErrorCode::Conflict, format!("The school has reached its limit of {MOST} webhooks."));
-    let id = app.store.add_webhook(url.as_str(), &secret, MOST).await?.ok_or_else(full)?;
+    let id = store.add_webhook(url.as_str(), &secret, MOST).await?.ok_or_else(full)?;
     Ok((StatusCode::CREATED, Json(AddedWebhook { id, secret: format!("whsec_{}", BASE64.encode(secret)) })))
 }
 
 pub(in crate::problems) async fn delete_webhook(
-    State(app): Shared,
+    State(store): State<Store>,
     _: Admin,
     Param(id): Param<WebhookId>,
 ) -> Result<StatusCode> {
-    app.store.delete_webhook(id).await?.then_some(StatusCode::NO_CONTENT).ok_or_else(|| Failure::not_found("webhook"))
+    store.delete_webhook(id).await?.then_some(StatusCode::NO_CONTENT).ok_or_else(|| Failure::not_found("webhook"))
 }

@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use rapt_protocol::{ClassId, StudentId};
 use rapt_store::problems::Pupil;
 
-use super::Judged;
+use super::Checked;
 
 type Found = (StudentId, ClassId);
 
@@ -52,7 +52,7 @@ impl Directory {
         self.matches(key).is_some()
     }
 
-    pub fn find(&self, key: &str) -> Judged<Found> {
+    pub fn find(&self, key: &str) -> Checked<Found> {
         let shown = || key.chars().take(80).collect::<String>();
         let all = self.matches(key).ok_or_else(|| format!("student {:?} is unknown", shown()))?;
         let mut likely = all.iter().filter(|(_, class)| all.len() == 1 || self.in_lesson.contains(class));

@@ -4,22 +4,21 @@ use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use axum::Json;
 use axum::body::Body;
-use axum::extract::rejection::QueryRejection;
-use axum::extract::{Query, State};
+use axum::extract::State;
 use rapt_formats::tutor_log::{LoggedProblem, TutorLog, Work};
 use rapt_protocol::problems::{LogImport, RefusedEvent};
 use rapt_protocol::{ClassId, StudentId};
-use rapt_store::Scope;
 use rapt_store::problems::{Reported, UntimedProblem};
+use rapt_store::{Scope, Store};
 use serde::Deserialize;
 
 use super::directory::Directory;
-use super::{Judged, check_time, labels, refusal};
-use crate::app::{App, Shared};
-use crate::auth::OwnClass;
-use crate::error::{Failure, Result};
-use crate::input;
-use crate::problems::insights::reading_time;
+use super::{Checked, check_time, labels, refusal};
+use crate::problems::{Problems, reading_time};
+use crate::shared::auth::OwnClass;
+use crate::shared::error::{Failure, Result};
+use crate::shared::files;
+use crate::shared::input::{self, Query};
 
 const REFUSALS_LISTED: usize = 100;
 /// Problems in one transaction, which holds up their students' live events while it lasts.
@@ -27,23 +26,23 @@ const BATCH: usize = 2000;
 
 #[derive(Deserialize)]
 #[cfg_attr(test, derive(utoipa::IntoParams), into_params(parameter_in = Query))]
-pub(in crate::problems) struct Options {
+pub(in crate::problems) struct ImportQuery {
     #[serde(default)]
     add_students: bool,
 }
 
 /// Returns how many.
-async fn add_unknown(app: &App, class: ClassId, log: &TutorLog) -> Result<u32> {
-    let directory = Directory::with_names(&app.store.pupils_of_class(class).await?);
+async fn add_unknown(area: &Problems, class: ClassId, log: &TutorLog) -> Result<u32> {
+    let directory = Directory::with_names(&area.store.pupils_of_class(class).await?);
     let unknown = log.problems.iter().map(|problem| &problem.student).filter(|key| !directory.knows(key));
     let unknown: BTreeMap<_, _> = unknown.map(|key| (key.to_lowercase(), key)).collect();
     // Only as a name: an external id would be given to tutor programs, and the log may hold a real name.
-    let names: Vec<_> = unknown.into_values().filter_map(|key| input::name(app, "student", key).ok()).collect();
-    app.store.add_pupils(class, &names).await?;
+    let names: Vec<_> = unknown.into_values().filter_map(|key| input::name(&area.site, "student", key).ok()).collect();
+    area.store.add_pupils(class, &names).await?;
     Ok(names.len() as u32)
 }
 
-fn check(directory: &Directory, logged: &mut LoggedProblem) -> Judged<StudentId> {
+fn check(directory: &Directory, logged: &mut LoggedProblem) -> Checked<StudentId> {
     (logged.problem, logged.skill) = labels(&logged.problem, logged.skill.as_deref())?;
     if let Work::Timed(round) = &logged.work {
         round.moments().iter().try_for_each(|moment| check_time(moment.at_ms))?;
@@ -52,7 +51,7 @@ fn check(directory: &Directory, logged: &mut LoggedProblem) -> Judged<StudentId>
 }
 
 /// Returns the rows that the database turned away, and why.
-async fn save(app: &App, problems: &[(StudentId, LoggedProblem)]) -> Result<Vec<(u32, String)>> {
+async fn save(store: &Store, problems: &[(StudentId, LoggedProblem)]) -> Result<Vec<(u32, String)>> {
     let (mut rows, mut events, mut untimed) = (Vec::new(), Vec::new(), Vec::new());
     for &(student, LoggedProblem { row, ref problem, ref skill, ref work, .. }) in problems {
         let (problem, skill) = (|| problem.clone(), || skill.clone());
@@ -68,24 +67,23 @@ async fn save(app: &App, problems: &[(StudentId, LoggedProblem)]) -> Result<Vec<
             }
         }
     }
-    app.store.add_untimed_problems(&untimed).await?;
-    let fates = app.store.add_problem_events(&events).await?;
+    store.add_untimed_problems(&untimed).await?;
+    let fates = store.add_problem_events(&events).await?;
     Ok(rows.into_iter().zip(fates).filter_map(|(row, fate)| Some((row, refusal(fate)?))).collect())
 }
 
 pub(in crate::problems) async fn import_log(
-    State(app): Shared,
+    State(area): State<Problems>,
     OwnClass(class): OwnClass,
-    options: std::result::Result<Query<Options>, QueryRejection>,
+    Query(options): Query<ImportQuery>,
     body: Body,
 ) -> Result<Json<LogImport>> {
-    let options = options.map_err(|_| Failure::invalid("add_students", "add_students must be true or false."))?;
-    let bytes = crate::files::upload(body, "log", app.config.limits.max_log_bytes).await?;
+    let bytes = files::upload(body, "log", area.site.config.limits.max_log_bytes).await?;
     let log = tokio::task::spawn_blocking(move || TutorLog::read(&bytes)).await.map_err(Failure::internal)?;
     let log = log.map_err(|error| Failure::invalid("file", error.to_string()))?;
 
-    let students_added = if options.add_students { add_unknown(&app, class.id, &log).await? } else { 0 };
-    let directory = Directory::with_names(&app.store.pupils_of_class(class.id).await?);
+    let students_added = if options.add_students { add_unknown(&area, class.id, &log).await? } else { 0 };
+    let directory = Directory::with_names(&area.store.pupils_of_class(class.id).await?);
     let (mut kept, mut faults) = (Vec::new(), Vec::new());
     for mut logged in log.problems {
         match check(&directory, &mut logged) {
@@ -94,12 +92,12 @@ pub(in crate::problems) async fn import_log(
         }
     }
     for batch in kept.chunks(BATCH) {
-        faults.extend(save(&app, batch).await?);
+        faults.extend(save(&area.store, batch).await?);
     }
 
     let faults = faults.into_iter().map(|(row, cause)| (row, format!("Row {row}: {cause}.")));
     let refused: BTreeSet<_> = log.refused.into_iter().chain(faults).collect();
-    let reading_time = reading_time(&app.store, Scope::Class(class.id)).await?;
+    let reading_time = reading_time(&area.store, Scope::Class(class.id)).await?;
     Ok(Json(LogImport {
         problems: kept.len() as u32,
         students: kept.iter().map(|(student, _)| student).collect::<HashSet<_>>().len() as u32,

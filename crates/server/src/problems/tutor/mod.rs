@@ -20,10 +20,10 @@ use rapt_store::problems::{Fate, MAX_EVENTS, Reported};
 use serde_json::Value;
 
 use super::{QUICK_QUESTION, now_ms, running_lessons, tell_dashboard};
-use crate::app::{App, Shared};
-use crate::auth::Tutor;
-use crate::error::Result;
-use crate::input::Body;
+use crate::problems::Problems;
+use crate::shared::auth::Tutor;
+use crate::shared::error::Result;
+use crate::shared::input::Body;
 use directory::Directory;
 
 /// For a problem's or a skill's name, which may be a URL. Postgres cannot index much more.
@@ -32,9 +32,9 @@ pub(super) const MAX_LABEL_CHARS: usize = 500;
 const CLOCK_SLACK_MS: i64 = 5 * 60_000;
 
 /// The error is a clause.
-type Judged<T> = std::result::Result<T, String>;
+type Checked<T> = std::result::Result<T, String>;
 
-fn label(field: &str, text: &str) -> Judged<String> {
+fn label(field: &str, text: &str) -> Checked<String> {
     match text.trim() {
         "" => Err(format!("{field} is empty")),
         text if text.chars().count() > MAX_LABEL_CHARS => {
@@ -45,7 +45,7 @@ fn label(field: &str, text: &str) -> Judged<String> {
     }
 }
 
-fn labels(problem: &str, skill: Option<&str>) -> Judged<(String, Option<String>)> {
+fn labels(problem: &str, skill: Option<&str>) -> Checked<(String, Option<String>)> {
     let problem = label("problem", problem)?;
     if problem.starts_with(QUICK_QUESTION) {
         return Err(format!("problem must not start with {QUICK_QUESTION:?}, which marks a teacher's quick question"));
@@ -53,7 +53,7 @@ fn labels(problem: &str, skill: Option<&str>) -> Judged<(String, Option<String>)
     Ok((problem, skill.filter(|skill| !skill.trim().is_empty()).map(|skill| label("skill", skill)).transpose()?))
 }
 
-fn check_time(at_ms: i64) -> Judged<()> {
+fn check_time(at_ms: i64) -> Checked<()> {
     let time = DateTime::from_timestamp_millis(at_ms).unwrap_or_default();
     match () {
         () if time.year() < FIRST_YEAR => Err(format!("time {time} is impossible: it is before {FIRST_YEAR}")),
@@ -77,14 +77,18 @@ struct Intake {
 }
 
 impl Intake {
-    async fn of<'a>(app: &App, classes: &[ClassId], events: impl Iterator<Item = &'a ProblemEvent>) -> Result<Self> {
+    async fn of<'a>(
+        area: &Problems,
+        classes: &[ClassId],
+        events: impl Iterator<Item = &'a ProblemEvent>,
+    ) -> Result<Self> {
         let keys: HashSet<_> = events.map(|event| event.student.trim()).filter(|key| !key.contains('\0')).collect();
-        let pupils = app.store.pupils_known_as(classes, &Vec::from_iter(keys)).await?;
-        let in_lesson = running_lessons(app).into_keys().collect();
+        let pupils = area.store.pupils_known_as(classes, &Vec::from_iter(keys)).await?;
+        let in_lesson = running_lessons(&area.live).into_keys().collect();
         Ok(Self { directory: Directory::new(&pupils, in_lesson), classes: HashSet::new() })
     }
 
-    fn check(&mut self, event: &ProblemEvent) -> Judged<Reported> {
+    fn check(&mut self, event: &ProblemEvent) -> Checked<Reported> {
         let step = match (event.event, event.correct) {
             (ProblemEventKind::Started, _) => Step::Started,
             (ProblemEventKind::Hint, _) => Step::Hint,
@@ -101,17 +105,20 @@ impl Intake {
         Ok(Reported { student, problem, skill, moment, statement: None })
     }
 
-    async fn store(&self, app: &App, events: &[Reported]) -> Result<Vec<Fate>> {
-        let fates = app.store.add_problem_events(events).await?;
+    async fn store(&self, area: &Problems, events: &[Reported]) -> Result<Vec<Fate>> {
+        let fates = area.store.add_problem_events(events).await?;
         if fates.contains(&Fate::Stored) {
-            let running = running_lessons(app);
-            self.classes.iter().filter_map(|class| running.get(class)).for_each(|state| tell_dashboard(app, state.id));
+            let running = running_lessons(&area.live);
+            self.classes
+                .iter()
+                .filter_map(|class| running.get(class))
+                .for_each(|state| tell_dashboard(&area.live, state.id));
         }
         Ok(fates)
     }
 }
 
-fn parse<T: serde::de::DeserializeOwned>(value: Value) -> Judged<T> {
+fn parse<T: serde::de::DeserializeOwned>(value: Value) -> Checked<T> {
     if !value.is_object() {
         return Err("it is not a JSON object".into());
     }
@@ -122,14 +129,14 @@ fn parse<T: serde::de::DeserializeOwned>(value: Value) -> Judged<T> {
 }
 
 pub(super) async fn add_problem_events(
-    State(app): Shared,
+    State(area): State<Problems>,
     tutor: Tutor,
     Body(batch): Body<EventBatch<Value>>,
 ) -> Result<Json<EventReceipt>> {
     batch.class.map(|class| tutor.check(class)).transpose()?;
     let classes = batch.class.map_or(tutor.classes, |class| vec![class]);
-    let events: Vec<Judged<ProblemEvent>> = batch.events.into_iter().map(parse).collect();
-    let mut intake = Intake::of(&app, &classes, events.iter().flatten()).await?;
+    let events: Vec<Checked<ProblemEvent>> = batch.events.into_iter().map(parse).collect();
+    let mut intake = Intake::of(&area, &classes, events.iter().flatten()).await?;
 
     let (mut receipt, mut positions, mut sound) = (EventReceipt::default(), Vec::new(), Vec::new());
     for (event, position) in events.into_iter().zip(0..) {
@@ -141,7 +148,7 @@ pub(super) async fn add_problem_events(
             Err(message) => receipt.refused.push(RefusedEvent { position, message }),
         }
     }
-    for (fate, position) in intake.store(&app, &sound).await?.into_iter().zip(positions) {
+    for (fate, position) in intake.store(&area, &sound).await?.into_iter().zip(positions) {
         receipt.stored += u32::from(fate == Fate::Stored);
         receipt.duplicates += u32::from(fate == Fate::Duplicate);
         receipt.refused.extend(refusal(fate).map(|message| RefusedEvent { position, message }));
@@ -150,12 +157,12 @@ pub(super) async fn add_problem_events(
     Ok(Json(receipt))
 }
 
-pub(super) async fn list_tutor_lessons(State(app): Shared, tutor: Tutor) -> Result<Json<Vec<TutorLesson>>> {
-    let (running, mut lessons) = (running_lessons(&app), Vec::new());
+pub(super) async fn list_tutor_lessons(State(area): State<Problems>, tutor: Tutor) -> Result<Json<Vec<TutorLesson>>> {
+    let (running, mut lessons) = (running_lessons(&area.live), Vec::new());
     for state in tutor.classes.iter().filter_map(|class| running.get(class)) {
-        let pupils = app.store.pupils_of_class(state.class).await?.into_iter().filter(|it| it.merged_into.is_none());
+        let pupils = area.store.pupils_of_class(state.class).await?.into_iter().filter(|it| it.merged_into.is_none());
         let students = pupils.map(|pupil| TutorStudent { id: pupil.id, external_id: pupil.external_id }).collect();
-        let class_name = app.store.class_name(state.class).await?.unwrap_or_default();
+        let class_name = area.store.class_name(state.class).await?.unwrap_or_default();
         lessons.push(TutorLesson { id: state.id, class: state.class, class_name, students });
     }
     Ok(Json(lessons))

@@ -16,12 +16,12 @@ const ID_BYTES: usize = 255;
 const LATEST_EXPIRY: f64 = 32.5e9;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub(super) enum Part {
+pub(super) enum CourseRole {
     Teacher,
     Student,
 }
 
-impl Part {
+impl CourseRole {
     /// Only a role in the course counts: to be an instructor somewhere in the school is not to teach this class.
     pub fn of(roles: &[String]) -> Option<Self> {
         let has = |wanted| roles.iter().any(|role| role.strip_prefix(IN_A_COURSE).unwrap_or(role) == wanted);

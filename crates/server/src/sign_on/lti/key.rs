@@ -4,22 +4,21 @@ use axum::Json;
 use axum::extract::State;
 use jsonwebtoken::jwk::{Jwk, PublicKeyUse, ThumbprintHash};
 use jsonwebtoken::{Algorithm, EncodingKey, Header};
+use rapt_store::Store;
 use rsa::pkcs1::EncodeRsaPrivateKey;
-
 use serde_json::{Value, json};
 
-use crate::app::{App, Shared};
-use crate::error::{Failure, Result};
+use crate::shared::error::{Failure, Result};
 
 const BITS: usize = 2048;
 
-pub(in crate::sign_on) async fn make_if_missing(app: &App) -> Result<()> {
-    if app.store.lti_key().await?.is_none() {
+pub(in crate::sign_on) async fn make_if_missing(store: &Store) -> Result<()> {
+    if store.lti_key().await?.is_none() {
         let key = tokio::task::spawn_blocking(|| {
             rsa::PrivateKey::new(&mut getrandom::SysRng, BITS).map(|key| key.to_pkcs1_der())
         });
         let key = key.await.map_err(Failure::internal)?.map_err(Failure::internal)?;
-        app.store.offer_lti_key(key.map_err(Failure::internal)?.as_bytes()).await?;
+        store.offer_lti_key(key.map_err(Failure::internal)?.as_bytes()).await?;
     }
     Ok(())
 }
@@ -31,8 +30,8 @@ fn public(key: &EncodingKey) -> jsonwebtoken::errors::Result<Jwk> {
     Ok(public)
 }
 
-pub(super) async fn sign(app: &App, claims: Value) -> Result<String> {
-    let key = app.store.lti_key().await?.ok_or_else(|| Failure::internal("the LTI key is gone"))?;
+pub(super) async fn sign(store: &Store, claims: Value) -> Result<String> {
+    let key = store.lti_key().await?.ok_or_else(|| Failure::internal("the LTI key is gone"))?;
     let signing = tokio::task::spawn_blocking(move || {
         let key = EncodingKey::from_rsa_der(&key);
         jsonwebtoken::encode(
@@ -44,7 +43,7 @@ pub(super) async fn sign(app: &App, claims: Value) -> Result<String> {
     signing.await.map_err(Failure::internal)?.map_err(Failure::internal)
 }
 
-pub(in crate::sign_on) async fn get_lti_keys(State(app): Shared) -> Result<Json<Value>> {
-    let key = app.store.lti_key().await?.map(|key| public(&EncodingKey::from_rsa_der(&key)));
+pub(in crate::sign_on) async fn get_lti_keys(State(store): State<Store>) -> Result<Json<Value>> {
+    let key = store.lti_key().await?.map(|key| public(&EncodingKey::from_rsa_der(&key)));
     Ok(Json(json!({ "keys": key.transpose().map_err(Failure::internal)?.as_slice() })))
 }

@@ -6,12 +6,12 @@ pub(super) mod launch;
 pub(super) mod roster;
 
 use rapt_protocol::sign_on::LtiPlatform;
+use rapt_store::Store;
 use uuid::Uuid;
 
-use crate::app::App;
-use crate::error::{Failure, Result};
+use crate::shared::error::{Failure, Result};
 
-pub(super) async fn platform(app: &App, id: Uuid) -> Result<LtiPlatform> {
-    let found = app.store.lti_platforms().await?.into_iter().find(|platform| platform.id.0 == id);
+pub(super) async fn platform(store: &Store, id: Uuid) -> Result<LtiPlatform> {
+    let found = store.lti_platforms().await?.into_iter().find(|platform| platform.id.0 == id);
     found.ok_or_else(|| Failure::not_found("learning platform"))
 }

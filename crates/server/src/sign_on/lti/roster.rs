@@ -9,23 +9,25 @@ use axum::http::{HeaderMap, header};
 use rapt_protocol::admin::RosterEntry;
 use rapt_protocol::sign_on::{LinkedCourse, LtiSettings};
 use rapt_protocol::{ClassId, ErrorCode};
+use rapt_store::Store;
 use serde::Deserialize;
 use serde_json::json;
 use url::Url;
 
-use super::claims::{Part, is_id};
+use super::claims::{CourseRole, is_id};
 use super::key;
-use crate::app::{App, Shared};
-use crate::auth::OwnClass;
-use crate::error::{Failure, Result};
-use crate::secrets;
+use crate::shared::auth::OwnClass;
+use crate::shared::error::{Failure, Result};
+use crate::shared::secrets;
+use crate::shared::site::Site;
+use crate::sign_on::SignOn;
 use crate::sign_on::key_sets::json_of;
 use crate::sign_on::people::Person;
 
 const SCOPE: &str = "https://purl.imsglobal.org/spec/lti-nrps/scope/contextmembership.readonly";
 const MEDIA_TYPE: &str = "application/vnd.ims.lti-nrps.v2.membershipcontainer+json";
 const MOST_PAGES: usize = 500;
-const PATIENCE: Duration = Duration::from_secs(45);
+const SYNC_TIMEOUT: Duration = Duration::from_secs(45);
 
 #[derive(Deserialize)]
 struct Access {
@@ -48,9 +50,9 @@ struct Member {
 
 /// The prefix keeps the platform's user 7 apart from number 7 in an imported roster.
 /// On many platforms people edit their own address, so it is not kept: it could lead to a classmate's history.
-pub(super) fn entry(app: &App, user: &str, person: &Person) -> RosterEntry {
+pub(super) fn entry(site: &Site, user: &str, person: &Person) -> RosterEntry {
     let tag: String = secrets::hash(user)[..2].iter().map(|byte| format!("{byte:02X}")).collect();
-    let name = person.name_or(app, &format!("Student {tag}"));
+    let name = person.name_or(site, &format!("Student {tag}"));
     RosterEntry { name, email: None, external_id: Some(format!("lti:{user}")) }
 }
 
@@ -66,21 +68,21 @@ fn next_page(headers: &HeaderMap) -> Option<&str> {
     links.find(|(_, parameters)| parameters.split(';').any(is_next)).map(|(target, _)| target)
 }
 
-async fn access_token(app: &App, platform: &LtiSettings, assertion: &str) -> std::result::Result<String, String> {
+async fn access_token(area: &SignOn, platform: &LtiSettings, assertion: &str) -> std::result::Result<String, String> {
     let form = [
         ("grant_type", "client_credentials"),
         ("client_assertion_type", "urn:ietf:params:oauth:client-assertion-type:jwt-bearer"),
         ("client_assertion", assertion),
         ("scope", SCOPE),
     ];
-    let answer = app.outbound.send(|client| client.post(&platform.token_url).form(&form)).await;
+    let answer = area.outbound.send(|client| client.post(&platform.token_url).form(&form)).await;
     let access = answer.map_err(|error| error.to_string()).and_then(json_of::<Access>);
     access.map(|(_, access)| access.access_token).map_err(|cause| format!("asked for access, {cause}"))
 }
 
 /// All the current learners, or a clause that says why not: half a list would take the rest off the roster.
 async fn learners(
-    app: &App,
+    area: &SignOn,
     platform: &LtiSettings,
     first_page: &str,
     assertion: &str,
@@ -92,16 +94,19 @@ async fn learners(
         (origin == platform.site_url).then_some(url).ok_or_else(elsewhere)
     };
     let mut url = allowed(Url::parse(first_page))?;
-    let token = access_token(app, platform, assertion).await?;
-    let (mut entries, mut seen, limit) = (Vec::new(), HashSet::new(), app.config.limits.max_lesson_students as usize);
+    let token = access_token(area, platform, assertion).await?;
+    let (mut entries, mut seen, limit) =
+        (Vec::new(), HashSet::new(), area.site.config.limits.max_lesson_students as usize);
     for _ in 0..MOST_PAGES {
-        let answer = app.outbound.send(|it| it.get(url.clone()).bearer_auth(&token).header(header::ACCEPT, MEDIA_TYPE));
+        let answer =
+            area.outbound.send(|it| it.get(url.clone()).bearer_auth(&token).header(header::ACCEPT, MEDIA_TYPE));
         let (headers, page) = json_of::<Page>(answer.await.map_err(|error| error.to_string())?)?;
         for member in page.members {
             let is_active = member.status.as_ref().is_none_or(|status| status.eq_ignore_ascii_case("active"));
-            let studies = is_active && Part::of(&member.roles) == Some(Part::Student) && is_id(&member.user_id);
+            let studies =
+                is_active && CourseRole::of(&member.roles) == Some(CourseRole::Student) && is_id(&member.user_id);
             if studies && seen.insert(member.user_id.clone()) {
-                entries.push(entry(app, &member.user_id, &member.person));
+                entries.push(entry(&area.site, &member.user_id, &member.person));
             }
         }
         if entries.len() > limit {
@@ -114,23 +119,23 @@ async fn learners(
 }
 
 /// A platform's fault is noted with the course, and leaves the roster as it was.
-pub(super) async fn sync(app: &App, class: ClassId) -> Result<()> {
-    let Some((platform, Some(url))) = app.store.course(class).await?.map(|it| (it.platform.0, it.roster_url)) else {
+pub(super) async fn sync(area: &SignOn, class: ClassId) -> Result<()> {
+    let Some((platform, Some(url))) = area.store.course(class).await?.map(|it| (it.platform.0, it.roster_url)) else {
         return Ok(());
     };
     let (id, now) = (&platform.client_id, chrono::Utc::now().timestamp());
     let claims = json!({ "iss": id, "sub": id, "aud": platform.token_url, "iat": now - 5, "exp": now + 300, "jti": secrets::new_token() });
-    let assertion = key::sign(app, claims).await?;
-    let entries = tokio::time::timeout(PATIENCE, learners(app, &platform, &url, &assertion)).await;
-    let entries = entries.unwrap_or_else(|_| Err(format!("it took longer than {} s", PATIENCE.as_secs())));
+    let assertion = key::sign(&area.store, claims).await?;
+    let entries = tokio::time::timeout(SYNC_TIMEOUT, learners(area, &platform, &url, &assertion)).await;
+    let entries = entries.unwrap_or_else(|_| Err(format!("it took longer than {} s", SYNC_TIMEOUT.as_secs())));
     if let Ok(entries) = &entries {
-        app.store.sync_roster(class, entries).await?;
+        area.store.sync_roster(class, entries).await?;
     }
-    Ok(app.store.note_roster_sync(class, entries.err().as_deref()).await?)
+    Ok(area.store.note_roster_sync(class, entries.err().as_deref()).await?)
 }
 
-async fn describe(app: &App, class: ClassId) -> Result<Option<LinkedCourse>> {
-    Ok(app.store.course(class).await?.map(|course| LinkedCourse {
+async fn describe(store: &Store, class: ClassId) -> Result<Option<LinkedCourse>> {
+    Ok(store.course(class).await?.map(|course| LinkedCourse {
         platform_name: course.platform.0.name,
         offers_roster: course.roster_url.is_some(),
         synced_at: course.synced_at,
@@ -139,18 +144,18 @@ async fn describe(app: &App, class: ClassId) -> Result<Option<LinkedCourse>> {
 }
 
 pub(in crate::sign_on) async fn get_course(
-    State(app): Shared,
+    State(store): State<Store>,
     OwnClass(class): OwnClass,
 ) -> Result<Json<Option<LinkedCourse>>> {
-    describe(&app, class.id).await.map(Json)
+    describe(&store, class.id).await.map(Json)
 }
 
 pub(in crate::sign_on) async fn sync_course(
-    State(app): Shared,
+    State(area): State<SignOn>,
     OwnClass(class): OwnClass,
 ) -> Result<Json<LinkedCourse>> {
-    sync(&app, class.id).await?;
-    let course = describe(&app, class.id).await?.filter(|course| course.offers_roster);
+    sync(&area, class.id).await?;
+    let course = describe(&area.store, class.id).await?.filter(|course| course.offers_roster);
     course
         .map(Json)
         .ok_or_else(|| Failure::new(ErrorCode::Conflict, "No learning platform offers this class's roster."))

@@ -3,12 +3,11 @@
 mod statement;
 
 use std::collections::HashSet;
-use std::sync::Arc;
 
 use axum::Json;
 use axum::body::Bytes;
-use axum::extract::rejection::{BytesRejection, QueryRejection};
-use axum::extract::{Query, Request, State};
+use axum::extract::rejection::BytesRejection;
+use axum::extract::{Request, State};
 use axum::http::{HeaderMap, HeaderValue, StatusCode, header};
 use axum::middleware::Next;
 use axum::response::Response;
@@ -21,9 +20,11 @@ use serde_json::{Value, json};
 use uuid::Uuid;
 
 use super::{Intake, parse, refusal};
-use crate::app::{App, Shared};
-use crate::auth::Tutor;
-use crate::error::{Failure, Result};
+use crate::problems::Problems;
+use crate::shared::auth::Tutor;
+use crate::shared::error::{Failure, Result};
+use crate::shared::input::Query;
+use crate::shared::site::Site;
 use statement::Statement;
 
 const VERSION_HEADER: &str = "x-experience-api-version";
@@ -32,13 +33,13 @@ const VERSION: &str = "1.0.3";
 type RawBody = std::result::Result<Bytes, BytesRejection>;
 
 routes! {
-    Arc<App>;
+    Problems;
     /// Takes one xAPI statement or a list of them, and answers with their ids.
     post "/api/xapi/statements" post_statements, by token,
         params(("X-Experience-API-Version" = String, Header)), body Object => OK Vec<Uuid>;
     /// Takes one xAPI statement under an id.
     put "/api/xapi/statements" put_statement, by token,
-        params(Named, ("X-Experience-API-Version" = String, Header)), body Object => NO_CONTENT;
+        params(StatementQuery, ("X-Experience-API-Version" = String, Header)), body Object => NO_CONTENT;
     /// The xAPI version that is spoken here.
     get "/api/xapi/about" get_xapi_about => OK Object;
 }
@@ -60,13 +61,13 @@ pub(crate) async fn speak_xapi(mut request: Request, next: Next) -> Response {
     response
 }
 
-fn read_body(app: &App, headers: &HeaderMap, body: RawBody) -> Result<Value> {
+fn read_body(site: &Site, headers: &HeaderMap, body: RawBody) -> Result<Value> {
     let version = headers.get(VERSION_HEADER).and_then(|version| version.to_str().ok());
     if !version.is_some_and(|version| version == "1.0" || version.starts_with("1.0.")) {
         return Err(Failure::new(ErrorCode::Invalid, "The header X-Experience-API-Version must be 1.0.x."));
     }
     let too_large =
-        format!("The body is over the limit of {} bytes, or did not arrive whole.", app.config.limits.max_body_bytes);
+        format!("The body is over the limit of {} bytes, or did not arrive whole.", site.config.limits.max_body_bytes);
     let body = body.map_err(|_| Failure::new(ErrorCode::TooLarge, too_large))?;
     serde_json::from_slice(&body)
         .map_err(|error| Failure::new(ErrorCode::Invalid, format!("The body is not JSON: {error}.")))
@@ -77,7 +78,7 @@ fn refuse(position: usize) -> impl Fn(String) -> Failure {
 }
 
 /// xAPI has one bad statement refuse its whole batch. Returns their ids.
-async fn take(app: &App, tutor: &Tutor, statements: Vec<Statement>) -> Result<Vec<Uuid>> {
+async fn take(area: &Problems, tutor: &Tutor, statements: Vec<Statement>) -> Result<Vec<Uuid>> {
     let ids: Vec<_> = statements.iter().map(|statement| statement.id.unwrap_or_else(Uuid::new_v4)).collect();
     let (mut distinct, mut events, now) = (HashSet::new(), Vec::new(), Utc::now());
     for (position, statement) in statements.iter().enumerate() {
@@ -88,13 +89,13 @@ async fn take(app: &App, tutor: &Tutor, statements: Vec<Statement>) -> Result<Ve
         let received = now + TimeDelta::milliseconds(position as i64);
         events.extend(statement.event(received).map_err(refuse(position))?.map(|event| (position, event)));
     }
-    let (mut intake, mut sound) = (Intake::of(app, &tutor.classes, events.iter().map(|it| &it.1)).await?, Vec::new());
+    let (mut intake, mut sound) = (Intake::of(area, &tutor.classes, events.iter().map(|it| &it.1)).await?, Vec::new());
     for (position, event) in &events {
         let mut event = intake.check(event).map_err(refuse(*position))?;
         event.statement = statements[*position].id;
         sound.push(event);
     }
-    let fates = intake.store(app, &sound).await?;
+    let fates = intake.store(area, &sound).await?;
     match events.iter().zip(fates).find_map(|((position, _), fate)| Some(refuse(*position)(refusal(fate)?))) {
         Some(failure) => Err(failure),
         None => Ok(ids),
@@ -102,39 +103,38 @@ async fn take(app: &App, tutor: &Tutor, statements: Vec<Statement>) -> Result<Ve
 }
 
 async fn post_statements(
-    State(app): Shared,
+    State(area): State<Problems>,
     tutor: Tutor,
     headers: HeaderMap,
     body: RawBody,
 ) -> Result<Json<Vec<Uuid>>> {
-    let values = match read_body(&app, &headers, body)? {
+    let values = match read_body(&area.site, &headers, body)? {
         Value::Array(many) => many,
         one => vec![one],
     };
     let statements = values.into_iter().enumerate().map(|(position, value)| parse(value).map_err(refuse(position)));
-    Ok(Json(take(&app, &tutor, statements.collect::<Result<_>>()?).await?))
+    Ok(Json(take(&area, &tutor, statements.collect::<Result<_>>()?).await?))
 }
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 #[cfg_attr(test, derive(utoipa::IntoParams), into_params(parameter_in = Query))]
-struct Named {
+struct StatementQuery {
     statement_id: Uuid,
 }
 
 async fn put_statement(
-    State(app): Shared,
+    State(area): State<Problems>,
     tutor: Tutor,
-    named: std::result::Result<Query<Named>, QueryRejection>,
+    Query(StatementQuery { statement_id: id }): Query<StatementQuery>,
     headers: HeaderMap,
     body: RawBody,
 ) -> Result<StatusCode> {
-    let id = named.map_err(|_| Failure::invalid("statementId", "statementId must be a UUID."))?.statement_id;
-    let mut statement: Statement = parse(read_body(&app, &headers, body)?).map_err(refuse(0))?;
+    let mut statement: Statement = parse(read_body(&area.site, &headers, body)?).map_err(refuse(0))?;
     if *statement.id.get_or_insert(id) != id {
         return Err(Failure::invalid("statementId", "statementId differs from the statement's id."));
     }
-    take(&app, &tutor, vec![statement]).await?;
+    take(&area, &tutor, vec![statement]).await?;
     Ok(StatusCode::NO_CONTENT)
 }
 

@@ -7,7 +7,7 @@ use rapt_protocol::problems::{ProblemEvent, ProblemEventKind};
 use serde::Deserialize;
 use uuid::Uuid;
 
-use crate::problems::tutor::Judged;
+use crate::problems::tutor::Checked;
 
 const ADL_VERB: &str = "http://adlnet.gov/expapi/verbs/";
 const OTHER_ENDINGS: [&str; 2] = ["https://w3id.org/xapi/adl/verbs/abandoned", "http://id.tincanapi.com/verb/skipped"];
@@ -134,7 +134,7 @@ impl Statement {
     }
 
     /// None for a sound statement about something else.
-    pub fn event(&self, received: DateTime<Utc>) -> Judged<Option<ProblemEvent>> {
+    pub fn event(&self, received: DateTime<Utc>) -> Checked<Option<ProblemEvent>> {
         let read = |text: &String| text.parse().or_else(|_| text.parse().map(|plain: NaiveDateTime| plain.and_utc()));
         let time =
             self.timestamp.as_ref().map_or(Ok(received), read).map_err(|_| "timestamp is not an ISO 8601 time")?;

@@ -1,0 +1,64 @@
+//! A student's right to see and to erase their data, used by them or by an admin on their behalf.
+
+use axum::Json;
+use axum::extract::State;
+use axum::http::{HeaderName, StatusCode, header};
+use rapt_protocol::admin::{FoundStudent, StudentExport};
+use rapt_protocol::{ClassId, StudentId};
+use serde::Deserialize;
+
+use super::Administration;
+use crate::shared::audit;
+use crate::shared::auth::{Admin, Student};
+use crate::shared::error::{Failure, Result};
+use crate::shared::input::{self, Param, Query};
+
+type Download = ([(HeaderName, &'static str); 1], Json<StudentExport>);
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+#[cfg_attr(test, derive(utoipa::IntoParams), into_params(parameter_in = Query))]
+pub(super) struct SearchQuery {
+    /// Words of a name, an email address or an external id, in any case.
+    #[serde(default)]
+    q: String,
+    class: Option<ClassId>,
+}
+
+async fn export(area: &Administration, student: StudentId) -> Result<Download> {
+    area.live.recorder.flush().await?;
+    let export = area.store.export_student(student).await?.ok_or_else(|| Failure::not_found("student"))?;
+    Ok(([(header::CONTENT_DISPOSITION, "attachment; filename=\"student-data.json\"")], Json(export)))
+}
+
+pub(super) async fn find_students(
+    State(area): State<Administration>,
+    _: Admin,
+    Query(SearchQuery { q, class }): Query<SearchQuery>,
+) -> Result<Json<Vec<FoundStudent>>> {
+    let words = if q.trim().is_empty() { String::new() } else { input::name(&area.site, "search", &q)? };
+    class.inspect(|class| audit::about(class.0));
+    Ok(Json(area.store.find_students(&words, class).await?))
+}
+
+pub(super) async fn export_student(
+    State(area): State<Administration>,
+    _: Admin,
+    Param(id): Param<StudentId>,
+) -> Result<Download> {
+    export(&area, id).await
+}
+
+pub(super) async fn export_own_data(State(area): State<Administration>, Student(student): Student) -> Result<Download> {
+    export(&area, student.id).await
+}
+
+pub(super) async fn erase_any_student(
+    State(area): State<Administration>,
+    _: Admin,
+    Param(id): Param<StudentId>,
+) -> Result<StatusCode> {
+    area.store.student_by_id(id).await?.ok_or_else(|| Failure::not_found("student"))?;
+    area.live.erase_student(id).await?;
+    Ok(StatusCode::NO_CONTENT)
+}

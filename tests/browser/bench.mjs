@@ -57,19 +57,19 @@ async function studentPage(server, watching) {
 
 /** Runs in the dashboard: notes each frame's length, each long task, and when each flag was painted. */
 function observeDashboard() {
-  const seen = (window.seen = { frames: [], longTasks: [], flags: [] });
-  new PerformanceObserver((list) => seen.longTasks.push(...list.getEntries().map((task) => task.duration))).observe({
+  const measured = (window.measured = { frames: [], longTasks: [], flags: [] });
+  new PerformanceObserver((list) => measured.longTasks.push(...list.getEntries().map((task) => task.duration))).observe({
     type: "longtask",
   });
   new MutationObserver((changes) => {
     const raised = changes
       .filter(({ target }) => target.dataset.flag)
       .map(({ target }) => target.querySelector("bdi").textContent);
-    requestAnimationFrame(() => setTimeout(() => seen.flags.push(...raised.map((id) => ({ id, at: Date.now() })))));
+    requestAnimationFrame(() => setTimeout(() => measured.flags.push(...raised.map((id) => ({ id, at: Date.now() })))));
   }).observe(document.body, { subtree: true, attributeFilter: ["data-flag"] });
   let last;
   requestAnimationFrame(function frame(now) {
-    if (last) seen.frames.push(now - last);
+    if (last) measured.frames.push(now - last);
     last = now;
     requestAnimationFrame(frame);
   });
@@ -94,7 +94,7 @@ async function dashboard(server, browser, lesson, watching) {
   await until("every student has a tile", async () => (await page.locator(".tile").count()) === students);
   await page.evaluate(observeDashboard);
   const cpu = await cpuDuring(browser, () => sleep(seconds * 1000));
-  const { frames, longTasks, flags } = await page.evaluate(() => window.seen);
+  const { frames, longTasks, flags } = await page.evaluate(() => window.measured);
   await page.close();
   const delaysSince = (moment) =>
     spread(flags.map(({ id, at }) => at - raised.findLast((flag) => flag.id === id && flag.framed <= at)[moment]));

@@ -53,6 +53,12 @@ test("the camera waits for the lesson and for consent, in every lesson", async (
   assert.equal(student.frames.length, sent);
 });
 
+test("an address with a space in its code finds the class", async (t) => {
+  const { join_code: code, name } = await server.newClass();
+  const student = await Student.open(t, browser, `${server.url}/join/${code.slice(0, 4)} ${code.slice(4)}`);
+  await shows(student.page, name);
+});
+
 test("a student measures their screens, pauses and leaves", async (t) => {
   const { student, tile } = await inLesson(t, "Grace");
   await shows(student.page, "Look at where the lesson is");

@@ -1,4 +1,6 @@
 import { api, Refusal } from "../net/api";
+import { openSocket } from "../net/link";
+import { address } from "../net/routes";
 import { text } from "../text/check";
 
 export interface Finding {
@@ -6,12 +8,12 @@ export interface Finding {
   says: string;
 }
 
-const PATIENCE_MS = 8000;
+const ANSWER_TIMEOUT_MS = 8000;
 const FRAME_BYTES = 8000;
 
 /** Some filters let a socket open and then drop what it carries, so this waits for the server's own answer. */
 function roundTrip(): Promise<number> {
-  const socket = new WebSocket(`${location.origin.replace("http", "ws")}/api/student/socket`);
+  const socket = openSocket(address("/student/socket"));
   return new Promise<number>((resolve, reject) => {
     let sentAt = 0;
     socket.onopen = () => {
@@ -21,13 +23,15 @@ function roundTrip(): Promise<number> {
     // A frame with no hello before it is refused, which shows that it arrived.
     socket.onmessage = ({ data }) => String(data).includes("bad_message") && resolve(performance.now() - sentAt);
     socket.onclose = reject;
-    setTimeout(reject, PATIENCE_MS);
+    setTimeout(reject, ANSWER_TIMEOUT_MS);
   }).finally(() => socket.close());
 }
 
 /** A browser does not say why a socket failed. An empty write meets the same guard, and does. */
 async function cause(): Promise<string> {
-  const refusal = await api("POST", "/session", {}).then(undefined, (error: unknown) => Refusal.from(error));
+  // @ts-expect-error With a whole body, this would count as an attempt to sign in.
+  const write = api("POST", "/session", { body: {} });
+  const refusal = await write.then(() => undefined).catch((error: unknown) => Refusal.from(error));
   if (refusal?.code === "forbidden") return text.socket.wrongAddress(refusal.message);
   return refusal?.code === "unavailable" ? text.socket.unreachable : text.socket.blocked;
 }

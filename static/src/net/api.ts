@@ -1,5 +1,7 @@
+import createClient from "openapi-fetch";
 import type { ApiError, ErrorCode } from "../protocol";
 import { common } from "../text/common";
+import type { Method, Options, Reply, Route } from "./routes";
 
 export class Refusal extends Error {
   readonly code: ErrorCode;
@@ -20,16 +22,41 @@ export class Refusal extends Error {
 /** Sends `unauthenticated` whenever the server does not know who is asking. */
 export const apiEvents = new EventTarget();
 
-type Method = "GET" | "POST" | "PUT" | "PATCH" | "DELETE";
+/** A student or a rater has a secret, where staff have a cookie. */
+export interface Bearer {
+  secret?: string;
+}
 
-export async function api<T = undefined>(method: Method, path: string, body?: object, secret?: string): Promise<T> {
-  const headers = new Headers();
-  const payload = body instanceof Blob ? body : body && JSON.stringify(body);
-  if (typeof payload === "string") headers.set("content-type", "application/json");
-  if (secret) headers.set("authorization", `Bearer ${secret}`);
-  const response = await fetch(`/api${path}`, { method, headers, body: payload });
-  const answer: unknown = response.status === 204 ? undefined : await response.json();
-  if (response.ok) return answer as T;
+type Unchecked = Bearer & { query?: Record<string, unknown>; body?: unknown };
+
+/** Any route, as the client sees it. `api` has checked the call by then. */
+interface AnyOperation {
+  requestBody?: { content: { "application/json": unknown } };
+  responses: {
+    200: { content: { "application/json": unknown } };
+    default: { content: { "application/json": ApiError | string } };
+  };
+}
+
+const client = createClient<Record<string, Record<Lowercase<Method>, AnyOperation>>>({
+  baseUrl: "/api",
+  bodySerializer: (body: unknown) => (body instanceof Blob ? body : JSON.stringify(body)),
+});
+
+/** Resolves to the reply, or rejects with something that `Refusal.from` explains. */
+export function api<M extends Method, R extends Route<M>>(
+  method: M,
+  route: R,
+  ...options: Options<M, R, Bearer>
+): Promise<Reply<M, R>>;
+export async function api(method: Method, route: string, { query, body, secret, ...path }: Unchecked = {}) {
+  const headers = {
+    authorization: secret && `Bearer ${secret}`,
+    ...(body instanceof Blob && { "content-type": null }),
+  };
+  const { data, error, response } = await client[method](route, { params: { path, query }, body, headers });
+  if (data !== undefined || response.status === 204) return data;
+  if (typeof error !== "object") throw Refusal.from(error);
   if (response.status === 401) apiEvents.dispatchEvent(new Event("unauthenticated"));
-  throw new Refusal(answer as ApiError);
+  throw new Refusal(error);
 }

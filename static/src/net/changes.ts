@@ -1,5 +1,6 @@
 import { type Signal, signal } from "@preact/signals";
 import type { Topic } from "../protocol";
+import { keysOf } from "../ui/keysOf";
 
 /** For each topic, a number that rises whenever it is worth reading again. */
 export type Changes = Record<Topic, Signal<number>>;
@@ -12,6 +13,6 @@ export const newChanges = (): Changes => ({
 });
 
 /** Without `topics`, all of them: a page that has just connected may have missed any. */
-export function noteChanges(changes: Changes, topics = Object.keys(changes) as Topic[]) {
+export function noteChanges(changes: Changes, topics = keysOf(changes)) {
   for (const topic of topics) changes[topic].value = changes[topic].peek() + 1;
 }

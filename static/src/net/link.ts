@@ -1,3 +1,5 @@
+import type { Address } from "./routes";
+
 /** The server speaks at least every 5 s. */
 const SILENCE_MS = 12_000;
 const FIRST_RETRY_MS = 500;
@@ -9,6 +11,8 @@ interface Listener<Incoming> {
   dropped: () => void;
 }
 
+export const openSocket = (address: Address<unknown>) => new WebSocket(location.origin.replace("http", "ws") + address);
+
 /** A WebSocket that notices silence and reconnects until it is closed. */
 export class Link<Incoming> {
   #socket?: WebSocket;
@@ -17,7 +21,7 @@ export class Link<Incoming> {
   #lastHeard = 0;
 
   constructor(
-    private readonly path: string,
+    private readonly address: Address<Incoming>,
     private readonly listener: Listener<Incoming>,
   ) {
     this.#connect();
@@ -48,7 +52,7 @@ export class Link<Incoming> {
   }
 
   #connect() {
-    const socket = new WebSocket(`${location.origin.replace("http", "ws")}/api${this.path}`);
+    const socket = openSocket(this.address);
     const startedAt = performance.now();
     this.#socket = socket;
     this.#lastHeard = startedAt;

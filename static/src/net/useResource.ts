@@ -1,5 +1,6 @@
 import { useCallback, useEffect, useState } from "preact/hooks";
-import { api, Refusal } from "./api";
+import { api, type Bearer, Refusal } from "./api";
+import { address, type Options, type Reply, type Route } from "./routes";
 
 export interface Resource<T> {
   data?: T;
@@ -7,13 +8,20 @@ export interface Resource<T> {
   reload: () => void;
 }
 
+type Asking = Bearer & { version?: number };
+
 /** A reload keeps showing the last answer, unless the thing turns out to be gone. A new `version` reloads. */
-export function useResource<T>(path: string, secret?: string, version?: number): Resource<T> {
-  const [state, setState] = useState<{ path: string; data?: T; error?: Refusal }>({ path });
+export function useResource<R extends Route<"GET">>(
+  route: R,
+  ...options: Options<"GET", R, Asking>
+): Resource<Reply<"GET", R>> {
+  const path: string = address(route, ...options);
+  const { secret, version }: Asking = options[0] ?? {};
+  const [state, setState] = useState<{ path: string; data?: Reply<"GET", R>; error?: Refusal }>({ path });
   const [attempt, setAttempt] = useState(0);
   useEffect(() => {
     let current = true;
-    api<T>("GET", path, undefined, secret).then(
+    api("GET", route, ...options).then(
       (data) => current && setState({ path, data }),
       (cause: unknown) => {
         const error = Refusal.from(cause);

@@ -17,6 +17,7 @@ import {
 import type { Attention, Feeling, FlagKind, Mode, RaisedFlag, ResolvedSettings, Status } from "../protocol";
 import { common } from "../text/common";
 import { decimal, percent } from "../text/format";
+import { keysOf } from "../ui/keysOf";
 import type { Tone } from "../ui/tone";
 
 export interface Description {
@@ -60,7 +61,7 @@ export const FEELING_ICONS: Record<Feeling, LucideIcon> = {
   bored: Annoyed,
 };
 
-export const FEELINGS = Object.keys(FEELING_ICONS) as Feeling[];
+export const FEELINGS = keysOf(FEELING_ICONS);
 
 const FLAG_LOOKS: Record<FlagKind, { icon: LucideIcon; tone: Tone; rank: number }> = {
   low_engagement: { icon: Flag, tone: "red", rank: 0 },

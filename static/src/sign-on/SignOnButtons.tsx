@@ -1,12 +1,11 @@
 import { KeyRound } from "lucide-preact";
 import { useResource } from "../net/useResource";
-import type { SignOnOption } from "../protocol";
 import "../styles/sign-on.css";
 import { text } from "../text/signOn";
 
 /** For a student with `joinCode`, and else for staff. Nothing, in a school with no provider. */
 export function SignOnButtons({ joinCode }: { joinCode?: string }) {
-  const all = useResource<SignOnOption[]>("/sign-on").data ?? [];
+  const all = useResource("/sign-on").data ?? [];
   const options = all.filter((option) => (joinCode ? option.for_students : option.for_staff));
   if (options.length === 0) return null;
   const purpose: Record<string, string> = joinCode ? { class: joinCode } : { next: location.pathname };

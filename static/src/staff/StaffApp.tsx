@@ -1,7 +1,6 @@
 import { useEffect } from "preact/hooks";
 import { apiEvents } from "../net/api";
 import { useResource } from "../net/useResource";
-import type { Session } from "../protocol";
 import { Loaded } from "../ui/Loaded";
 import { SetupPage } from "./access/SetupPage";
 import { SignInPage } from "./access/SignInPage";
@@ -10,7 +9,7 @@ import { SessionContext } from "./session";
 import { Shell } from "./Shell";
 
 export function StaffApp() {
-  const session = useResource<Session>("/session");
+  const session = useResource("/session");
   const refresh = session.reload;
   useEffect(() => {
     apiEvents.addEventListener("unauthenticated", refresh);

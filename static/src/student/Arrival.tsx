@@ -1,6 +1,5 @@
 import { useEffect } from "preact/hooks";
 import { useResource } from "../net/useResource";
-import type { Invitation, OwnData } from "../protocol";
 import { text } from "../text/arrival";
 import { Heading } from "../ui/Heading";
 import { Loaded } from "../ui/Loaded";
@@ -9,8 +8,8 @@ import { adoptFormerMemory } from "./memory";
 
 /** Finds the student and their class by a secret, as from a personal link, and has this browser remember them. */
 export function Arrival({ secret, onArrived }: { secret: string; onArrived: (code: string) => void }) {
-  const invitation = useResource<Invitation>("/me/invitation", secret);
-  const me = useResource<OwnData>("/me", secret);
+  const invitation = useResource("/me/invitation", { secret });
+  const me = useResource("/me", { secret });
   useEffect(() => {
     if (!invitation.data || !me.data) return;
     const { code } = invitation.data;

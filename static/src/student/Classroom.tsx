@@ -1,6 +1,6 @@
 import { useMemo, useState } from "preact/hooks";
 import { api } from "../net/api";
-import type { Identity, Invitation, Join } from "../protocol";
+import type { Identity, Invitation } from "../protocol";
 import { text } from "../text/student";
 import { Attending } from "./Attending";
 import { JoinPage } from "./JoinPage";
@@ -19,7 +19,7 @@ export function Classroom({ invitation, onStale }: Props) {
   }));
 
   async function join(name: string, camera: boolean | undefined) {
-    const identity = await api<Identity>("POST", `/join/${invitation.code}`, { name } satisfies Join);
+    const identity = await api("POST", "/join/{code}", { code: invitation.code, body: { name } });
     memory.forget();
     memory.identity.write(identity);
     setState({ identity, camera });

@@ -5,8 +5,10 @@ import { StudentApp } from "./StudentApp";
 
 function fromAddress() {
   const key = new URLSearchParams(location.hash.slice(1)).get("key");
+  // A code may come with a space in it, which the address holds as an escape.
+  const code = location.pathname.split("/")[2]?.replace(/%../g, "");
   // Whatever a mail program or a keyboard added could not go into a header.
-  return { code: location.pathname.split("/")[2], secret: key?.replace(/[^\w-]/g, "") };
+  return { code, secret: key?.replace(/[^\w-]/g, "") };
 }
 
 /** By a class's link or code, or by a personal link. */

@@ -1,7 +1,7 @@
 import type { Identity, Mode } from "../protocol";
 import { text } from "../text/student";
 import { DialogButton } from "../ui/DialogButton";
-import { FormDialog } from "../ui/FormDialog";
+import { FormButton } from "../ui/FormButton";
 import { OwnDataDialog } from "./OwnDataDialog";
 
 interface Props {
@@ -16,13 +16,15 @@ export function IdentityBar({ identity, mode, onErased, onForget }: Props) {
   return (
     <div class="identity">
       <p class="small muted truncate">{words.joinedAs(identity.name)}</p>
-      <DialogButton look="quiet" label={words.notMe}>
-        {(close) => (
-          <FormDialog title={words.notMeTitle} action={words.notMeAction} onSubmit={onForget} onClose={close}>
-            <p>{words.notMeBody(identity.name)}</p>
-          </FormDialog>
-        )}
-      </DialogButton>
+      <FormButton
+        look="quiet"
+        label={words.notMe}
+        title={words.notMeTitle}
+        action={words.notMeAction}
+        onSubmit={onForget}
+      >
+        <p>{words.notMeBody(identity.name)}</p>
+      </FormButton>
       <DialogButton look="quiet" label={words.open}>
         {(close) => <OwnDataDialog secret={identity.secret} mode={mode} onErased={onErased} onClose={close} />}
       </DialogButton>

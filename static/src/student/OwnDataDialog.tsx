@@ -2,13 +2,12 @@ import { Download, Trash2 } from "lucide-preact";
 import { api } from "../net/api";
 import { useAction } from "../net/useAction";
 import { useResource } from "../net/useResource";
-import type { Mode, OwnData } from "../protocol";
+import type { Mode } from "../protocol";
 import { common } from "../text/common";
 import { text } from "../text/student";
 import { Button } from "../ui/Button";
 import { Dialog } from "../ui/Dialog";
-import { DialogButton } from "../ui/DialogButton";
-import { FormDialog } from "../ui/FormDialog";
+import { FormButton } from "../ui/FormButton";
 import { Loaded } from "../ui/Loaded";
 import { Notice } from "../ui/Notice";
 import { OwnLessonItem } from "./OwnLessonItem";
@@ -23,19 +22,19 @@ interface Props {
 
 export function OwnDataDialog({ secret, mode, onErased, onClose }: Props) {
   const words = text.data;
-  const data = useResource<OwnData>("/me", secret);
+  const data = useResource("/me", { secret });
 
   const { run, refusal } = useAction();
 
   async function download() {
-    const json = JSON.stringify(await api<unknown>("GET", "/me/export", undefined, secret), null, 2);
+    const json = JSON.stringify(await api("GET", "/me/export", { secret }), null, 2);
     const href = URL.createObjectURL(new Blob([json], { type: "application/json" }));
     Object.assign(document.createElement("a"), { href, download: "my-data.json" }).click();
     URL.revokeObjectURL(href);
   }
 
   async function erase() {
-    await api("DELETE", "/me", undefined, secret);
+    await api("DELETE", "/me", { secret });
     onErased();
   }
 
@@ -60,13 +59,9 @@ export function OwnDataDialog({ secret, mode, onErased, onClose }: Props) {
         <Button icon={Download} onClick={() => run(download())}>
           {words.download}
         </Button>
-        <DialogButton icon={Trash2} label={words.erase}>
-          {(close) => (
-            <FormDialog title={words.eraseTitle} action={words.erase} danger onSubmit={erase} onClose={close}>
-              <p>{words.eraseBody}</p>
-            </FormDialog>
-          )}
-        </DialogButton>
+        <FormButton icon={Trash2} label={words.erase} title={words.eraseTitle} danger onSubmit={erase}>
+          <p>{words.eraseBody}</p>
+        </FormButton>
         <Button look="primary" autofocus onClick={onClose}>
           {common.close}
         </Button>

@@ -28,7 +28,7 @@ export function OwnStatus({ status: latest, online, terms: { mode, totals_only }
         <Icon />
       </span>
       <div>
-        <p class="seen">{label}</p>
+        <p class="reading">{label}</p>
         {totals_only && <p class="small muted">{text.lesson.totalsOnly}</p>}
         <AffectBadge status={status} />
         <div role="status">{flag && <FlagBadge flag={flag} />}</div>

@@ -8,7 +8,7 @@ import { shownVersion } from "./terms";
 /** What the school adds to the built-in words. */
 export function SchoolConsent({ invitation }: { invitation: Invitation }) {
   // The page may have waited for hours.
-  const current = useResource<Invitation>(`/join/${invitation.code}`).data ?? invitation;
+  const current = useResource("/join/{code}", { code: invitation.code }).data ?? invitation;
   const { consent, school_name, requires_guardian_consent } = current;
   useEffect(() => void (shownVersion.value = consent.version), [consent.version]);
   return (

@@ -15,7 +15,7 @@ interface Props {
 }
 
 export function StudentApp({ code, onRenewed }: Props) {
-  const invitation = useResource<Invitation>(`/join/${code}`);
+  const invitation = useResource("/join/{code}", { code });
   // A reload must get back into the lesson even while the server cannot reach its database.
   const last = stored<Invitation>("sessionStorage", `invitation.${code}`);
   useEffect(() => invitation.data && last.write(invitation.data), [invitation.data]);

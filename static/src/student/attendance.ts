@@ -1,6 +1,7 @@
 import { batch, computed, effect, type Signal, signal, untracked } from "@preact/signals";
 import { newChanges, noteChanges } from "../net/changes";
 import { Link } from "../net/link";
+import { address } from "../net/routes";
 import type { CloseReason, FromStudent, Identity, LessonId, ResolvedSettings, Status, ToStudent } from "../protocol";
 import { text } from "../text/student";
 import { catchAttention } from "./attention";
@@ -78,7 +79,7 @@ export class Attendance {
     this.#firstChoice = camera;
     this.stage.value = "connecting";
     this.#link?.close();
-    this.#link = new Link("/student/socket", {
+    this.#link = new Link(address("/student/socket"), {
       opened: () =>
         this.#send({ type: "hello", secret: this.identity.secret, ticket: this.memory.ticket.read() ?? null }),
       received: (message) => batch(() => this.#receive(message)),

@@ -3,7 +3,7 @@ import type { Calibration } from "../protocol";
 
 /** Time to move the eyes from the button to the lesson. */
 const LEAD_MS = 1200;
-const PATIENCE_MS = 12_000;
+const MEASURING_TIMEOUT_MS = 12_000;
 const DONE_SHOWN_MS = 6000;
 
 export interface Step {
@@ -32,7 +32,7 @@ export class Calibrator {
     this.#timer = setTimeout(() => {
       this.#asked = true;
       this.ask(screen);
-      this.#timer = setTimeout(() => this.#enter({ screen, phase: "failed" }), PATIENCE_MS);
+      this.#timer = setTimeout(() => this.#enter({ screen, phase: "failed" }), MEASURING_TIMEOUT_MS);
     }, LEAD_MS);
   }
 

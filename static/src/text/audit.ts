@@ -1,5 +1,9 @@
+import type { Method, Route } from "../net/routes";
+
+type Logged = { [M in Method]: `${M} /api${Route<M>}` }[Method] | `RUN ${string}`;
+
 /** By method and route. Whatever is not here is shown as the API spells it. */
-export const deeds: Record<string, string | undefined> = {
+export const auditLabels: Record<string, string | undefined> = {
   "RUN rapt reset-password": "Made a password reset link at the command line",
   "RUN lost entries": "Lost entries while the database was away",
   "RUN clip watched": "A study’s clip was watched",
@@ -115,4 +119,4 @@ export const deeds: Record<string, string | undefined> = {
   "DELETE /api/school/lti-platforms/{id}": "Removed a learning platform",
   "POST /api/sign-on/oidc/finish": "Signed in with the school’s account",
   "POST /api/sign-on/lti/finish": "Signed in from a learning platform",
-};
+} satisfies Partial<Record<Logged, string>>;

@@ -33,3 +33,6 @@ export function clock(ms: number): string {
 }
 
 export const joinCode = (code: string) => `${code.slice(0, 4)}-${code.slice(4)}`;
+
+/** Without accents or capitals. */
+export const searchable = (words: string) => words.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase();

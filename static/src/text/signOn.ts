@@ -7,6 +7,7 @@ export const text = {
   startAgain: "Back to the start",
   backToCourse: "Go back to your course, and open rapt from there again.",
   notStartedHere: "This sign-in was not started in this browser, or the browser blocks this site’s storage.",
+  lacks: (parameter: string) => `This sign-in link lacks its “${parameter}”.`,
   declined: (reason: string) => `The sign-in was cancelled or refused (${reason}).`,
   ownTab: {
     title: "Open rapt",

@@ -2,14 +2,16 @@ import type { LucideIcon } from "lucide-preact";
 import type { ButtonHTMLAttributes } from "preact";
 
 interface Props extends ButtonHTMLAttributes {
-  look?: "primary" | "danger" | "quiet";
+  /** `link` is for a row of a table or list. Its `aria-label` should say which. */
+  look?: "primary" | "danger" | "quiet" | "link";
   large?: boolean;
   icon?: LucideIcon;
 }
 
 export function Button({ look, large, icon: Icon, children, ...rest }: Props) {
+  const classes = look === "link" ? [look, "small"] : ["button", look, large && "large"];
   return (
-    <button type="button" class={["button", look, large && "large"].filter(Boolean).join(" ")} {...rest}>
+    <button type="button" class={classes.filter(Boolean).join(" ")} {...rest}>
       {Icon && <Icon />}
       {children}
     </button>

@@ -1,3 +1,5 @@
+import { keysOf } from "./keysOf";
+
 interface Props<T extends string> {
   legend: string;
   name: string;
@@ -12,7 +14,7 @@ export function Choices<T extends string>({ legend, name, options, value, onChan
     <fieldset disabled={disabled}>
       <legend>{legend}</legend>
       <div class="choices">
-        {(Object.keys(options) as T[]).map((option) => (
+        {keysOf(options).map((option) => (
           <label key={option} class="choice">
             <input
               type="radio"

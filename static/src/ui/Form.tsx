@@ -6,8 +6,8 @@ import { Notice } from "./Notice";
 export const FormState = createContext<{ busy: boolean; refusal?: Refusal }>({ busy: false });
 
 interface Props {
-  /** `value` gives the text of a field, or of the button that was pressed, by its name. */
-  onSubmit: (value: (name: string) => string) => Promise<void> | void;
+  /** `value` gives the text of a field, or of the button that was pressed, by its name. `file` is the field "file". */
+  onSubmit: (value: (name: string) => string, file: Blob) => Promise<void> | void;
   children: ComponentChildren;
 }
 
@@ -23,9 +23,10 @@ export function Form({ onSubmit, children }: Props) {
     event.preventDefault();
     if (state.busy || !form.current) return;
     const data = new FormData(form.current, event.submitter);
+    const file = data.get("file");
     setState({ busy: true });
     try {
-      await onSubmit((name) => (data.get(name) as string | null) ?? "");
+      await onSubmit((name) => (data.get(name) as string | null) ?? "", file instanceof Blob ? file : new Blob());
       setState({ busy: false });
     } catch (error) {
       setState({ busy: false, refusal: Refusal.from(error) });

@@ -17,8 +17,8 @@ export function FormDialog({ title, action, danger, onSubmit, onClose, children 
   return (
     <Dialog title={title} onClose={onClose}>
       <Form
-        onSubmit={async (value) => {
-          await onSubmit(value);
+        onSubmit={async (value, file) => {
+          await onSubmit(value, file);
           onClose();
         }}
       >

@@ -6,10 +6,13 @@ import { Notice } from "./Notice";
 
 interface Props<T> {
   from: Resource<T>;
+  /** In place of a list with nothing in it. */
+  empty?: ComponentChildren;
   children: (data: T) => ComponentChildren;
 }
 
-export function Loaded<T>({ from: { data, error, reload }, children }: Props<T>) {
+export function Loaded<T>({ from: { data, error, reload }, empty, children }: Props<T>) {
+  if (empty && Array.isArray(data) && data.length === 0) return <>{empty}</>;
   if (data !== undefined) return <>{children(data)}</>;
   if (!error) {
     return (

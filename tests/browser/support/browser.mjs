@@ -5,7 +5,7 @@ import { chromium } from "playwright-core";
 import which from "which";
 
 export const CHROMIUM = process.env.CHROMIUM ?? which.sync("chromium");
-const PATIENCE_MS = 30_000;
+const TIMEOUT_MS = 30_000;
 
 export const QUIET = [
   "--disable-gpu",
@@ -23,7 +23,7 @@ export function launch(args = []) {
 export async function newProfile(t, browser, options) {
   const context = await browser.newContext(options);
   const faults = [];
-  context.setDefaultTimeout(PATIENCE_MS);
+  context.setDefaultTimeout(TIMEOUT_MS);
   context.on("weberror", (fault) => faults.push(fault.error().stack));
   context.on("console", (message) => /Content.Security.Policy/i.test(message.text()) && faults.push(message.text()));
   t.after(async () => {
@@ -35,7 +35,7 @@ export async function newProfile(t, browser, options) {
 
 /** Waits for `check` to return something truthy, and returns that. */
 export async function until(what, check) {
-  const deadline = Date.now() + PATIENCE_MS;
+  const deadline = Date.now() + TIMEOUT_MS;
   for (;;) {
     const result = await check();
     if (result) return result;

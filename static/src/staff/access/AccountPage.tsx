@@ -1,8 +1,8 @@
 import { LogOut } from "lucide-preact";
 import { useState } from "preact/hooks";
 import { api } from "../../net/api";
-import type { PasswordChange } from "../../protocol";
 import { text } from "../../text/staff";
+import { ActionButton } from "../../ui/ActionButton";
 import { Check } from "../../ui/Check";
 import { Field } from "../../ui/Field";
 import { Form } from "../../ui/Form";
@@ -11,6 +11,7 @@ import { Submit } from "../../ui/Submit";
 import { PageHeader } from "../PageHeader";
 import { presentKeyOff } from "../presenting";
 import { useSession } from "../session";
+import { NewPassword } from "./NewPassword";
 
 export function AccountPage() {
   const words = text.account;
@@ -18,10 +19,7 @@ export function AccountPage() {
   const [changes, setChanges] = useState(0);
 
   async function changePassword(value: (name: string) => string) {
-    await api("PUT", "/session/password", {
-      current: value("current"),
-      password: value("password"),
-    } satisfies PasswordChange);
+    await api("PUT", "/session/password", { body: { current: value("current"), password: value("password") } });
     setChanges(changes + 1);
   }
 
@@ -33,24 +31,16 @@ export function AccountPage() {
   return (
     <div class="page narrow stack loose">
       <PageHeader title={words.title} lead={`${account.name} · ${account.email}`}>
-        <Form onSubmit={signOut}>
-          <Submit look={undefined} icon={LogOut}>
-            {text.nav.signOut}
-          </Submit>
-        </Form>
+        <ActionButton icon={LogOut} run={signOut}>
+          {text.nav.signOut}
+        </ActionButton>
       </PageHeader>
       <section class="card stack">
         <h2>{words.changePassword}</h2>
         {changes > 0 && <Notice tone="good">{words.changed}</Notice>}
         <Form key={changes} onSubmit={changePassword}>
           <Field name="current" type="password" label={words.current} autocomplete="current-password" />
-          <Field
-            name="password"
-            type="password"
-            label={words.next}
-            help={text.passwordHelp}
-            autocomplete="new-password"
-          />
+          <NewPassword label={words.next} />
           <div class="row end">
             <Submit>{text.save}</Submit>
           </div>

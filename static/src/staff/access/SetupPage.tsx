@@ -1,6 +1,6 @@
 import { useState } from "preact/hooks";
 import { api } from "../../net/api";
-import type { Location, Mode, Setup } from "../../protocol";
+import type { Location, Mode } from "../../protocol";
 import { text } from "../../text/staff";
 import { Choices } from "../../ui/Choices";
 import { Field } from "../../ui/Field";
@@ -9,6 +9,7 @@ import { Heading } from "../../ui/Heading";
 import { Notice } from "../../ui/Notice";
 import { Sheet } from "../../ui/Sheet";
 import { Submit } from "../../ui/Submit";
+import { NewPassword } from "./NewPassword";
 import { useHash } from "./useHash";
 
 export function SetupPage() {
@@ -22,12 +23,8 @@ export function SetupPage() {
     if (!where || !mode) return;
     const account = { name: value("name"), email: value("email"), password: value("password") };
     await api("POST", "/setup", {
-      token,
-      school_name: value("school_name"),
-      location: where,
-      mode,
-      ...account,
-    } satisfies Setup);
+      body: { token, school_name: value("school_name"), location: where, mode, ...account },
+    });
     location.replace("/");
   }
 
@@ -49,13 +46,7 @@ export function SetupPage() {
         <h2 class="divided">{words.admin}</h2>
         <Field name="name" label={words.yourName} autocomplete="name" />
         <Field name="email" type="email" label={text.email} autocomplete="username" />
-        <Field
-          name="password"
-          type="password"
-          label={text.password}
-          help={text.passwordHelp}
-          autocomplete="new-password"
-        />
+        <NewPassword />
         <Submit large>{words.submit}</Submit>
       </Form>
     </Sheet>

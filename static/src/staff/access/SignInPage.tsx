@@ -1,6 +1,5 @@
 import { useEffect, useState } from "preact/hooks";
 import { api, Refusal } from "../../net/api";
-import type { SignIn, SignInLink } from "../../protocol";
 import { SignOnButtons } from "../../sign-on/SignOnButtons";
 import { text } from "../../text/staff";
 import { Field } from "../../ui/Field";
@@ -17,13 +16,13 @@ export function SignInPage({ onDone }: { onDone: () => void }) {
   useEffect(() => {
     if (!token) return;
     history.replaceState(null, "", location.pathname);
-    api("POST", "/session/link", { token } satisfies SignInLink).then(onDone, (error: unknown) =>
+    api("POST", "/session/link", { body: { token } }).then(onDone, (error: unknown) =>
       setLinkRefusal(Refusal.from(error)),
     );
   }, [token, onDone]);
 
   async function submit(value: (name: string) => string) {
-    await api("POST", "/session", { email: value("email"), password: value("password") } satisfies SignIn);
+    await api("POST", "/session", { body: { email: value("email"), password: value("password") } });
     onDone();
   }
 

@@ -1,6 +1,6 @@
 import { useEffect, useState } from "preact/hooks";
 import { api, Refusal } from "../../net/api";
-import type { LinkPurpose, LinkToken, LinkUse } from "../../protocol";
+import type { LinkPurpose } from "../../protocol";
 import { text as admin } from "../../text/admin";
 import { common } from "../../text/common";
 import { text } from "../../text/staff";
@@ -9,6 +9,7 @@ import { Form } from "../../ui/Form";
 import { Heading } from "../../ui/Heading";
 import { Sheet } from "../../ui/Sheet";
 import { Submit } from "../../ui/Submit";
+import { NewPassword } from "./NewPassword";
 import { useHash } from "./useHash";
 
 /** Where an invitation or a password reset link leads. */
@@ -17,13 +18,13 @@ export function WelcomePage() {
   const token = useHash();
   const [purpose, setPurpose] = useState<LinkPurpose | Refusal>();
   useEffect(() => {
-    api<LinkPurpose>("POST", "/welcome/check", { token } satisfies LinkToken).then(setPurpose, (error: unknown) =>
+    api("POST", "/welcome/check", { body: { token } }).then(setPurpose, (error: unknown) =>
       setPurpose(Refusal.from(error)),
     );
   }, [token]);
 
   async function submit(value: (name: string) => string) {
-    await api("POST", "/welcome", { token, name: value("name"), password: value("password") } satisfies LinkUse);
+    await api("POST", "/welcome", { body: { token, name: value("name"), password: value("password") } });
     location.replace("/");
   }
 
@@ -46,13 +47,7 @@ export function WelcomePage() {
           <Form onSubmit={submit}>
             <Field name="email" label={text.email} value={purpose.email} readOnly autocomplete="username" />
             {purpose.new_account && <Field name="name" label={text.setup.yourName} autocomplete="name" />}
-            <Field
-              name="password"
-              type="password"
-              label={text.password}
-              help={text.passwordHelp}
-              autocomplete="new-password"
-            />
+            <NewPassword />
             <Submit large>{words.submit}</Submit>
           </Form>
         </>

@@ -1,7 +1,7 @@
 import { ArrowRightLeft, KeyRound, Trash2 } from "lucide-preact";
 import { useState } from "preact/hooks";
 import { api } from "../../net/api";
-import type { AccountChange, HandOver, OneTimeLink, StaffMember } from "../../protocol";
+import type { StaffMember } from "../../protocol";
 import { text as admin } from "../../text/admin";
 import { dateTime } from "../../text/format";
 import { text } from "../../text/staff";
@@ -22,7 +22,6 @@ interface Props {
 
 export function AccountDialog({ account, staff, onChange, onClose }: Props) {
   const words = admin.staff;
-  const path = `/accounts/${account.id}`;
   const [role, setRole] = useState(account.role);
   const [step, setStep] = useState<"reset" | "handOver" | "remove">();
   const back = () => setStep(undefined);
@@ -32,17 +31,17 @@ export function AccountDialog({ account, staff, onChange, onClose }: Props) {
 
   function save(value: (name: string) => string) {
     const change = { name: value("name"), email: value("email"), role, disabled: Boolean(value("disabled")) };
-    return api("PATCH", path, change satisfies AccountChange).then(onChange);
+    return api("PATCH", "/accounts/{id}", { id: account.id, body: change }).then(onChange);
   }
 
   async function reset() {
-    const link = await api<OneTimeLink>("POST", `${path}/reset-link`);
+    const link = await api("POST", "/accounts/{id}/reset-link", { id: account.id });
     return { label: words.link, value: link.url, note: words.resetBody(account.email, dateTime(link.expires_at)) };
   }
 
   const handOver = (value: (name: string) => string) =>
-    api("POST", `${path}/hand-over`, { to: value("to") } satisfies HandOver).then(onChange);
-  const remove = () => api("DELETE", path).then(onChange);
+    api("POST", "/accounts/{id}/hand-over", { id: account.id, body: { to: value("to") } }).then(onChange);
+  const remove = () => api("DELETE", "/accounts/{id}", { id: account.id }).then(onChange);
 
   return (
     <>

@@ -2,12 +2,12 @@ import { ChevronLeft, ChevronRight, ScrollText } from "lucide-preact";
 import { useLocation } from "preact-iso/router";
 import { useState } from "preact/hooks";
 import { useResource } from "../../net/useResource";
-import type { AuditPage as Entries, SchoolClass, StaffMember } from "../../protocol";
 import { text as admin } from "../../text/admin";
 import { text } from "../../text/staff";
 import { Button } from "../../ui/Button";
 import { Empty } from "../../ui/Empty";
 import { Field } from "../../ui/Field";
+import { keysOf } from "../../ui/keysOf";
 import { Loaded } from "../../ui/Loaded";
 import { Notice } from "../../ui/Notice";
 import { Select } from "../../ui/Select";
@@ -17,26 +17,25 @@ import { Private } from "../Private";
 import { AuditRow } from "./AuditRow";
 
 /** The start of the reader's own day, or of a later one. */
-function midnight(date: string, daysLater = 0): string {
+function midnight(date: string, daysLater = 0) {
   const time = new Date(`${date}T00:00`);
   time.setDate(time.getDate() + daysLater);
-  return Number.isNaN(time.getTime()) ? "" : time.toISOString();
+  return Number.isNaN(time.getTime()) ? undefined : time.toISOString();
 }
 
 export function AuditPage() {
   const words = admin.audit;
   const title = text.nav.admin.audit;
-  const student = useLocation().query.student ?? "";
+  const student = useLocation().query.student || undefined;
   const [filter, setFilter] = useState({ account: "", class: "", kind: "", from: "", until: "" });
   // Where each page after the first began.
   const [trail, setTrail] = useState<number[]>([]);
   const times = { from: midnight(filter.from), until: midnight(filter.until, 1) };
-  const parameters = Object.entries({ ...filter, ...times, student, before: String(trail.at(-1) ?? "") });
-  const log = useResource<Entries>(
-    `/school/audit?${new URLSearchParams(parameters.filter(([, it]) => it)).toString()}`,
-  );
-  const staff = useResource<StaffMember[]>("/school/staff").data ?? [];
-  const classes = useResource<SchoolClass[]>("/school/classes").data ?? [];
+  const about = { account: filter.account || undefined, class: filter.class || undefined, student };
+  const kind = keysOf(words.kinds).find((kind) => kind === filter.kind);
+  const log = useResource("/school/audit", { query: { ...about, ...times, kind, before: trail.at(-1) } });
+  const staff = useResource("/school/staff").data ?? [];
+  const classes = useResource("/school/classes").data ?? [];
   const kinds = Object.entries(words.kinds).map(([id, name]) => ({ id, name }));
   const next = log.data?.next;
 

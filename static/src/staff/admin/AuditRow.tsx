@@ -1,7 +1,7 @@
 import { Ban } from "lucide-preact";
 import type { AuditEntry } from "../../protocol";
 import { text } from "../../text/admin";
-import { deeds } from "../../text/audit";
+import { auditLabels } from "../../text/audit";
 import { dateTime } from "../../text/format";
 import { Badge } from "../../ui/Badge";
 
@@ -17,7 +17,7 @@ export function AuditRow({ entry }: { entry: AuditEntry }) {
         {entry.token_name && <p class="small muted">{words.byToken(entry.token_name)}</p>}
       </td>
       <th scope="row">
-        {deeds[request] ?? <code>{request}</code>}{" "}
+        {auditLabels[request] ?? <code>{request}</code>}{" "}
         {entry.status >= 400 && (
           <Badge tone="red" icon={Ban}>
             {entry.status >= 500 ? words.failed : words.refused}

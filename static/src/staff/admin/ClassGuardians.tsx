@@ -1,5 +1,5 @@
 import { useResource } from "../../net/useResource";
-import type { ClassId, FoundStudent } from "../../protocol";
+import type { ClassId } from "../../protocol";
 import { text } from "../../text/roster";
 import { InfoDialog } from "../../ui/InfoDialog";
 import { Loaded } from "../../ui/Loaded";
@@ -8,7 +8,7 @@ import { Private } from "../Private";
 import { GuardiansDialog } from "../roster/GuardiansDialog";
 
 export function ClassGuardians({ classId, onClose }: { classId: ClassId; onClose: () => void }) {
-  const students = useResource<FoundStudent[]>(`/school/students?class=${classId}`);
+  const students = useResource("/school/students", { query: { class: classId } });
   if (students.data && !presenting.value) {
     return <GuardiansDialog classId={classId} students={students.data} onClose={onClose} />;
   }

@@ -1,7 +1,7 @@
 import { useState } from "preact/hooks";
 import { api } from "../../net/api";
 import { useResource } from "../../net/useResource";
-import type { ConsentChange, ConsentPolicy } from "../../protocol";
+import type { ConsentChange } from "../../protocol";
 import { text as admin } from "../../text/admin";
 import { dateTime } from "../../text/format";
 import { text } from "../../text/staff";
@@ -16,12 +16,12 @@ import { SavedMark } from "../SavedMark";
 
 export function ConsentPage() {
   const words = admin.consent;
-  const policy = useResource<ConsentPolicy>("/school/consent");
+  const policy = useResource("/school/consent");
   const [saved, setSaved] = useState(false);
 
   async function save(value: (name: string) => string) {
     const change: ConsentChange = { text: value("text"), requires_guardian: Boolean(value("requires_guardian")) };
-    await api("PATCH", "/school/consent", change);
+    await api("PATCH", "/school/consent", { body: change });
     setSaved(true);
     policy.reload();
   }

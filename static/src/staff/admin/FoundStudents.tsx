@@ -1,23 +1,22 @@
 import { SearchX } from "lucide-preact";
+import { address } from "../../net/routes";
 import { useResource } from "../../net/useResource";
-import type { FoundStudent } from "../../protocol";
 import { text as admin } from "../../text/admin";
 import { dateTime } from "../../text/format";
 import { text as roster } from "../../text/roster";
+import { DialogButton } from "../../ui/DialogButton";
 import { Empty } from "../../ui/Empty";
 import { Loaded } from "../../ui/Loaded";
 import { Table } from "../../ui/Table";
 import { EraseDialog } from "../roster/EraseDialog";
-import { RowAction } from "../RowAction";
 
 const MOST_FOUND = 100;
 
 export function FoundStudents({ search }: { search: string }) {
   const words = admin.students;
-  const found = useResource<FoundStudent[]>(`/school/students?q=${encodeURIComponent(search)}`);
-  if (found.data?.length === 0) return <Empty icon={SearchX} title={words.noneTitle} body={words.noneBody} />;
+  const found = useResource("/school/students", { query: { q: search } });
   return (
-    <Loaded from={found}>
+    <Loaded from={found} empty={<Empty icon={SearchX} title={words.noneTitle} body={words.noneBody} />}>
       {(list) => (
         <>
           {list.length === MOST_FOUND && <p class="small muted">{words.many}</p>}
@@ -36,7 +35,7 @@ export function FoundStudents({ search }: { search: string }) {
                 <td class="row-actions">
                   <a
                     class="link small"
-                    href={`/api/school/students/${id}/export`}
+                    href={address("/school/students/{id}/export", { id })}
                     download
                     aria-label={words.exportNamed(name)}
                   >
@@ -45,16 +44,16 @@ export function FoundStudents({ search }: { search: string }) {
                   <a class="link small" href={`/school/audit?student=${id}`} aria-label={words.logNamed(name)}>
                     {words.log}
                   </a>
-                  <RowAction label={roster.student.erase} name={words.eraseNamed(name)}>
+                  <DialogButton look="link" label={roster.student.erase} aria-label={words.eraseNamed(name)}>
                     {(close) => (
                       <EraseDialog
-                        path={`/school/students/${id}`}
-                        name={name}
+                        route="/school/students/{id}"
+                        student={{ id, name }}
                         onErased={found.reload}
                         onClose={close}
                       />
                     )}
-                  </RowAction>
+                  </DialogButton>
                 </td>
               </tr>
             ))}

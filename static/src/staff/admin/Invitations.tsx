@@ -3,9 +3,8 @@ import type { StaffInvitation } from "../../protocol";
 import { text as admin } from "../../text/admin";
 import { dateTime } from "../../text/format";
 import { text } from "../../text/staff";
-import { FormDialog } from "../../ui/FormDialog";
+import { RemoveButton } from "../../ui/FormButton";
 import { Table } from "../../ui/Table";
-import { RowAction } from "../RowAction";
 
 export function Invitations({ list, onChange }: { list: StaffInvitation[]; onChange: () => void }) {
   const words = admin.staff;
@@ -19,19 +18,14 @@ export function Invitations({ list, onChange }: { list: StaffInvitation[]; onCha
             <td>{text.teachers.roles[role].title}</td>
             <td class="muted">{dateTime(expires_at)}</td>
             <td class="row-actions">
-              <RowAction label={words.withdraw} name={words.withdrawNamed(email)}>
-                {(close) => (
-                  <FormDialog
-                    title={words.withdrawTitle}
-                    action={words.withdraw}
-                    danger
-                    onSubmit={() => api("DELETE", `/school/invitations/${id}`).then(onChange)}
-                    onClose={close}
-                  >
-                    <p>{words.withdrawBody(email)}</p>
-                  </FormDialog>
-                )}
-              </RowAction>
+              <RemoveButton
+                look="link"
+                label={words.withdraw}
+                aria-label={words.withdrawNamed(email)}
+                title={words.withdrawTitle}
+                onSubmit={() => api("DELETE", "/school/invitations/{id}", { id }).then(onChange)}
+                warning={words.withdrawBody(email)}
+              />
             </td>
           </tr>
         ))}

@@ -1,6 +1,6 @@
 import { useState } from "preact/hooks";
 import { api } from "../../net/api";
-import type { NewStaffInvitation, OneTimeLink, Role } from "../../protocol";
+import type { Role } from "../../protocol";
 import { text as admin } from "../../text/admin";
 import { dateTime } from "../../text/format";
 import { text } from "../../text/staff";
@@ -14,7 +14,7 @@ export function InviteDialog({ onInvited, onClose }: { onInvited: () => void; on
 
   async function invite(value: (name: string) => string) {
     const email = value("email");
-    const link = await api<OneTimeLink>("POST", "/school/invitations", { email, role } satisfies NewStaffInvitation);
+    const link = await api("POST", "/school/invitations", { body: { email, role } });
     onInvited();
     return { label: words.link, value: link.url, note: words.inviteBody(email, dateTime(link.expires_at)) };
   }

@@ -5,6 +5,7 @@ import { text } from "../../text/staff";
 import { Choices } from "../../ui/Choices";
 import { Field } from "../../ui/Field";
 import { FormDialog } from "../../ui/FormDialog";
+import { NewPassword } from "../access/NewPassword";
 
 export function NewTeacherDialog({ onAdded, onClose }: { onAdded: () => void; onClose: () => void }) {
   const words = text.teachers;
@@ -12,7 +13,7 @@ export function NewTeacherDialog({ onAdded, onClose }: { onAdded: () => void; on
 
   async function add(value: (name: string) => string) {
     const account: NewAccount = { name: value("name"), email: value("email"), password: value("password"), role };
-    await api("POST", "/accounts", account);
+    await api("POST", "/accounts", { body: account });
     onAdded();
   }
 
@@ -20,13 +21,7 @@ export function NewTeacherDialog({ onAdded, onClose }: { onAdded: () => void; on
     <FormDialog title={words.add} action={words.addAction} onSubmit={add} onClose={onClose}>
       <Field name="name" label={text.name} autocomplete="off" />
       <Field name="email" type="email" label={text.email} autocomplete="off" />
-      <Field
-        name="password"
-        type="password"
-        label={words.firstPassword}
-        help={words.firstPasswordHelp}
-        autocomplete="new-password"
-      />
+      <NewPassword label={words.firstPassword} help={words.firstPasswordHelp} />
       <Choices legend={words.role} name="role" options={words.roles} value={role} onChange={setRole} />
     </FormDialog>
   );

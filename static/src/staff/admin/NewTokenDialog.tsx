@@ -1,7 +1,7 @@
 import { useState } from "preact/hooks";
 import { api } from "../../net/api";
 import { useResource } from "../../net/useResource";
-import type { IssuedApiToken, NewApiToken, SchoolClass, TokenScope } from "../../protocol";
+import type { TokenScope } from "../../protocol";
 import { text as admin } from "../../text/admin";
 import { text } from "../../text/staff";
 import { CheckList } from "../../ui/CheckList";
@@ -14,19 +14,21 @@ import { SecretDialog } from "./SecretDialog";
 export function NewTokenDialog({ onMade, onClose }: { onMade: () => void; onClose: () => void }) {
   const words = admin.tokens;
   const isAdmin = useSession().account.role === "admin";
-  const classes = useResource<Pick<SchoolClass, "id" | "name">[]>(isAdmin ? "/school/classes" : "/classes");
+  const classes = useResource(isAdmin ? "/school/classes" : "/classes");
   const [scope, setScope] = useState<TokenScope>("read");
   const [chosen, setChosen] = useState<ReadonlySet<string>>(new Set());
   const { read, teacher, tutor } = words.scopes;
   const scopes = (isAdmin ? words.scopes : { read, teacher, tutor }) as typeof words.scopes;
 
   async function make(value: (name: string) => string) {
-    const { secret } = await api<IssuedApiToken>("POST", "/tokens", {
-      name: value("name"),
-      scope,
-      classes: scope === "tutor" ? [...chosen] : undefined,
-      days: value("days") ? Number(value("days")) : undefined,
-    } satisfies NewApiToken);
+    const { secret } = await api("POST", "/tokens", {
+      body: {
+        name: value("name"),
+        scope,
+        classes: scope === "tutor" ? [...chosen] : undefined,
+        days: value("days") ? Number(value("days")) : undefined,
+      },
+    });
     onMade();
     return { label: words.token, value: secret, note: words.once };
   }

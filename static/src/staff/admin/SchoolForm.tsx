@@ -1,6 +1,5 @@
 import { useState } from "preact/hooks";
 import { api } from "../../net/api";
-import type { SchoolChange } from "../../protocol";
 import { text } from "../../text/staff";
 import { Choices } from "../../ui/Choices";
 import { Field } from "../../ui/Field";
@@ -27,11 +26,7 @@ export function SchoolForm() {
   }
 
   async function save() {
-    await api("PATCH", "/school", {
-      name: draft.name,
-      retention_days: Number(draft.days),
-      mode: draft.mode,
-    } satisfies SchoolChange);
+    await api("PATCH", "/school", { body: { name: draft.name, retention_days: Number(draft.days), mode: draft.mode } });
     setSaved(true);
     refresh();
   }

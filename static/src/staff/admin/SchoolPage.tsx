@@ -16,7 +16,7 @@ export function SchoolPage() {
       </section>
       <section class="card stack">
         <h2>{settingsText.title.school}</h2>
-        <Settings key={school.mode} scope="school" path="/school/settings" />
+        <Settings key={school.mode} scope="school" />
       </section>
     </div>
   );

@@ -1,6 +1,5 @@
 import { Ban, Plus, Send } from "lucide-preact";
 import { useResource } from "../../net/useResource";
-import type { StaffInvitation, StaffMember } from "../../protocol";
 import { text as admin } from "../../text/admin";
 import { dateTime } from "../../text/format";
 import { text } from "../../text/staff";
@@ -9,7 +8,6 @@ import { DialogButton } from "../../ui/DialogButton";
 import { Loaded } from "../../ui/Loaded";
 import { Table } from "../../ui/Table";
 import { PageHeader } from "../PageHeader";
-import { RowAction } from "../RowAction";
 import { useSession } from "../session";
 import { AccountDialog } from "./AccountDialog";
 import { Invitations } from "./Invitations";
@@ -19,8 +17,8 @@ import { NewTeacherDialog } from "./NewTeacherDialog";
 export function TeachersPage() {
   const words = { ...admin.staff, ...text.teachers };
   const { refresh } = useSession();
-  const staff = useResource<StaffMember[]>("/school/staff");
-  const invitations = useResource<StaffInvitation[]>("/school/invitations");
+  const staff = useResource("/school/staff");
+  const invitations = useResource("/school/invitations");
 
   function changed() {
     staff.reload();
@@ -60,9 +58,9 @@ export function TeachersPage() {
                 <td>{account.classes}</td>
                 <td class="muted">{account.signed_in_at ? dateTime(account.signed_in_at) : admin.never}</td>
                 <td class="row-actions">
-                  <RowAction label={admin.edit} name={admin.editNamed(account.name)}>
+                  <DialogButton look="link" label={admin.edit} aria-label={admin.editNamed(account.name)}>
                     {(close) => <AccountDialog account={account} staff={list} onChange={changed} onClose={close} />}
-                  </RowAction>
+                  </DialogButton>
                 </td>
               </tr>
             ))}

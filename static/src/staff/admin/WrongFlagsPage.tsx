@@ -26,24 +26,20 @@ const row = (label: string, kinds: WrongFlags[]) => {
 export function WrongFlagsPage() {
   const words = admin.wrongFlags;
   const title = text.nav.admin.wrongFlags;
-  const flags = useResource<WrongFlags[]>("/school/wrong-flags");
+  const flags = useResource("/school/wrong-flags");
   return (
     <div class="page narrow stack loose">
       <PageHeader title={title} lead={words.lead(useSession().school.retention_days)} />
-      <Loaded from={flags}>
-        {(kinds) =>
-          kinds.length === 0 ? (
-            <Empty icon={Flag} title={words.emptyTitle} body={words.emptyBody} />
-          ) : (
-            <>
-              <Table label={title} columns={[words.flag, words.raised, words.wrong, words.share]}>
-                {kinds.map((it) => row(it.cause ? common.cause[it.cause] : common.flag[it.kind], [it]))}
-                {kinds.length > 1 && row(words.all, kinds)}
-              </Table>
-              <p class="small muted">{words.note}</p>
-            </>
-          )
-        }
+      <Loaded from={flags} empty={<Empty icon={Flag} title={words.emptyTitle} body={words.emptyBody} />}>
+        {(kinds) => (
+          <>
+            <Table label={title} columns={[words.flag, words.raised, words.wrong, words.share]}>
+              {kinds.map((it) => row(it.cause ? common.cause[it.cause] : common.flag[it.kind], [it]))}
+              {kinds.length > 1 && row(words.all, kinds)}
+            </Table>
+            <p class="small muted">{words.note}</p>
+          </>
+        )}
       </Loaded>
     </div>
   );

@@ -1,14 +1,12 @@
-import { Pencil, Trash2 } from "lucide-preact";
+import { Pencil } from "lucide-preact";
 import { useLocation } from "preact-iso/router";
 import { useState } from "preact/hooks";
 import { api } from "../../net/api";
 import { useResource } from "../../net/useResource";
-import type { Class, ClassName, Trends } from "../../protocol";
 import { text as roster } from "../../text/roster";
 import { text } from "../../text/staff";
-import { DialogButton } from "../../ui/DialogButton";
 import { Field } from "../../ui/Field";
-import { FormDialog } from "../../ui/FormDialog";
+import { FormButton, RemoveButton } from "../../ui/FormButton";
 import { Loaded } from "../../ui/Loaded";
 import { NotFoundPage } from "../NotFoundPage";
 import { PageHeader } from "../PageHeader";
@@ -28,8 +26,8 @@ export function ClassPage({ id }: { id: string }) {
   const path = `/classes/${encodeURIComponent(id)}`;
   const { route, query } = useLocation();
   const showsStudents = query.tab === "students";
-  const resource = useResource<Class>(path);
-  const trends = useResource<Trends>(`${path}/trends`);
+  const resource = useResource("/classes/{id}", { id });
+  const trends = useResource("/classes/{id}/trends", { id });
   const [syncs, setSyncs] = useState(0);
 
   function showSynced() {
@@ -38,12 +36,12 @@ export function ClassPage({ id }: { id: string }) {
   }
 
   async function rename(value: (name: string) => string) {
-    await api("PATCH", path, { name: value("name") } satisfies ClassName);
+    await api("PATCH", "/classes/{id}", { id, body: { name: value("name") } });
     resource.reload();
   }
 
   async function remove() {
-    await api("DELETE", path);
+    await api("DELETE", "/classes/{id}", { id });
     route("/", true);
   }
 
@@ -58,14 +56,10 @@ export function ClassPage({ id }: { id: string }) {
               lead={text.students(group.students)}
               back={{ href: "/", label: text.nav.classes }}
             >
-              <DialogButton icon={Pencil} label={words.rename}>
-                {(close) => (
-                  <FormDialog title={words.rename} action={text.save} onSubmit={rename} onClose={close}>
-                    <Field name="name" label={words.className} defaultValue={group.name} autocomplete="off" />
-                  </FormDialog>
-                )}
-              </DialogButton>
-              <SettingsButton scope="class" path={`${path}/settings`} />
+              <FormButton icon={Pencil} label={words.rename} action={text.save} onSubmit={rename}>
+                <Field name="name" label={words.className} defaultValue={group.name} autocomplete="off" />
+              </FormButton>
+              <SettingsButton scope="class" id={id} />
               <StartButton group={group} />
             </PageHeader>
             <div class="with-side">
@@ -85,7 +79,7 @@ export function ClassPage({ id }: { id: string }) {
                 ) : (
                   <>
                     {trends.data && <ClassTrend lessons={trends.data.lessons} />}
-                    <LessonList key={path} path={`${path}/lessons`} />
+                    <LessonList key={id} classId={id} />
                     <ClassProblems id={group.id} onRosterChange={resource.reload} />
                   </>
                 )}
@@ -95,25 +89,18 @@ export function ClassPage({ id }: { id: string }) {
                 <div class="card">
                   <Invite group={group} onRenewed={resource.reload} />
                 </div>
-                <CourseCard path={path} onSynced={showSynced} />
+                <CourseCard classId={id} onSynced={showSynced} />
                 <h2>{roster.teachers.title}</h2>
                 <div class="card">
                   <Teachers classId={group.id} onChange={(left) => left && route("/", true)} />
                 </div>
                 <div>
-                  <DialogButton look="quiet" icon={Trash2} label={words.remove}>
-                    {(close) => (
-                      <FormDialog
-                        title={words.removeTitle}
-                        action={words.remove}
-                        danger
-                        onSubmit={remove}
-                        onClose={close}
-                      >
-                        <p>{words.removeBody(group.name)}</p>
-                      </FormDialog>
-                    )}
-                  </DialogButton>
+                  <RemoveButton
+                    label={words.remove}
+                    title={words.removeTitle}
+                    onSubmit={remove}
+                    warning={words.removeBody(group.name)}
+                  />
                 </div>
               </div>
             </div>

@@ -2,12 +2,10 @@ import { Plus, Users } from "lucide-preact";
 import { useLocation } from "preact-iso/router";
 import { api } from "../../net/api";
 import { useResource } from "../../net/useResource";
-import type { Class, ClassName } from "../../protocol";
 import { text } from "../../text/staff";
-import { DialogButton } from "../../ui/DialogButton";
 import { Empty } from "../../ui/Empty";
 import { Field } from "../../ui/Field";
-import { FormDialog } from "../../ui/FormDialog";
+import { FormButton } from "../../ui/FormButton";
 import { Loaded } from "../../ui/Loaded";
 import { PageHeader } from "../PageHeader";
 import { useSession } from "../session";
@@ -16,21 +14,17 @@ import { ClassCard } from "./ClassCard";
 export function ClassesPage() {
   const words = text.classes;
   const { route } = useLocation();
-  const classes = useResource<Class[]>("/classes");
+  const classes = useResource("/classes");
 
   async function create(value: (name: string) => string) {
-    const created = await api<Class>("POST", "/classes", { name: value("name") } satisfies ClassName);
+    const created = await api("POST", "/classes", { body: { name: value("name") } });
     route(`/classes/${created.id}`);
   }
 
   const newClass = (
-    <DialogButton look="primary" icon={Plus} label={words.create}>
-      {(close) => (
-        <FormDialog title={words.create} action={words.createAction} onSubmit={create} onClose={close}>
-          <Field name="name" label={words.className} placeholder={words.example} autocomplete="off" />
-        </FormDialog>
-      )}
-    </DialogButton>
+    <FormButton look="primary" icon={Plus} label={words.create} action={words.createAction} onSubmit={create}>
+      <Field name="name" label={words.className} placeholder={words.example} autocomplete="off" />
+    </FormButton>
   );
   return (
     <div class="page stack loose">

@@ -5,7 +5,7 @@ import { joinCode } from "../../text/format";
 import { text as roster } from "../../text/roster";
 import { text } from "../../text/staff";
 import { DialogButton } from "../../ui/DialogButton";
-import { FormDialog } from "../../ui/FormDialog";
+import { FormButton } from "../../ui/FormButton";
 import { InfoDialog } from "../../ui/InfoDialog";
 import { QrCode } from "../../ui/QrCode";
 import { CopyButton } from "./CopyButton";
@@ -22,7 +22,7 @@ export function Invite({ group, onRenewed }: { group: Class; onRenewed?: () => v
       <p class="join-code">{joinCode(group.join_code)}</p>
     </div>
   );
-  const renew = () => api("POST", `/classes/${group.id}/code`).then(onRenewed);
+  const renew = () => api("POST", "/classes/{id}/code", { id: group.id }).then(onRenewed);
   return (
     <div class="invite stack">
       <div class="row spread">
@@ -52,13 +52,9 @@ export function Invite({ group, onRenewed }: { group: Class; onRenewed?: () => v
           )}
         </DialogButton>
         {onRenewed && (
-          <DialogButton icon={RefreshCw} label={words.renew}>
-            {(close) => (
-              <FormDialog title={words.renewTitle} action={words.renew} onSubmit={renew} onClose={close}>
-                <p>{words.renewBody}</p>
-              </FormDialog>
-            )}
-          </DialogButton>
+          <FormButton icon={RefreshCw} label={words.renew} title={words.renewTitle} onSubmit={renew}>
+            <p>{words.renewBody}</p>
+          </FormButton>
         )}
       </div>
       {LOOPBACK.test(url.hostname) && <p class="small muted">{words.local}</p>}

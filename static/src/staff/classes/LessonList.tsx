@@ -2,37 +2,34 @@ import { CalendarClock, Radio } from "lucide-preact";
 import { useState } from "preact/hooks";
 import { api } from "../../net/api";
 import { useResource } from "../../net/useResource";
-import type { Lesson } from "../../protocol";
+import type { ClassId, Lesson } from "../../protocol";
 import { MEASURES } from "../../readings/describe";
 import { dateTime, duration } from "../../text/format";
 import { text } from "../../text/staff";
+import { ActionButton } from "../../ui/ActionButton";
 import { Badge } from "../../ui/Badge";
 import { Empty } from "../../ui/Empty";
-import { Form } from "../../ui/Form";
 import { Loaded } from "../../ui/Loaded";
-import { Submit } from "../../ui/Submit";
 import { Table } from "../../ui/Table";
 import { mayShow } from "../presenting";
 import { useSession } from "../session";
 
 const PAGE_LENGTH = 50;
 
-export function LessonList({ path }: { path: string }) {
+export function LessonList({ classId: id }: { classId: ClassId }) {
   const words = text.classes;
   const measure = MEASURES[useSession().school.mode];
-  const newest = useResource<Lesson[]>(path);
+  const newest = useResource("/classes/{id}/lessons", { id });
   const [older, setOlder] = useState<Lesson[][]>([]);
   const lastPage = older.at(-1) ?? newest.data;
   const oldest = lastPage?.[PAGE_LENGTH - 1];
 
   async function loadBefore({ started_at }: Lesson) {
-    setOlder([...older, await api<Lesson[]>("GET", `${path}?before=${encodeURIComponent(started_at)}`)]);
+    setOlder([...older, await api("GET", "/classes/{id}/lessons", { id, query: { before: started_at } })]);
   }
 
-  if (newest.data?.length === 0)
-    return <Empty icon={CalendarClock} title={words.noLesson} body={words.lessonsEmptyBody} />;
   return (
-    <Loaded from={newest}>
+    <Loaded from={newest} empty={<Empty icon={CalendarClock} title={words.noLesson} body={words.lessonsEmptyBody} />}>
       {(first) => (
         <>
           <Table label={words.lessons} columns={[words.lesson, words.length, measure.name, words.covers]}>
@@ -56,11 +53,7 @@ export function LessonList({ path }: { path: string }) {
               </tr>
             ))}
           </Table>
-          {oldest && (
-            <Form onSubmit={() => loadBefore(oldest)}>
-              <Submit look={undefined}>{words.older}</Submit>
-            </Form>
-          )}
+          {oldest && <ActionButton run={() => loadBefore(oldest)}>{words.older}</ActionButton>}
         </>
       )}
     </Loaded>

@@ -1,16 +1,15 @@
 import { Play } from "lucide-preact";
 import { useLocation } from "preact-iso/router";
 import { api } from "../../net/api";
-import type { Class, Lesson, NewLesson } from "../../protocol";
+import type { Class } from "../../protocol";
 import { text } from "../../text/staff";
-import { Form } from "../../ui/Form";
-import { Submit } from "../../ui/Submit";
+import { ActionButton } from "../../ui/ActionButton";
 
 export function StartButton({ group }: { group: Class }) {
   const { route } = useLocation();
 
   async function start() {
-    const lesson = await api<Lesson>("POST", `/classes/${group.id}/lessons`, {} satisfies NewLesson);
+    const lesson = await api("POST", "/classes/{id}/lessons", { id: group.id, body: {} });
     route(`/lessons/${lesson.id}`);
   }
 
@@ -19,8 +18,8 @@ export function StartButton({ group }: { group: Class }) {
       {text.classes.open}
     </a>
   ) : (
-    <Form onSubmit={start}>
-      <Submit icon={Play}>{text.classes.start}</Submit>
-    </Form>
+    <ActionButton look="primary" icon={Play} run={start}>
+      {text.classes.start}
+    </ActionButton>
   );
 }

@@ -1,15 +1,13 @@
 import { UserPlus } from "lucide-preact";
 import { api } from "../../net/api";
 import { useResource } from "../../net/useResource";
-import type { ClassId, Colleague, NewCoTeacher } from "../../protocol";
+import type { ClassId } from "../../protocol";
 import { text } from "../../text/roster";
 import { text as staff } from "../../text/staff";
 import { Badge } from "../../ui/Badge";
-import { DialogButton } from "../../ui/DialogButton";
 import { Field } from "../../ui/Field";
-import { FormDialog } from "../../ui/FormDialog";
+import { FormButton, RemoveButton } from "../../ui/FormButton";
 import { Loaded } from "../../ui/Loaded";
-import { RowAction } from "../RowAction";
 import { useSession } from "../session";
 
 interface Props {
@@ -21,8 +19,7 @@ interface Props {
 export function Teachers({ classId, onChange }: Props) {
   const words = text.teachers;
   const me = useSession().account.id;
-  const path = `/classes/${classId}/teachers`;
-  const teachers = useResource<Colleague[]>(path);
+  const teachers = useResource("/classes/{id}/teachers", { id: classId });
 
   async function change(request: Promise<undefined>, left = false) {
     await request;
@@ -31,7 +28,7 @@ export function Teachers({ classId, onChange }: Props) {
   }
 
   const add = (value: (name: string) => string) =>
-    change(api("POST", path, { email: value("email") } satisfies NewCoTeacher));
+    change(api("POST", "/classes/{id}/teachers", { id: classId, body: { email: value("email") } }));
 
   return (
     <Loaded from={teachers}>
@@ -43,31 +40,24 @@ export function Teachers({ classId, onChange }: Props) {
                 <bdi class="truncate">{name}</bdi>
                 {id === me && <Badge>{words.you}</Badge>}
                 {list.length > 1 && (
-                  <RowAction label={words.remove} name={words.removeNamed(name)}>
-                    {(close) => (
-                      <FormDialog
-                        title={words.removeTitle}
-                        action={words.remove}
-                        danger
-                        onSubmit={() => change(api("DELETE", `${path}/${id}`), id === me)}
-                        onClose={close}
-                      >
-                        <p>{words.removeBody(name)}</p>
-                      </FormDialog>
-                    )}
-                  </RowAction>
+                  <RemoveButton
+                    look="link"
+                    label={words.remove}
+                    aria-label={words.removeNamed(name)}
+                    title={words.removeTitle}
+                    onSubmit={() =>
+                      change(api("DELETE", "/classes/{id}/teachers/{account}", { id: classId, account: id }), id === me)
+                    }
+                    warning={words.removeBody(name)}
+                  />
                 )}
               </li>
             ))}
           </ul>
           <div>
-            <DialogButton icon={UserPlus} label={words.add}>
-              {(close) => (
-                <FormDialog title={words.add} action={words.addAction} onSubmit={add} onClose={close}>
-                  <Field name="email" type="email" label={staff.email} help={words.addHelp} autocomplete="off" />
-                </FormDialog>
-              )}
-            </DialogButton>
+            <FormButton icon={UserPlus} label={words.add} action={words.addAction} onSubmit={add}>
+              <Field name="email" type="email" label={staff.email} help={words.addHelp} autocomplete="off" />
+            </FormButton>
           </div>
         </div>
       )}

@@ -1,6 +1,7 @@
-import type { Presence, ResolvedSettings, Status } from "../../protocol";
+import type { ResolvedSettings, Status } from "../../protocol";
 import { MEASURES } from "../../readings/describe";
 import { lessonText } from "../../text/lesson";
+import { keysOf } from "../../ui/keysOf";
 import { mayShow, presenting } from "../presenting";
 import type { Board } from "./board";
 
@@ -22,7 +23,7 @@ function classFigure(board: Board, settings: ResolvedSettings, statuses: Status[
 
 export function ClassFigures({ board, settings }: { board: Board; settings: ResolvedSettings }) {
   const measure = MEASURES[settings.mode];
-  const statuses = board.seats.value.map((seat) => seat.tile.value.status);
+  const statuses = board.students.value.map((student) => student.tile.value.status);
   const { mean, covered } = classFigure(board, settings, statuses);
   return (
     <div class="class-figures">
@@ -33,7 +34,7 @@ export function ClassFigures({ board, settings }: { board: Board; settings: Reso
       </div>
       {!presenting.value && (
         <dl class="small">
-          {(Object.keys(lessonText.live.presence) as Presence[]).map((presence) => (
+          {keysOf(lessonText.live.presence).map((presence) => (
             <div key={presence}>
               <dt class="muted">{lessonText.live.presence[presence]}</dt>
               <dd>{statuses.filter((status) => status.presence === presence).length}</dd>

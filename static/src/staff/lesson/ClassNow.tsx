@@ -1,6 +1,6 @@
 import { useComputed } from "@preact/signals";
 import { useResource } from "../../net/useResource";
-import type { Marker, ResolvedSettings } from "../../protocol";
+import type { ResolvedSettings } from "../../protocol";
 import { decimal } from "../../text/format";
 import { lessonText } from "../../text/lesson";
 import type { Board } from "./board";
@@ -12,7 +12,7 @@ const FULL_FPS = 4;
 
 export function ClassNow({ board, settings }: { board: Board; settings: ResolvedSettings }) {
   const fps = useComputed(() => board.health.value?.fps ?? FULL_FPS).value;
-  const markers = useResource<Marker[]>(`/lessons/${board.lesson}/markers`, undefined, board.changes.markers.value);
+  const markers = useResource("/lessons/{id}/markers", { id: board.lesson, version: board.changes.markers.value });
   return (
     <section class="card class-now" aria-label={lessonText.live.classNow}>
       <ClassFigures board={board} settings={settings} />

@@ -3,14 +3,14 @@ import { CircleStop, Radio, UserPlus, WifiOff } from "lucide-preact";
 import { useLocation } from "preact-iso/router";
 import { api } from "../../net/api";
 import { useResource } from "../../net/useResource";
-import type { Class, Lesson } from "../../protocol";
+import type { Lesson } from "../../protocol";
 import { common } from "../../text/common";
 import { duration } from "../../text/format";
 import { lessonText } from "../../text/lesson";
 import { text } from "../../text/staff";
 import { Badge } from "../../ui/Badge";
 import { DialogButton } from "../../ui/DialogButton";
-import { FormDialog } from "../../ui/FormDialog";
+import { FormButton } from "../../ui/FormButton";
 import { Heading } from "../../ui/Heading";
 import { InfoDialog } from "../../ui/InfoDialog";
 import { Loaded } from "../../ui/Loaded";
@@ -32,14 +32,14 @@ export function Dashboard({ lesson, onChange }: { lesson: Lesson; onChange: () =
   const board = useBoard(lesson.id, onChange);
   const stale = board.stale.value;
   const small = useLocation().query.view === "small";
-  const group = useResource<Class>(`/classes/${lesson.class_id}`);
+  const group = useResource("/classes/{id}", { id: lesson.class_id });
   const running = useComputed(() => words.running(duration(board.nowMs.value)));
   const settings = board.settings.value;
   const invite = <Loaded from={group}>{(loaded) => <Invite group={loaded} />}</Loaded>;
   const problems = <LiveProblems lesson={lesson.id} changes={board.changes.problems} activity={settings?.activity} />;
 
   async function end() {
-    await api("POST", `/lessons/${lesson.id}/end`);
+    await api("POST", "/lessons/{id}/end", { id: lesson.id });
     onChange();
   }
 
@@ -77,16 +77,12 @@ export function Dashboard({ lesson, onChange }: { lesson: Lesson; onChange: () =
             </InfoDialog>
           )}
         </DialogButton>
-        <SettingsButton scope="lesson" path={`/lessons/${lesson.id}/settings`} />
+        <SettingsButton scope="lesson" id={lesson.id} />
         <SmallViewButton board={board} />
         <PresentButton />
-        <DialogButton icon={CircleStop} label={words.end}>
-          {(close) => (
-            <FormDialog title={words.endTitle} action={words.end} onSubmit={end} onClose={close}>
-              <p>{words.endBody}</p>
-            </FormDialog>
-          )}
-        </DialogButton>
+        <FormButton icon={CircleStop} label={words.end} title={words.endTitle} onSubmit={end}>
+          <p>{words.endBody}</p>
+        </FormButton>
       </PageHeader>
       <HealthNotices health={board.health} stale={stale} />
       {settings ? (

@@ -1,13 +1,12 @@
 import { useRef } from "preact/hooks";
 import { useResource } from "../../net/useResource";
-import type { Lesson } from "../../protocol";
 import { Loaded } from "../../ui/Loaded";
 import { NotFoundPage } from "../NotFoundPage";
 import { ReportPage } from "../report/ReportPage";
 import { Dashboard } from "./Dashboard";
 
 export function LessonPage({ id }: { id: string }) {
-  const resource = useResource<Lesson>(`/lessons/${encodeURIComponent(id)}`);
+  const resource = useResource("/lessons/{id}", { id });
   const seenLive = useRef(false);
   seenLive.current ||= resource.data?.ended_at === null;
   if (resource.error?.code === "not_found") return <NotFoundPage />;

@@ -23,7 +23,7 @@ interface Props {
 export function LiveBoard({ board, classId, settings, invite, problems }: Props) {
   const { open, dialog } = useStudentDialog(board);
   const notHere = <NotHere board={board} classId={classId} />;
-  if (board.seats.value.length === 0) {
+  if (board.students.value.length === 0) {
     return (
       <>
         {problems}

@@ -4,28 +4,28 @@ import { lessonText } from "../../text/lesson";
 import { Badge } from "../../ui/Badge";
 import { Notice } from "../../ui/Notice";
 import { act } from "./actions";
-import type { Board, Seat } from "./board";
+import type { Board, LiveStudent } from "./board";
 import { DipCue } from "./DipCue";
 import { isPartOfDip, type Need } from "./needs";
 import { NeedsMeItem } from "./NeedsMeItem";
 
-export function NeedsMe({ board, onOpen }: { board: Board; onOpen: (seat: Seat) => void }) {
+export function NeedsMe({ board, onOpen }: { board: Board; onOpen: (student: LiveStudent) => void }) {
   const words = lessonText.live;
   const { run, refusal } = useAction();
   const dipping = board.dipping.value;
   const totalsOnly = board.settings.value?.totals_only;
   const needs = board.needs.value.filter((need) => !(dipping && isPartOfDip(need)));
   const inDip = dipping ? board.needs.value.filter(isPartOfDip) : [];
-  const waiting = needs.filter((need) => !need.seen).length;
+  const waiting = needs.filter((need) => !need.acknowledged).length;
   const list = (listed: Need[]) => (
     <ol>
       {listed.map((need) => (
         <NeedsMeItem
-          key={need.seat.id}
+          key={need.student.id}
           need={need}
           board={board}
-          onOpen={() => onOpen(need.seat)}
-          onSeen={() => run(act(board.lesson, { type: "acknowledge", student: need.seat.id }))}
+          onOpen={() => onOpen(need.student)}
+          onAcknowledge={() => run(act(board.lesson, { type: "acknowledge", student: need.student.id }))}
         />
       ))}
     </ol>

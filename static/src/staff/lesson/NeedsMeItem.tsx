@@ -9,15 +9,16 @@ interface Props {
   need: Need;
   board: Board;
   onOpen: () => void;
-  onSeen: () => void;
+  onAcknowledge: () => void;
 }
 
-export function NeedsMeItem({ need: { seat, label, icon: Icon, tone, seen }, board, onOpen, onSeen }: Props) {
+export function NeedsMeItem({ need, board, onOpen, onAcknowledge }: Props) {
+  const { student, label, icon: Icon, tone, acknowledged } = need;
   const words = lessonText.needs;
-  const name = useComputed(() => seat.tile.value.name).value;
-  const lasted = useComputed(() => duration(board.nowMs.value - (needOf(seat)?.sinceMs ?? 0)));
+  const name = useComputed(() => student.tile.value.name).value;
+  const lasted = useComputed(() => duration(board.nowMs.value - (needOf(student)?.sinceMs ?? 0)));
   return (
-    <li class="need-row" data-tone={seen ? "plain" : tone}>
+    <li class="need-row" data-tone={acknowledged ? "plain" : tone}>
       <button type="button" class="need" aria-haspopup="dialog" onClick={onOpen}>
         <span class="emblem">
           <Icon />
@@ -29,12 +30,12 @@ export function NeedsMeItem({ need: { seat, label, icon: Icon, tone, seen }, boa
       </button>
       <button
         type="button"
-        class="seen-button small"
+        class="acknowledge small"
         aria-label={words.acknowledge(name)}
-        aria-disabled={seen}
-        onClick={onSeen}
+        aria-disabled={acknowledged}
+        onClick={onAcknowledge}
       >
-        {seen ? words.seen : <Check />}
+        {acknowledged ? words.seen : <Check />}
       </button>
     </li>
   );

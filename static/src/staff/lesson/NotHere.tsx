@@ -1,6 +1,6 @@
 import { useComputed } from "@preact/signals";
 import { useResource } from "../../net/useResource";
-import type { ClassId, ClassMember } from "../../protocol";
+import type { ClassId } from "../../protocol";
 import { lessonText } from "../../text/lesson";
 import type { Board } from "./board";
 
@@ -10,8 +10,8 @@ const REREAD_MS = 20_000;
 /** Those on the roster who have not joined. Without a roster, those who came to earlier lessons. */
 export function NotHere({ board, classId }: { board: Board; classId: ClassId }) {
   const version = useComputed(() => Math.floor(board.nowMs.value / REREAD_MS)).value;
-  const members = useResource<ClassMember[]>(`/classes/${classId}/roster`, undefined, version).data ?? [];
-  const here = new Set(board.seats.value.map((seat) => seat.id));
+  const members = useResource("/classes/{id}/roster", { id: classId, version }).data ?? [];
+  const here = new Set(board.students.value.map((student) => student.id));
   const listed = members.filter((member) => member.on_roster);
   const missing = (listed.length > 0 ? listed : members).filter((member) => !here.has(member.id));
   if (missing.length === 0) return null;

@@ -3,6 +3,7 @@ import type { LessonId, NudgeKind, StudentId } from "../../protocol";
 import { lessonText } from "../../text/lesson";
 import { Field } from "../../ui/Field";
 import { Form } from "../../ui/Form";
+import { keysOf } from "../../ui/keysOf";
 import { Notice } from "../../ui/Notice";
 import { Submit } from "../../ui/Submit";
 import { act } from "./actions";
@@ -33,7 +34,7 @@ export function NudgeForm({ lesson, student, sinceLastMs }: Props) {
         <h3>{words.nudge}</h3>
         <Field name="text" label={words.ownWords} required={false} autocomplete="off" />
         <div class="row">
-          {(Object.keys(NUDGE_ICONS) as NudgeKind[]).map((kind) => (
+          {keysOf(NUDGE_ICONS).map((kind) => (
             <Submit key={kind} look={undefined} icon={NUDGE_ICONS[kind]} name="kind" value={kind}>
               {words.nudges[kind]}
             </Submit>

@@ -1,7 +1,7 @@
 import { BellOff, Check as Tick, FlagOff } from "lucide-preact";
 import { api } from "../../net/api";
 import { useAction } from "../../net/useAction";
-import type { Exemption, Removal, ResolvedSettings } from "../../protocol";
+import type { ResolvedSettings } from "../../protocol";
 import { describePresence, describeStatus } from "../../readings/describe";
 import { duration } from "../../text/format";
 import { lessonText } from "../../text/lesson";
@@ -11,7 +11,7 @@ import { Check } from "../../ui/Check";
 import { InfoDialog } from "../../ui/InfoDialog";
 import { Notice } from "../../ui/Notice";
 import { act, judge } from "./actions";
-import type { Board, Seat } from "./board";
+import type { Board, LiveStudent } from "./board";
 import { needOf } from "./needs";
 import { NudgeForm } from "./NudgeForm";
 import { StudentTimeline } from "./StudentTimeline";
@@ -20,33 +20,34 @@ const SNOOZE_MINUTES = 10;
 const TIMELINE_STEP_MS = 5000;
 
 interface Props {
-  seat: Seat;
+  student: LiveStudent;
   board: Board;
   settings: ResolvedSettings;
   onClose: () => void;
 }
 
-export function StudentDialog({ seat, board, settings, onClose }: Props) {
+export function StudentDialog({ student, board, settings, onClose }: Props) {
   const words = lessonText.student;
   const { run, refusal } = useAction();
   const { lesson } = board;
-  const { id: student, name, status, care } = seat.tile.value;
+  const { id, name, status, care } = student.tile.value;
   const now = board.nowMs.value;
   const named = !settings.totals_only;
-  const seen = (named ? describeStatus : describePresence)(status);
-  const need = needOf(seat);
-  const flag = seat.flag.value;
+  const described = (named ? describeStatus : describePresence)(status);
+  const need = needOf(student);
+  const flag = student.flag.value;
   const reachable = status.presence !== "disconnected" && !care.exempt;
   const snoozed = care.snoozed_until_ms;
-  const snooze = () => run(act(lesson, { type: "snooze", student, minutes: snoozed === null ? SNOOZE_MINUTES : 0 }));
-  const exempt = (on: boolean) => run(api("PUT", `/students/${student}/exempt`, { exempt: on } satisfies Exemption));
+  const snooze = () =>
+    run(act(lesson, { type: "snooze", student: id, minutes: snoozed === null ? SNOOZE_MINUTES : 0 }));
+  const exempt = (on: boolean) => run(api("PUT", "/students/{id}/exempt", { id, body: { exempt: on } }));
   const remove = (removed: boolean) =>
-    run(api("PUT", `/lessons/${lesson}/removal`, { student, removed } satisfies Removal));
+    run(api("PUT", "/lessons/{id}/removal", { id: lesson, body: { student: id, removed } }));
   return (
     <InfoDialog title={name} onClose={onClose}>
       <div class="row student-now">
-        <Badge tone={seen.tone} icon={seen.icon}>
-          {seen.label}
+        <Badge tone={described.tone} icon={described.icon}>
+          {described.label}
         </Badge>
         {need && (
           <Badge tone={need.tone} icon={need.icon}>
@@ -57,8 +58,8 @@ export function StudentDialog({ seat, board, settings, onClose }: Props) {
       </div>
       {refusal && <Notice tone="red">{refusal}</Notice>}
       <div class="row">
-        {need && !need.seen && (
-          <Button icon={Tick} onClick={() => run(act(lesson, { type: "acknowledge", student }), onClose)}>
+        {need && !need.acknowledged && (
+          <Button icon={Tick} onClick={() => run(act(lesson, { type: "acknowledge", student: id }), onClose)}>
             {words.acknowledge}
           </Button>
         )}
@@ -68,13 +69,13 @@ export function StudentDialog({ seat, board, settings, onClose }: Props) {
           </Button>
         )}
         {flag && (
-          <Button icon={FlagOff} onClick={() => run(judge(lesson, student, flag, true), onClose)}>
+          <Button icon={FlagOff} onClick={() => run(judge(lesson, id, flag, true), onClose)}>
             {words.wrong}
           </Button>
         )}
       </div>
-      {named && <StudentTimeline lesson={lesson} student={student} version={Math.floor(now / TIMELINE_STEP_MS)} />}
-      {reachable && <NudgeForm lesson={lesson} student={student} sinceLastMs={now - (care.nudged_ms ?? -Infinity)} />}
+      {named && <StudentTimeline lesson={lesson} student={id} version={Math.floor(now / TIMELINE_STEP_MS)} />}
+      {reachable && <NudgeForm lesson={lesson} student={id} sinceLastMs={now - (care.nudged_ms ?? -Infinity)} />}
       <div class="divided choices">
         <Check checked={care.exempt} onChange={exempt}>
           {words.exempt}

@@ -8,7 +8,7 @@ import { duration } from "../../text/format";
 import { lessonText } from "../../text/lesson";
 import { text } from "../../text/staff";
 import { Badge } from "../../ui/Badge";
-import { type Board, type Seat, TREND_LENGTH } from "./board";
+import { type Board, type LiveStudent, TREND_LENGTH } from "./board";
 import { isPartOfDip, needOf } from "./needs";
 import { Sparkline } from "./Sparkline";
 
@@ -16,32 +16,33 @@ import { Sparkline } from "./Sparkline";
 const WORTH_TELLING_MS = 60_000;
 
 interface Props {
-  seat: Seat;
+  student: LiveStudent;
   board: Board;
   settings: ResolvedSettings;
   compact: boolean;
-  onOpen: (seat: Seat) => void;
+  onOpen: (student: LiveStudent) => void;
 }
 
-export function StudentTile({ seat, board, settings, compact, onOpen }: Props) {
-  const { name, simulated, status } = seat.tile.value;
-  const own = needOf(seat);
+export function StudentTile({ student, board, settings, compact, onOpen }: Props) {
+  const { name, simulated, status } = student.tile.value;
+  const own = needOf(student);
   const need = own && isPartOfDip(own) && board.dipping.value ? undefined : own;
   const named = !settings.totals_only;
   const { label, icon: Icon, tone } = (named ? describeStatus : describePresence)(status);
   const measure = MEASURES[settings.mode];
+  const threshold = measure.threshold(settings);
   const lasted = useComputed(() => {
-    const { attention, since_ms } = seat.tile.value.status;
+    const { attention, since_ms } = student.tile.value.status;
     const ms = board.nowMs.value - since_ms;
     return attention !== "screen" && ms >= WORTH_TELLING_MS ? duration(ms) : undefined;
   }).value;
   return (
     <li class="tile" data-flag={need?.tone} data-presence={status.presence}>
       <div class="who">
-        <button type="button" class="open truncate" title={name} aria-haspopup="dialog" onClick={() => onOpen(seat)}>
+        <button type="button" class="open truncate" title={name} aria-haspopup="dialog" onClick={() => onOpen(student)}>
           <bdi>{name}</bdi>
         </button>
-        {seat.care.value.snoozed_until_ms !== null && (
+        {student.followUp.value.snoozed_until_ms !== null && (
           <span class="mark" title={lessonText.student.snoozedShort}>
             <BellOff />
             <span class="visually-hidden">{lessonText.student.snoozedShort}</span>
@@ -54,7 +55,7 @@ export function StudentTile({ seat, board, settings, compact, onOpen }: Props) {
           </span>
         )}
       </div>
-      <p class="seen" data-tone={tone}>
+      <p class="reading" data-tone={tone}>
         <Icon />
         <span class="truncate" title={label}>
           {label}
@@ -65,9 +66,7 @@ export function StudentTile({ seat, board, settings, compact, onOpen }: Props) {
         <strong>{measure.format(measure.of(status))}</strong>{" "}
         <span class={compact ? "visually-hidden" : "muted"}>{measure.name}</span>
       </p>
-      {!compact && (
-        <Sparkline values={seat.trend} slots={TREND_LENGTH} measure={measure} threshold={measure.threshold(settings)} />
-      )}
+      {!compact && <Sparkline values={student.trend} slots={TREND_LENGTH} measure={measure} threshold={threshold} />}
       {!need && <AffectBadge status={status} />}
       {need && (
         <Badge tone={need.tone} icon={need.icon}>

@@ -1,6 +1,6 @@
 import { useAction } from "../../net/useAction";
 import { useResource } from "../../net/useResource";
-import type { LessonId, SavedFlag, StudentId, StudentTimeline as Timeline } from "../../protocol";
+import type { LessonId, SavedFlag, StudentId } from "../../protocol";
 import { SavedFlags } from "../../readings/SavedFlags";
 import { clock } from "../../text/format";
 import { lessonText } from "../../text/lesson";
@@ -20,7 +20,7 @@ interface Props {
 
 export function StudentTimeline({ lesson, student, version, onJudged }: Props) {
   const words = lessonText.student;
-  const timeline = useResource<Timeline>(`/lessons/${lesson}/timeline?student=${student}`, undefined, version);
+  const timeline = useResource("/lessons/{id}/timeline", { id: lesson, query: { student }, version });
   const { run, refusal } = useAction();
   const verdict = (flag: SavedFlag) => (
     <button

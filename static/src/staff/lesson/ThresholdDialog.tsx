@@ -1,7 +1,7 @@
 import { useState } from "preact/hooks";
 import { api } from "../../net/api";
 import { useResource } from "../../net/useResource";
-import type { Overrides, ResolvedSettings, SettingsLevel } from "../../protocol";
+import type { ResolvedSettings } from "../../protocol";
 import { MEASURES } from "../../readings/describe";
 import { lessonText } from "../../text/lesson";
 import { settingsText } from "../../text/settings";
@@ -26,20 +26,20 @@ interface Props {
 
 export function ThresholdDialog({ board, settings, onClose }: Props) {
   const words = lessonText.threshold;
-  const path = `/lessons/${board.lesson}/settings`;
-  const locked = useResource<SettingsLevel>(path).data?.locked.includes("threshold");
+  const locked = useResource("/lessons/{id}/settings", { id: board.lesson }).data?.locked.includes("threshold");
   const measure = MEASURES[settings.mode];
   const isMes = settings.mode === "full";
   const [tried, setTried] = useState(measure.threshold(settings));
-  const scored = board.seats.value.flatMap(({ tile: { value: tile } }) => {
+  const scored = board.students.value.flatMap(({ tile: { value: tile } }) => {
     const value = measure.of(tile.status);
     return value === null ? [] : [{ ...tile, value }];
   });
   const under = scored.filter(({ value, care }) => value < tried && !care.exempt && care.snoozed_until_ms === null);
 
   async function apply() {
-    const { own } = await api<SettingsLevel>("GET", path);
-    await api("PUT", path, { ...own, threshold: isMes ? tried : tried * THRESHOLD_AT_FULL_SHARE } satisfies Overrides);
+    const { own } = await api("GET", "/lessons/{id}/settings", { id: board.lesson });
+    const threshold = isMes ? tried : tried * THRESHOLD_AT_FULL_SHARE;
+    await api("PUT", "/lessons/{id}/settings", { id: board.lesson, body: { ...own, threshold } });
   }
 
   return (

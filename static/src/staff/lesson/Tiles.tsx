@@ -2,38 +2,37 @@ import { Bot, Grid3x3 } from "lucide-preact";
 import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
 import type { ResolvedSettings } from "../../protocol";
+import { searchable } from "../../text/format";
 import { lessonText } from "../../text/lesson";
 import { text } from "../../text/staff";
 import { Badge } from "../../ui/Badge";
 import { Button } from "../../ui/Button";
-import type { Board, Seat } from "./board";
+import type { Board, LiveStudent } from "./board";
 import { StudentTile } from "./StudentTile";
 
 /** A lesson that is already larger than this opens with compact tiles. */
 const ROOMY_UP_TO = 60;
 
-const folded = (name: string) => name.normalize("NFD").replace(/\p{M}/gu, "").toLocaleLowerCase();
-
 interface Props {
   board: Board;
   settings: ResolvedSettings;
-  onOpen: (seat: Seat) => void;
+  onOpen: (student: LiveStudent) => void;
   children: ComponentChildren;
 }
 
 export function Tiles({ board, settings, onOpen, children }: Props) {
   const words = lessonText.live;
-  const seats = board.seats.value;
+  const students = board.students.value;
   const [search, setSearch] = useState("");
-  const [compact, setCompact] = useState(seats.length > ROOMY_UP_TO);
-  const simulated = seats.filter((seat) => seat.tile.peek().simulated).length;
-  const wanted = folded(search.trim());
-  const found = wanted ? seats.filter((seat) => folded(seat.tile.peek().name).includes(wanted)) : seats;
+  const [compact, setCompact] = useState(students.length > ROOMY_UP_TO);
+  const simulated = students.filter((student) => student.tile.peek().simulated).length;
+  const wanted = searchable(search.trim());
+  const found = wanted ? students.filter((student) => searchable(student.tile.peek().name).includes(wanted)) : students;
   return (
     <section class="students stack">
       <div class="row spread">
         <div class="row">
-          <h2>{text.students(seats.length)}</h2>
+          <h2>{text.students(students.length)}</h2>
           {simulated > 0 && <Badge icon={Bot}>{words.simulated(simulated)}</Badge>}
         </div>
         <div class="tile-tools">
@@ -55,10 +54,10 @@ export function Tiles({ board, settings, onOpen, children }: Props) {
         </p>
       )}
       <ul class={compact || settings.totals_only ? "tiles compact" : "tiles"}>
-        {found.map((seat) => (
+        {found.map((student) => (
           <StudentTile
-            key={seat.id}
-            seat={seat}
+            key={student.id}
+            student={student}
             board={board}
             settings={settings}
             compact={compact || settings.totals_only}

@@ -4,6 +4,7 @@ import { timeSpent } from "../../readings/parts";
 import { TimeSpent } from "../../readings/TimeSpent";
 import { clock } from "../../text/format";
 import { lessonText } from "../../text/lesson";
+import { keysOf } from "../../ui/keysOf";
 
 const PERIOD_MS = 5000;
 const MOST_BARS = 90;
@@ -19,7 +20,7 @@ const NO_TIME = {
 
 function sum(periods: StudentPeriod[]): Figures {
   const total = { ...NO_TIME };
-  for (const part of Object.keys(total) as (keyof typeof total)[]) {
+  for (const part of keysOf(total)) {
     total[part] = periods.reduce((seconds, { figures }) => seconds + figures[part], 0);
   }
   return { ...total, on_task_share: null };

@@ -1,12 +1,13 @@
 import { Bell, Bookmark, Coffee, Gauge, Lock, MessageCircleHeart } from "lucide-preact";
 import { api } from "../../net/api";
 import { useAction } from "../../net/useAction";
-import type { Activity, NewMarker, ResolvedSettings } from "../../protocol";
+import type { ResolvedSettings } from "../../protocol";
 import { lessonText } from "../../text/lesson";
 import { Button } from "../../ui/Button";
 import { DialogButton } from "../../ui/DialogButton";
 import { Field } from "../../ui/Field";
-import { FormDialog } from "../../ui/FormDialog";
+import { FormButton } from "../../ui/FormButton";
+import { keysOf } from "../../ui/keysOf";
 import { Notice } from "../../ui/Notice";
 import { AskButton } from "../problems/AskButton";
 import { act, changeLesson } from "./actions";
@@ -20,12 +21,12 @@ export function Toolbar({ board, settings }: { board: Board; settings: ResolvedS
   const { lesson } = board;
   const locked = board.locked.value;
   const mark = (value: (name: string) => string) =>
-    api("POST", `/lessons/${lesson}/markers`, { text: value("text") } satisfies NewMarker);
+    api("POST", "/lessons/{id}/markers", { id: lesson, body: { text: value("text") } });
   return (
     <>
       <div class="row spread toolbar">
         <div class="segments" role="group" aria-label={activity.label}>
-          {(Object.keys(activity.names) as Activity[]).map((name) => (
+          {keysOf(activity.names).map((name) => (
             <Button
               key={name}
               title={activity.help[name]}
@@ -38,13 +39,16 @@ export function Toolbar({ board, settings }: { board: Board; settings: ResolvedS
         </div>
         <div class="row">
           <AskButton lesson={lesson} />
-          <DialogButton look="quiet" icon={Bookmark} label={tools.marker}>
-            {(close) => (
-              <FormDialog title={tools.markerTitle} action={tools.markerAction} onSubmit={mark} onClose={close}>
-                <Field name="text" label={tools.markerLabel} help={tools.markerHelp} autocomplete="off" />
-              </FormDialog>
-            )}
-          </DialogButton>
+          <FormButton
+            look="quiet"
+            icon={Bookmark}
+            label={tools.marker}
+            title={tools.markerTitle}
+            action={tools.markerAction}
+            onSubmit={mark}
+          >
+            <Field name="text" label={tools.markerLabel} help={tools.markerHelp} autocomplete="off" />
+          </FormButton>
           <Button look="quiet" icon={MessageCircleHeart} onClick={() => run(act(lesson, { type: "ask_check_in" }))}>
             {tools.checkIn}
           </Button>

@@ -1,9 +1,9 @@
 import { api } from "../../net/api";
-import type { Action, LessonChange, LessonId, RaisedFlag, StudentId, Verdict } from "../../protocol";
+import type { Action, LessonChange, LessonId, RaisedFlag, StudentId } from "../../protocol";
 
-export const act = (lesson: LessonId, action: Action) => api("POST", `/lessons/${lesson}/actions`, action);
+export const act = (id: LessonId, body: Action) => api("POST", "/lessons/{id}/actions", { id, body });
 
-export const changeLesson = (lesson: LessonId, change: LessonChange) => api("PATCH", `/lessons/${lesson}`, change);
+export const changeLesson = (id: LessonId, body: LessonChange) => api("PATCH", "/lessons/{id}", { id, body });
 
 export const judge = (lesson: LessonId, student: StudentId, { kind, raised_ms }: RaisedFlag, wrong: boolean) =>
-  api("PUT", `/lessons/${lesson}/verdict`, { student, kind, raised_ms, wrong } satisfies Verdict);
+  api("PUT", "/lessons/{id}/verdict", { id: lesson, body: { student, kind, raised_ms, wrong } });

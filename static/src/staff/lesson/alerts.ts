@@ -9,7 +9,7 @@ const QUIET_MS = 20_000;
 
 export const alertChoices = stored<{ sound?: boolean; desktop?: boolean }>("localStorage", "alerts");
 
-const isUrgent = ({ flag, seen }: Need) => !seen && (!flag || flag.kind === "low_engagement");
+const isUrgent = ({ flag, acknowledged }: Need) => !acknowledged && (!flag || flag.kind === "low_engagement");
 
 /** Alerts for a new raised hand, red flag or dip. One within 20 s of the last waits, and goes if it is dealt with. */
 export function watchForAlerts(board: Board) {
@@ -31,7 +31,7 @@ export function watchForAlerts(board: Board) {
     if (!board.settings.value) return;
     const dipping = board.dipping.value;
     const urgent = board.needs.value.filter(isUrgent);
-    const keyOf = ({ seat, sinceMs }: Need) => `${seat.id} ${sinceMs}`;
+    const keyOf = ({ student, sinceMs }: Need) => `${student.id} ${sinceMs}`;
     const isNew = (key: string) => known !== undefined && !known.has(key);
     const hasNews = (dipping && isNew("dip")) || urgent.some((need) => isNew(keyOf(need)) && !(dipping && need.flag));
     known = new Set([...urgent.map(keyOf), ...(dipping ? ["dip"] : [])]);

@@ -1,7 +1,6 @@
 import { batch, computed, type Signal, signal } from "@preact/signals";
 import { newChanges, noteChanges } from "../../net/changes";
 import type {
-  Care,
   ClassPoint,
   Delta,
   Health,
@@ -19,11 +18,11 @@ import { needsOf } from "./needs";
 export const TREND_LENGTH = 24;
 
 /** One student's part of the board. Each piece is a signal, so that a change redraws only what shows it. */
-export interface Seat {
+export interface LiveStudent {
   id: StudentId;
   tile: Signal<Tile>;
   flag: Signal<RaisedFlag | undefined>;
-  care: Signal<Care>;
+  followUp: Signal<Tile["care"]>;
   trend: Signal<(number | null)[]>;
 }
 
@@ -34,7 +33,7 @@ function update<T>(target: Signal<T>, value: T) {
 /** A running lesson as the teacher's socket tells it: a snapshot with deltas folded over it. */
 export class Board {
   /** In the order of joining, so that no tile moves. */
-  readonly seats = signal<Seat[]>([]);
+  readonly students = signal<LiveStudent[]>([]);
   readonly line = signal<ClassPoint[]>([]);
   readonly settings = signal<ResolvedSettings>();
   readonly health = signal<Health>();
@@ -45,10 +44,10 @@ export class Board {
   readonly locked = signal(false);
   readonly pulse = signal<Pulse>();
   readonly dipping = computed(() => Boolean(this.pulse.value?.dip));
-  readonly needs = computed(() => needsOf(this.seats.value));
+  readonly needs = computed(() => needsOf(this.students.value));
   readonly changes = newChanges();
 
-  readonly #byId = new Map<StudentId, Seat>();
+  readonly #byId = new Map<StudentId, LiveStudent>();
   #startedAt = 0;
 
   constructor(readonly lesson: LessonId) {}
@@ -60,7 +59,7 @@ export class Board {
       this.locked.value = snapshot.locked;
       noteChanges(this.changes);
       this.line.value = [];
-      for (const seat of this.#byId.values()) seat.trend.value = [];
+      for (const student of this.#byId.values()) student.trend.value = [];
       this.apply({ ...snapshot, changed: [], removed: [...this.#byId.keys()].filter((id) => !present.has(id)) });
     });
   }
@@ -73,9 +72,9 @@ export class Board {
       update(this.pulse, pulse);
       noteChanges(this.changes, changed);
       const before = this.#byId.size;
-      for (const tile of tiles) this.#seat(tile);
+      for (const tile of tiles) this.#show(tile);
       for (const id of removed) this.#byId.delete(id);
-      if (removed.length > 0 || this.#byId.size !== before) this.seats.value = [...this.#byId.values()];
+      if (removed.length > 0 || this.#byId.size !== before) this.students.value = [...this.#byId.values()];
       for (const { id, values } of trends) {
         const trend = this.#byId.get(id)?.trend;
         if (trend) update(trend, [...trend.peek(), ...values].slice(-TREND_LENGTH));
@@ -91,21 +90,21 @@ export class Board {
     this.nowMs.value = Math.floor((performance.now() - this.#startedAt) / 1000) * 1000;
   }
 
-  #seat(tile: Tile) {
+  #show(tile: Tile) {
     const flag = mostUrgent(tile.status.flags);
     // A student who has gone is not waiting for help.
-    const care = tile.status.presence === "disconnected" ? { ...tile.care, help_since_ms: null } : tile.care;
-    const seat = this.#byId.get(tile.id);
-    if (seat) {
-      update(seat.tile, tile);
-      update(seat.flag, flag);
-      update(seat.care, care);
+    const followUp = tile.status.presence === "disconnected" ? { ...tile.care, help_since_ms: null } : tile.care;
+    const student = this.#byId.get(tile.id);
+    if (student) {
+      update(student.tile, tile);
+      update(student.flag, flag);
+      update(student.followUp, followUp);
     } else {
       this.#byId.set(tile.id, {
         id: tile.id,
         tile: signal(tile),
         flag: signal(flag),
-        care: signal(care),
+        followUp: signal(followUp),
         trend: signal([]),
       });
     }

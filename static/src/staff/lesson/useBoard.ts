@@ -1,6 +1,7 @@
 import { useEffect, useState } from "preact/hooks";
 import { Link } from "../../net/link";
-import type { LessonId, ToTeacher } from "../../protocol";
+import { address } from "../../net/routes";
+import type { LessonId } from "../../protocol";
 import { useInterval } from "../../ui/useInterval";
 import { watchForAlerts } from "./alerts";
 import { Board } from "./board";
@@ -11,7 +12,7 @@ export function useBoard(lesson: LessonId, onChange: () => void) {
   const stale = board.stale.value;
 
   useEffect(() => {
-    const link = new Link<ToTeacher>(`/lessons/${lesson}/socket`, {
+    const link = new Link(address("/lessons/{id}/socket", { id: lesson }), {
       received(message) {
         board.stale.value = false;
         if (message.type === "snapshot") board.replace(message);

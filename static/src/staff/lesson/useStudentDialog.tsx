@@ -1,15 +1,15 @@
 import { useState } from "preact/hooks";
 import { presenting } from "../presenting";
-import type { Board, Seat } from "./board";
+import type { Board, LiveStudent } from "./board";
 import { StudentDialog } from "./StudentDialog";
 
 /** The dialog goes when presenting starts, and when its student is erased. */
 export function useStudentDialog(board: Board) {
-  const [seat, open] = useState<Seat>();
+  const [student, open] = useState<LiveStudent>();
   const settings = board.settings.value;
-  const shown = seat && settings && !presenting.value && board.seats.value.includes(seat);
+  const shown = student && settings && !presenting.value && board.students.value.includes(student);
   const dialog = shown && (
-    <StudentDialog seat={seat} board={board} settings={settings} onClose={() => open(undefined)} />
+    <StudentDialog student={student} board={board} settings={settings} onClose={() => open(undefined)} />
   );
   return { open, dialog };
 }

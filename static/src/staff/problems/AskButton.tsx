@@ -3,7 +3,7 @@ import { api } from "../../net/api";
 import { useResource } from "../../net/useResource";
 import { LETTERS } from "../../problems/letters";
 import { Maths } from "../../problems/Maths";
-import type { AskQuestions, LessonId, Question, QuestionSet } from "../../protocol";
+import type { LessonId, Question, QuestionSet } from "../../protocol";
 import "../../styles/problems.css";
 import { common } from "../../text/common";
 import { text } from "../../text/problems";
@@ -82,10 +82,10 @@ function Prepared({ set: { title, questions }, send }: { set: QuestionSet; send:
 }
 
 function AskDialog({ lesson, onClose }: { lesson: LessonId; onClose: () => void }) {
-  const sets = useResource<QuestionSet[]>("/question-sets");
+  const sets = useResource("/question-sets");
 
   async function send(questions: Question[]) {
-    await api("POST", `/lessons/${lesson}/questions`, { questions } satisfies AskQuestions);
+    await api("POST", "/lessons/{id}/questions", { id: lesson, body: { questions } });
     onClose();
   }
 

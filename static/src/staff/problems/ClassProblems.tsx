@@ -1,6 +1,6 @@
 import { Upload } from "lucide-preact";
 import { useResource } from "../../net/useResource";
-import type { ClassId, ClassProblems as Problems } from "../../protocol";
+import type { ClassId } from "../../protocol";
 import "../../styles/problems.css";
 import { text } from "../../text/problems";
 import { DialogButton } from "../../ui/DialogButton";
@@ -15,8 +15,7 @@ import { SpinningAnswer } from "./SpinningAnswer";
 const MOST_SPINNING = 20;
 
 export function ClassProblems({ id, onRosterChange }: { id: ClassId; onRosterChange: () => void }) {
-  const path = `/classes/${id}/problems`;
-  const resource = useResource<Problems>(path);
+  const resource = useResource("/classes/{id}/problems", { id });
   if (presenting.value) return null;
 
   function imported() {
@@ -29,7 +28,7 @@ export function ClassProblems({ id, onRosterChange }: { id: ClassId; onRosterCha
       <div class="row spread">
         <h2 id="problems">{text.title}</h2>
         <DialogButton icon={Upload} label={text.log.button}>
-          {(close) => <ImportDialog path={path} onImported={imported} onClose={close} />}
+          {(close) => <ImportDialog classId={id} onImported={imported} onClose={close} />}
         </DialogButton>
       </div>
       <Loaded from={resource}>

@@ -1,6 +1,6 @@
 import { useState } from "preact/hooks";
 import { api } from "../../net/api";
-import type { LogImport } from "../../protocol";
+import type { ClassId, LogImport } from "../../protocol";
 import { common } from "../../text/common";
 import { text } from "../../text/problems";
 import { Button } from "../../ui/Button";
@@ -12,31 +12,25 @@ import { Notice } from "../../ui/Notice";
 import { Submit } from "../../ui/Submit";
 
 interface Props {
-  path: string;
+  classId: ClassId;
   onImported: () => void;
   onClose: () => void;
 }
 
-export function ImportDialog({ path, onImported, onClose }: Props) {
+export function ImportDialog({ classId, onImported, onClose }: Props) {
   const words = text.log;
-  const [file, setFile] = useState<File>();
   const [result, setResult] = useState<LogImport>();
 
-  async function upload(value: (name: string) => string) {
-    setResult(await api<LogImport>("POST", `${path}?add_students=${String(Boolean(value("add")))}`, file));
+  async function upload(value: (name: string) => string, file: Blob) {
+    const query = { add_students: Boolean(value("add")) };
+    setResult(await api("POST", "/classes/{id}/problems", { id: classId, query, body: file }));
     onImported();
   }
 
   return (
     <Dialog title={words.button} onClose={onClose}>
       <Form onSubmit={upload}>
-        <Field
-          name="file"
-          type="file"
-          label={words.file}
-          help={words.help}
-          onChange={(event) => setFile(event.currentTarget.files?.[0])}
-        />
+        <Field name="file" type="file" label={words.file} help={words.help} />
         <Check name="add">{words.addStudents}</Check>
         {result && result.problems > 0 && (
           <Notice tone="good">

@@ -3,11 +3,10 @@ import { X } from "lucide-preact";
 import { useEffect, useRef } from "preact/hooks";
 import { api } from "../../net/api";
 import { useResource } from "../../net/useResource";
-import type { Activity, LessonId, LessonProblems } from "../../protocol";
+import type { Activity, LessonId } from "../../protocol";
 import { text } from "../../text/problems";
-import { Form } from "../../ui/Form";
+import { ActionButton } from "../../ui/ActionButton";
 import { Notice } from "../../ui/Notice";
-import { Submit } from "../../ui/Submit";
 import { LessonAnswers } from "./LessonAnswers";
 
 /** The least time between an answer and the next request. */
@@ -23,7 +22,7 @@ interface Props {
 }
 
 export function LiveProblems({ lesson, changes, activity }: Props) {
-  const { data, error, reload } = useResource<LessonProblems>(`/lessons/${lesson}/problems`);
+  const { data, error, reload } = useResource("/lessons/{id}/problems", { id: lesson });
   const asked = useRef(changes.peek());
   useEffect(() => {
     if (!data && !error) return;
@@ -38,7 +37,7 @@ export function LiveProblems({ lesson, changes, activity }: Props) {
   }, [data, error]);
 
   async function close() {
-    await api("DELETE", `/lessons/${lesson}/questions`);
+    await api("DELETE", "/lessons/{id}/questions", { id: lesson });
     reload();
   }
 
@@ -48,11 +47,9 @@ export function LiveProblems({ lesson, changes, activity }: Props) {
     <LessonAnswers problems={data} live startFolded={!asking && activity !== "exercise"}>
       {error && <Notice tone="amber">{error.message}</Notice>}
       {asking && (
-        <Form onSubmit={close}>
-          <Submit look="quiet" icon={X}>
-            {text.asked.close}
-          </Submit>
-        </Form>
+        <ActionButton look="quiet" icon={X} run={close}>
+          {text.asked.close}
+        </ActionButton>
       )}
     </LessonAnswers>
   );

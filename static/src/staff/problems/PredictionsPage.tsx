@@ -5,11 +5,10 @@ import type { OutcomeEvaluation } from "../../protocol";
 import "../../styles/problems.css";
 import { dateTime } from "../../text/format";
 import { text } from "../../text/problems";
+import { ActionButton } from "../../ui/ActionButton";
 import { Empty } from "../../ui/Empty";
-import { Form } from "../../ui/Form";
 import { Loaded } from "../../ui/Loaded";
 import { Notice } from "../../ui/Notice";
-import { Submit } from "../../ui/Submit";
 import { PageHeader } from "../PageHeader";
 import { useSession } from "../session";
 import { OutcomeBar } from "./OutcomeBar";
@@ -42,7 +41,7 @@ function Evaluation({ evaluation }: { evaluation: OutcomeEvaluation }) {
 
 export function PredictionsPage() {
   const admin = useSession().account.role === "admin";
-  const resource = useResource<OutcomeEvaluation | null>("/outcome-models");
+  const resource = useResource("/outcome-models");
 
   async function fit() {
     await api("POST", "/outcome-models");
@@ -53,9 +52,9 @@ export function PredictionsPage() {
     <div class="page stack loose">
       <PageHeader title={words.title} lead={words.lead}>
         {admin && (
-          <Form onSubmit={fit}>
-            <Submit icon={RefreshCw}>{words.fit}</Submit>
-          </Form>
+          <ActionButton look="primary" icon={RefreshCw} run={fit}>
+            {words.fit}
+          </ActionButton>
         )}
       </PageHeader>
       <Loaded from={resource}>

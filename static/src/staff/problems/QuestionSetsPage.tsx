@@ -1,4 +1,4 @@
-import { ListChecks, Pencil, Plus, Trash2 } from "lucide-preact";
+import { ListChecks, Pencil, Plus } from "lucide-preact";
 import { useState } from "preact/hooks";
 import { api } from "../../net/api";
 import { useResource } from "../../net/useResource";
@@ -6,20 +6,19 @@ import type { QuestionSet } from "../../protocol";
 import "../../styles/problems.css";
 import { text } from "../../text/problems";
 import { Button } from "../../ui/Button";
-import { DialogButton } from "../../ui/DialogButton";
 import { Empty } from "../../ui/Empty";
-import { FormDialog } from "../../ui/FormDialog";
+import { RemoveButton } from "../../ui/FormButton";
 import { Loaded } from "../../ui/Loaded";
 import { PageHeader } from "../PageHeader";
 import { SetEditor } from "./SetEditor";
 
 export function QuestionSetsPage() {
   const words = text.sets;
-  const sets = useResource<QuestionSet[]>("/question-sets");
+  const sets = useResource("/question-sets");
   const [editing, setEditing] = useState<{ set?: QuestionSet }>();
 
   async function remove({ id }: QuestionSet) {
-    await api("DELETE", `/question-sets/${id}`);
+    await api("DELETE", "/question-sets/{id}", { id });
     sets.reload();
   }
 
@@ -43,46 +42,31 @@ export function QuestionSetsPage() {
           {words.add}
         </Button>
       </PageHeader>
-      <Loaded from={sets}>
-        {(list) =>
-          list.length === 0 ? (
-            <Empty icon={ListChecks} title={words.emptyTitle} body={words.emptyBody} />
-          ) : (
-            <ul class="card evidence">
-              {list.map((set) => (
-                <li key={set.id} class="row spread">
-                  <div class="stack tight">
-                    <strong dir="auto">{set.title}</strong>
-                    <span class="small muted">{words.questions(set.questions.length)}</span>
-                  </div>
-                  <div class="row">
-                    <Button icon={Pencil} aria-label={words.editNamed(set.title)} onClick={() => setEditing({ set })}>
-                      {words.edit}
-                    </Button>
-                    <DialogButton
-                      look="quiet"
-                      icon={Trash2}
-                      label={words.remove}
-                      aria-label={words.removeNamed(set.title)}
-                    >
-                      {(close) => (
-                        <FormDialog
-                          title={words.removeNamed(set.title)}
-                          action={words.remove}
-                          danger
-                          onSubmit={() => remove(set)}
-                          onClose={close}
-                        >
-                          <p>{words.removeBody(set.title)}</p>
-                        </FormDialog>
-                      )}
-                    </DialogButton>
-                  </div>
-                </li>
-              ))}
-            </ul>
-          )
-        }
+      <Loaded from={sets} empty={<Empty icon={ListChecks} title={words.emptyTitle} body={words.emptyBody} />}>
+        {(list) => (
+          <ul class="card evidence">
+            {list.map((set) => (
+              <li key={set.id} class="row spread">
+                <div class="stack tight">
+                  <strong dir="auto">{set.title}</strong>
+                  <span class="small muted">{words.questions(set.questions.length)}</span>
+                </div>
+                <div class="row">
+                  <Button icon={Pencil} aria-label={words.editNamed(set.title)} onClick={() => setEditing({ set })}>
+                    {words.edit}
+                  </Button>
+                  <RemoveButton
+                    label={words.remove}
+                    aria-label={words.removeNamed(set.title)}
+                    title={words.removeNamed(set.title)}
+                    onSubmit={() => remove(set)}
+                    warning={words.removeBody(set.title)}
+                  />
+                </div>
+              </li>
+            ))}
+          </ul>
+        )}
       </Loaded>
     </div>
   );

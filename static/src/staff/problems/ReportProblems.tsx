@@ -1,9 +1,9 @@
 import { useResource } from "../../net/useResource";
-import type { LessonId, LessonProblems } from "../../protocol";
+import type { LessonId } from "../../protocol";
 import { Loaded } from "../../ui/Loaded";
 import { LessonAnswers } from "./LessonAnswers";
 
 export function ReportProblems({ lesson }: { lesson: LessonId }) {
-  const resource = useResource<LessonProblems>(`/lessons/${lesson}/problems`);
+  const resource = useResource("/lessons/{id}/problems", { id: lesson });
   return <Loaded from={resource}>{(problems) => <LessonAnswers problems={problems} />}</Loaded>;
 }

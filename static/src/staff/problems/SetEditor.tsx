@@ -18,8 +18,8 @@ export function SetEditor({ set, onDone }: { set?: QuestionSet; onDone: () => vo
   const [questions, setQuestions] = useState(set?.questions ?? [blank(null)]);
 
   async function save() {
-    const draft: QuestionSetDraft = { title, questions };
-    await (set ? api("PUT", `/question-sets/${set.id}`, draft) : api("POST", "/question-sets", draft));
+    const body: QuestionSetDraft = { title, questions };
+    await (set ? api("PUT", "/question-sets/{id}", { id: set.id, body }) : api("POST", "/question-sets", { body }));
     onDone();
   }
 

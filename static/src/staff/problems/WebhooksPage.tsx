@@ -1,15 +1,14 @@
-import { CircleAlert, CircleCheck, KeyRound, Plus, Send, Trash2 } from "lucide-preact";
+import { CircleAlert, CircleCheck, KeyRound, Plus, Send } from "lucide-preact";
 import { useState } from "preact/hooks";
 import { api } from "../../net/api";
 import { useResource } from "../../net/useResource";
-import type { AddedWebhook, NewWebhook, Webhook } from "../../protocol";
+import type { AddedWebhook, Webhook } from "../../protocol";
 import "../../styles/problems.css";
 import { dateTime } from "../../text/format";
 import { text } from "../../text/problems";
-import { DialogButton } from "../../ui/DialogButton";
 import { Empty } from "../../ui/Empty";
 import { Field } from "../../ui/Field";
-import { FormDialog } from "../../ui/FormDialog";
+import { FormButton, RemoveButton } from "../../ui/FormButton";
 import { Loaded } from "../../ui/Loaded";
 import { Notice } from "../../ui/Notice";
 import { Table } from "../../ui/Table";
@@ -32,29 +31,28 @@ function Row({ hook: { url, tried_at, failure }, onRemove }: { hook: Webhook; on
         )}
       </td>
       <td>
-        <DialogButton look="quiet" icon={Trash2} label={words.remove} aria-label={`${words.remove} ${url}`}>
-          {(close) => (
-            <FormDialog title={words.remove} action={words.remove} danger onSubmit={onRemove} onClose={close}>
-              <p>{words.removeBody(url)}</p>
-            </FormDialog>
-          )}
-        </DialogButton>
+        <RemoveButton
+          label={words.remove}
+          aria-label={`${words.remove} ${url}`}
+          onSubmit={onRemove}
+          warning={words.removeBody(url)}
+        />
       </td>
     </tr>
   );
 }
 
 export function WebhooksPage() {
-  const hooks = useResource<Webhook[]>("/webhooks");
+  const hooks = useResource("/webhooks");
   const [added, setAdded] = useState<AddedWebhook>();
 
   async function add(value: (name: string) => string) {
-    setAdded(await api<AddedWebhook>("POST", "/webhooks", { url: value("url") } satisfies NewWebhook));
+    setAdded(await api("POST", "/webhooks", { body: { url: value("url") } }));
     hooks.reload();
   }
 
   async function remove({ id }: Webhook) {
-    await api("DELETE", `/webhooks/${id}`);
+    await api("DELETE", "/webhooks/{id}", { id });
     setAdded(undefined);
     hooks.reload();
   }
@@ -62,13 +60,9 @@ export function WebhooksPage() {
   return (
     <div class="page narrow stack loose">
       <PageHeader title={words.title} lead={words.lead}>
-        <DialogButton look="primary" icon={Plus} label={words.add}>
-          {(close) => (
-            <FormDialog title={words.add} action={words.add} onSubmit={add} onClose={close}>
-              <Field name="url" type="url" label={words.url} help={words.urlHelp} autocomplete="off" />
-            </FormDialog>
-          )}
-        </DialogButton>
+        <FormButton look="primary" icon={Plus} label={words.add} onSubmit={add}>
+          <Field name="url" type="url" label={words.url} help={words.urlHelp} autocomplete="off" />
+        </FormButton>
       </PageHeader>
       {added && (
         <Notice tone="good" icon={KeyRound} title={words.secretTitle}>
@@ -76,18 +70,14 @@ export function WebhooksPage() {
           {words.secretBody}
         </Notice>
       )}
-      <Loaded from={hooks}>
-        {(list) =>
-          list.length === 0 ? (
-            <Empty icon={Send} title={words.emptyTitle} body={words.emptyBody} />
-          ) : (
-            <Table label={words.title} columns={words.columns}>
-              {list.map((hook) => (
-                <Row key={hook.id} hook={hook} onRemove={() => remove(hook)} />
-              ))}
-            </Table>
-          )
-        }
+      <Loaded from={hooks} empty={<Empty icon={Send} title={words.emptyTitle} body={words.emptyBody} />}>
+        {(list) => (
+          <Table label={words.title} columns={words.columns}>
+            {list.map((hook) => (
+              <Row key={hook.id} hook={hook} onRemove={() => remove(hook)} />
+            ))}
+          </Table>
+        )}
       </Loaded>
     </div>
   );

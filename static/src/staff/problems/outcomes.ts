@@ -1,7 +1,8 @@
-import type { Outcome, OutcomeCounts } from "../../protocol";
+import type { OutcomeCounts } from "../../protocol";
 import { text } from "../../text/problems";
+import { keysOf } from "../../ui/keysOf";
 
 /** From solved to unsolved. */
-export const OUTCOMES = Object.keys(text.outcomes) as Outcome[];
+export const OUTCOMES = keysOf(text.outcomes);
 
 export const total = (counts: OutcomeCounts) => OUTCOMES.reduce((sum, outcome) => sum + counts[outcome], 0);

@@ -14,7 +14,8 @@ import { mayShow } from "../presenting";
 export function Moments({ report, onChange }: { report: Report; onChange: () => void }) {
   const words = lessonText.report;
   const { run, refusal } = useAction();
-  const remove = (atMs: number) => run(api("DELETE", `/lessons/${report.lesson.id}/markers?at_ms=${atMs}`), onChange);
+  const remove = (atMs: number) =>
+    run(api("DELETE", "/lessons/{id}/markers", { id: report.lesson.id, query: { at_ms: atMs } }), onChange);
   const marked = (marker: Marker): [number, ComponentChildren] => [
     marker.at_ms,
     <>

@@ -22,7 +22,7 @@ function verdict({ low, high }: Estimate) {
 /** One lesson seldom has enough draws to tell, so all the class's lessons come first. */
 export function NudgeEffects({ own, classId }: { own: NudgeEffect[]; classId: ClassId }) {
   const words = lessonText.effects;
-  const all = useResource<NudgeEffect[]>(`/classes/${classId}/nudges`).data ?? [];
+  const all = useResource("/classes/{id}/nudges", { id: classId }).data ?? [];
   const [scope, setScope] = useState<"class" | "lesson">("class");
   if (own.length === 0) return null;
   const range = ({ low, high }: Estimate, format: (value: number) => string) => (

@@ -1,5 +1,5 @@
 import { useResource } from "../../net/useResource";
-import type { Report, Trends } from "../../protocol";
+import type { Report } from "../../protocol";
 import { lessonText } from "../../text/lesson";
 import { Notice } from "../../ui/Notice";
 import { Private } from "../Private";
@@ -14,7 +14,7 @@ import { ReportTotals } from "./ReportTotals";
 export function ReportBody({ report, onChange }: { report: Report; onChange: () => void }) {
   const words = lessonText.report;
   const { id, class_id } = report.lesson;
-  const trends = useResource<Trends>(`/classes/${class_id}/trends`).data;
+  const trends = useResource("/classes/{id}/trends", { id: class_id }).data;
   return (
     <>
       {report.lesson.students > 0 && <ReportTotals report={report} />}

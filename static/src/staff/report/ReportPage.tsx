@@ -1,7 +1,8 @@
 import { Download, Printer } from "lucide-preact";
 import { useEffect } from "preact/hooks";
+import { address } from "../../net/routes";
 import { useResource } from "../../net/useResource";
-import type { Lesson, Report } from "../../protocol";
+import type { Lesson } from "../../protocol";
 import { dateTime, duration } from "../../text/format";
 import { lessonText } from "../../text/lesson";
 import { text } from "../../text/staff";
@@ -16,12 +17,13 @@ const SAVED_AFTER_MS = [1000, 6000];
 
 export function ReportPage({ lesson, justEnded }: { lesson: Lesson; justEnded: boolean }) {
   const { id, title, class_id, class_name, started_at, ended_at } = lesson;
-  const resource = useResource<Report>(`/lessons/${id}/report`);
+  const resource = useResource("/lessons/{id}/report", { id });
   const words = lessonText.report;
   useEffect(() => {
     const timers = justEnded ? SAVED_AFTER_MS.map((delay) => setTimeout(resource.reload, delay)) : [];
     return () => timers.forEach(clearTimeout);
   }, [justEnded, resource.reload]);
+  const day = started_at.slice(0, 10);
   const length = ended_at && duration(Date.parse(ended_at) - Date.parse(started_at));
   return (
     <div class="page stack loose report">
@@ -34,10 +36,10 @@ export function ReportPage({ lesson, justEnded }: { lesson: Lesson; justEnded: b
         <Button icon={Printer} onClick={() => print()}>
           {words.print}
         </Button>
-        <a class="button" href={`/api/lessons/${id}/report.csv`} download>
+        <a class="button" href={address("/lessons/{id}/report.csv", { id })} download>
           <Download /> {words.csv}
         </a>
-        <a class="button" href={`/api/lessons/${id}/report`} download={`lesson-${started_at.slice(0, 10)}.json`}>
+        <a class="button" href={address("/lessons/{id}/report", { id })} download={`lesson-${day}.json`}>
           <Download /> {words.json}
         </a>
       </PageHeader>

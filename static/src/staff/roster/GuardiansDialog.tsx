@@ -26,7 +26,7 @@ export function GuardiansDialog({ classId, students, onSaved, onClose }: Props) 
     for (const given of [false, true]) {
       const changed = students.map(({ id }) => id).filter((id) => chosen.has(id) === given && before.has(id) !== given);
       const change: GuardianConsent = { students: changed, given };
-      if (changed.length > 0) await api("PUT", `/classes/${classId}/guardian-consent`, change);
+      if (changed.length > 0) await api("PUT", "/classes/{id}/guardian-consent", { id: classId, body: change });
     }
     onSaved?.();
   }

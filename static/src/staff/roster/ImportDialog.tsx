@@ -20,7 +20,6 @@ interface Props {
 
 export function ImportDialog({ group, onImported, onClose }: Props) {
   const words = text.import;
-  const path = `/classes/${group.id}/roster`;
   const [file, setFile] = useState<File>();
   const [preview, setPreview] = useState<{ body: Blob; changes: RosterChanges }>();
 
@@ -28,15 +27,16 @@ export function ImportDialog({ group, onImported, onClose }: Props) {
     // A copy, so that what is imported is what was previewed, whatever happens to the file.
     const body = new Blob([file ? await file.arrayBuffer().catch(unreadable) : value("pasted")]);
     if (!file && !value("pasted").trim()) throw new Refusal({ code: "invalid", message: words.nothing });
-    setPreview({ body, changes: await api<RosterChanges>("POST", `${path}?preview=true`, body) });
+    const changes = await api("POST", "/classes/{id}/roster", { id: group.id, query: { preview: true }, body });
+    setPreview({ body, changes });
   }
 
   function unreadable(): never {
     throw new Refusal({ code: "invalid", message: words.changedFile });
   }
 
-  async function apply(value: (name: string) => string) {
-    await api("POST", `${path}?keep=${String(!value("remove"))}`, preview?.body);
+  async function apply(body: Blob, keep: boolean) {
+    await api("POST", "/classes/{id}/roster", { id: group.id, query: { keep }, body });
     onImported();
     onClose();
   }
@@ -65,7 +65,7 @@ export function ImportDialog({ group, onImported, onClose }: Props) {
         <FormDialog
           title={words.previewTitle}
           action={words.action}
-          onSubmit={apply}
+          onSubmit={(value) => apply(preview.body, !value("remove"))}
           onClose={() => setPreview(undefined)}
         >
           <ImportPreview changes={preview.changes} />

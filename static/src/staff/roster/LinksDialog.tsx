@@ -27,7 +27,7 @@ export function LinksDialog({ group, students, onIssued, onClose }: Props) {
 
   async function issue() {
     const request: PersonalLinkRequest = { students: { missing, everyone }[who].map(({ id }) => id) };
-    setIssued(await api<PersonalLinks>("POST", `/classes/${group.id}/links`, request));
+    setIssued(await api("POST", "/classes/{id}/links", { id: group.id, body: request }));
     onIssued();
   }
 

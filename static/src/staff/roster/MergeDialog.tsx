@@ -1,5 +1,5 @@
 import { api } from "../../net/api";
-import type { ClassMember, StudentMerge } from "../../protocol";
+import type { ClassMember } from "../../protocol";
 import { dateTime } from "../../text/format";
 import { text } from "../../text/roster";
 import { FormDialog } from "../../ui/FormDialog";
@@ -27,7 +27,7 @@ export function MergeDialog({ member, members, onMerged, onClose }: Props) {
     // The roster's name is the one to keep, from whichever side the teacher began.
     const keepOwn = member.on_roster && !others.find(({ id }) => id === chosen)?.on_roster;
     const [from, into] = keepOwn ? [chosen, member.id] : [member.id, chosen];
-    await api("POST", `/students/${from}/merge`, { into } satisfies StudentMerge);
+    await api("POST", "/students/{id}/merge", { id: from, body: { into } });
     onMerged();
   }
 

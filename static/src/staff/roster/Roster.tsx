@@ -1,7 +1,8 @@
 import { FileUp, Link, ShieldCheck, UsersRound } from "lucide-preact";
 import { useState } from "preact/hooks";
 import { useResource } from "../../net/useResource";
-import type { Class, ClassMember, ConsentPolicy } from "../../protocol";
+import type { Class } from "../../protocol";
+import { searchable } from "../../text/format";
 import { text } from "../../text/roster";
 import { text as staff } from "../../text/staff";
 import { DialogButton } from "../../ui/DialogButton";
@@ -9,7 +10,6 @@ import { Empty } from "../../ui/Empty";
 import { Field } from "../../ui/Field";
 import { Loaded } from "../../ui/Loaded";
 import { Table } from "../../ui/Table";
-import { RowAction } from "../RowAction";
 import { GuardiansDialog } from "./GuardiansDialog";
 import { ImportDialog } from "./ImportDialog";
 import { LinksDialog } from "./LinksDialog";
@@ -19,16 +19,15 @@ import { StudentDialog } from "./StudentDialog";
 /** From this many, the list gets a search field. */
 const LONG = 12;
 const collator = new Intl.Collator(undefined, { numeric: true });
-const plain = (words: string) => words.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase();
 
 export function Roster({ group, onChange }: { group: Class; onChange: () => void }) {
-  const resource = useResource<ClassMember[]>(`/classes/${group.id}/roster`);
-  const needsGuardian = useResource<ConsentPolicy>("/school/consent").data?.requires_guardian ?? false;
+  const resource = useResource("/classes/{id}/roster", { id: group.id });
+  const needsGuardian = useResource("/school/consent").data?.requires_guardian ?? false;
   const [search, setSearch] = useState("");
   const members = [...(resource.data ?? [])].sort((one, other) => collator.compare(one.name, other.name));
   const listed = members.filter((member) => member.on_roster);
-  const wanted = members.length >= LONG ? plain(search.trim()) : "";
-  const shown = members.filter(({ name, email }) => plain(`${name} ${email ?? ""}`).includes(wanted));
+  const wanted = members.length >= LONG ? searchable(search.trim()) : "";
+  const shown = members.filter(({ name, email }) => searchable(`${name} ${email ?? ""}`).includes(wanted));
 
   function changed() {
     resource.reload();
@@ -90,7 +89,7 @@ export function Roster({ group, onChange }: { group: Class; onChange: () => void
                       <MemberBadges member={member} hasRoster={listed.length > 0} needsGuardian={needsGuardian} />
                     </td>
                     <td class="row-actions">
-                      <RowAction label={text.edit} name={text.editNamed(member.name)}>
+                      <DialogButton look="link" label={text.edit} aria-label={text.editNamed(member.name)}>
                         {(close) => (
                           <StudentDialog
                             {...{ group, member, members, needsGuardian }}
@@ -98,7 +97,7 @@ export function Roster({ group, onChange }: { group: Class; onChange: () => void
                             onClose={close}
                           />
                         )}
-                      </RowAction>
+                      </DialogButton>
                     </td>
                   </tr>
                 ))}

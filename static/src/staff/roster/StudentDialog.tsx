@@ -1,7 +1,7 @@
 import { Link, Merge, Trash2 } from "lucide-preact";
 import { useState } from "preact/hooks";
 import { api } from "../../net/api";
-import type { Class, ClassMember, Exemption, GuardianConsent, StudentChange } from "../../protocol";
+import type { Class, ClassMember } from "../../protocol";
 import { dateTime } from "../../text/format";
 import { text } from "../../text/roster";
 import { text as staff } from "../../text/staff";
@@ -25,21 +25,18 @@ interface Props {
 export function StudentDialog({ group, member, members, needsGuardian, onChange, onClose }: Props) {
   const words = text.student;
   const [step, setStep] = useState<"link" | "merge" | "erase">();
-  const path = `/students/${member.id}`;
+  const back = () => setStep(undefined);
   const consentAt = member.guardian_consent_at;
 
   async function save(value: (name: string) => string) {
     const [name, on_roster, exempt] = [value("name"), Boolean(value("on_roster")), Boolean(value("exempt"))];
     const given = Boolean(value("guardian"));
     if (name !== member.name || on_roster !== member.on_roster) {
-      await api("PATCH", path, { name, on_roster } satisfies StudentChange);
+      await api("PATCH", "/students/{id}", { id: member.id, body: { name, on_roster } });
     }
-    if (exempt !== member.exempt) await api("PUT", `${path}/exempt`, { exempt } satisfies Exemption);
+    if (exempt !== member.exempt) await api("PUT", "/students/{id}/exempt", { id: member.id, body: { exempt } });
     if (needsGuardian && given !== Boolean(consentAt)) {
-      await api("PUT", `/classes/${group.id}/guardian-consent`, {
-        students: [member.id],
-        given,
-      } satisfies GuardianConsent);
+      await api("PUT", "/classes/{id}/guardian-consent", { id: group.id, body: { students: [member.id], given } });
     }
     onChange();
   }
@@ -77,9 +74,7 @@ export function StudentDialog({ group, member, members, needsGuardian, onChange,
           </Button>
         </div>
       </FormDialog>
-      {step === "link" && (
-        <LinksDialog group={group} students={member} onIssued={onChange} onClose={() => setStep(undefined)} />
-      )}
+      {step === "link" && <LinksDialog group={group} students={member} onIssued={onChange} onClose={back} />}
       {step === "merge" && (
         <MergeDialog
           member={member}
@@ -88,12 +83,10 @@ export function StudentDialog({ group, member, members, needsGuardian, onChange,
             onClose();
             onChange();
           }}
-          onClose={() => setStep(undefined)}
+          onClose={back}
         />
       )}
-      {step === "erase" && (
-        <EraseDialog path={path} name={member.name} onErased={onChange} onClose={() => setStep(undefined)} />
-      )}
+      {step === "erase" && <EraseDialog route="/students/{id}" student={member} onErased={onChange} onClose={back} />}
     </>
   );
 }

@@ -1,7 +1,8 @@
-import type { Mode, PerEmotion, SettingName } from "../../protocol";
+import type { Mode, SettingName } from "../../protocol";
 import { settingsText } from "../../text/settings";
 import { Choices } from "../../ui/Choices";
 import { Field } from "../../ui/Field";
+import { keysOf } from "../../ui/keysOf";
 import type { Draft } from "./draft";
 
 interface Props {
@@ -62,7 +63,7 @@ export function SettingControl({ name, mode, shown, onEdit }: Props) {
       if (!weights) return null;
       return (
         <div class="weights">
-          {(Object.keys(words.emotions) as (keyof PerEmotion)[]).map((emotion) => (
+          {keysOf(words.emotions).map((emotion) => (
             <Field
               key={emotion}
               name={`weights.${emotion}`}

@@ -1,16 +1,11 @@
 import { useResource } from "../../net/useResource";
-import type { SettingsLevel } from "../../protocol";
 import { Loaded } from "../../ui/Loaded";
-import type { Scope } from "./draft";
+import { ROUTES } from "./draft";
 import { SettingsForm } from "./SettingsForm";
 
-interface Props {
-  scope: Scope;
-  path: string;
-  onClose?: () => void;
-}
+type Props = { onClose?: () => void } & ({ scope: "school"; id?: never } | { scope: "class" | "lesson"; id: string });
 
-export function Settings(props: Props) {
-  const level = useResource<SettingsLevel>(props.path);
-  return <Loaded from={level}>{(loaded) => <SettingsForm {...props} initial={loaded} />}</Loaded>;
+export function Settings({ scope, id = "", onClose }: Props) {
+  const level = useResource(ROUTES[scope], { id });
+  return <Loaded from={level}>{(initial) => <SettingsForm {...{ scope, id, initial, onClose }} />}</Loaded>;
 }

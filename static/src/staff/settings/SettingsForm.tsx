@@ -1,6 +1,6 @@
 import { useState } from "preact/hooks";
 import { api } from "../../net/api";
-import type { SchoolChange, SettingName, SettingsLevel } from "../../protocol";
+import type { SettingName, SettingsLevel } from "../../protocol";
 import { common } from "../../text/common";
 import { settingsText } from "../../text/settings";
 import { text } from "../../text/staff";
@@ -8,18 +8,18 @@ import { Button } from "../../ui/Button";
 import { Form } from "../../ui/Form";
 import { Submit } from "../../ui/Submit";
 import { SavedMark } from "../SavedMark";
-import { type Draft, draftOf, overridesOf, type Scope, typed } from "./draft";
+import { type Draft, draftOf, overridesOf, ROUTES, type Scope, typed } from "./draft";
 import { SettingControl } from "./SettingControl";
 import { SettingRow } from "./SettingRow";
 
 interface Props {
   scope: Scope;
-  path: string;
+  id: string;
   initial: SettingsLevel;
   onClose?: () => void;
 }
 
-export function SettingsForm({ scope, path, initial, onClose }: Props) {
+export function SettingsForm({ scope, id, initial, onClose }: Props) {
   const [level, setLevel] = useState(initial);
   const [draft, setDraft] = useState(() => draftOf(initial));
   const [locks, setLocks] = useState(initial.locked);
@@ -48,8 +48,8 @@ export function SettingsForm({ scope, path, initial, onClose }: Props) {
   }
 
   async function save() {
-    setLevel(await api<SettingsLevel>("PUT", path, overridesOf(own, level)));
-    if (scope === "school") await api("PATCH", "/school", { locked: locks } satisfies SchoolChange);
+    setLevel(await api("PUT", ROUTES[scope], { id, body: overridesOf(own, level) }));
+    if (scope === "school") await api("PATCH", "/school", { body: { locked: locks } });
     setSaved(true);
     onClose?.();
   }

@@ -1,6 +1,13 @@
-import type { Formula, Overrides, PerEmotion, ResolvedSettings, SettingName, SettingsLevel } from "../../protocol";
+import type { Formula, Overrides, PerEmotion, ResolvedSettings, SettingsLevel } from "../../protocol";
+import { keysOf } from "../../ui/keysOf";
 
-export type Scope = "school" | "class" | "lesson";
+export const ROUTES = {
+  school: "/school/settings",
+  class: "/classes/{id}/settings",
+  lesson: "/lessons/{id}/settings",
+} as const;
+
+export type Scope = keyof typeof ROUTES;
 
 /** The threshold that stands for all the time on task, as in `Settings::share_threshold`. */
 export const THRESHOLD_AT_FULL_SHARE = 5.121795065;
@@ -40,14 +47,15 @@ export function typed(settings: ResolvedSettings): Draft {
 
 export function draftOf({ own, effective }: SettingsLevel): Draft {
   const shown = typed(effective);
-  return Object.fromEntries((Object.keys(own) as SettingName[]).map((name) => [name, shown[name]]));
+  return Object.fromEntries(keysOf(own).map((name) => [name, shown[name]]));
 }
 
 /** A value that was not retyped keeps the digits that the form does not show. */
 export function overridesOf(draft: Draft, { effective }: SettingsLevel): Overrides {
   const shown = typed(effective);
   const unit = effective.mode === "full" ? 1 : THRESHOLD_AT_FULL_SHARE / 100;
-  const overrides: Overrides = { formula: draft.formula, totals_only: draft.totals_only, auto_nudges: draft.auto_nudges };
+  const { formula, totals_only, auto_nudges } = draft;
+  const overrides: Overrides = { formula, totals_only, auto_nudges };
   if (draft.reading_seconds !== undefined) overrides.reading_seconds = Number(draft.reading_seconds);
   if (draft.window_seconds !== undefined) overrides.window_seconds = Number(draft.window_seconds);
   if (draft.threshold !== undefined) {
@@ -55,7 +63,8 @@ export function overridesOf(draft: Draft, { effective }: SettingsLevel): Overrid
   }
   if (draft.weights && effective.weights) {
     overrides.weights = { ...effective.weights };
-    for (const [emotion, weight] of Object.entries(draft.weights) as [keyof PerEmotion, string][]) {
+    for (const emotion of keysOf(draft.weights)) {
+      const weight = draft.weights[emotion];
       if (weight !== shown.weights?.[emotion]) overrides.weights[emotion] = Number(weight);
     }
   }

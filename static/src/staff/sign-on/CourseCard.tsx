@@ -1,20 +1,20 @@
 import { api } from "../../net/api";
 import { useResource } from "../../net/useResource";
-import type { LinkedCourse } from "../../protocol";
+import type { ClassId } from "../../protocol";
 import { dateTime } from "../../text/format";
 import { text } from "../../text/signOnStaff";
 import { Form } from "../../ui/Form";
 import { Notice } from "../../ui/Notice";
 import { Submit } from "../../ui/Submit";
 
-/** Nothing, unless the class at `path` was made from a course. */
-export function CourseCard({ path, onSynced }: { path: string; onSynced: () => void }) {
+/** Nothing, unless the class was made from a course. */
+export function CourseCard({ classId: id, onSynced }: { classId: ClassId; onSynced: () => void }) {
   const words = text.course;
-  const { data: course, reload } = useResource<LinkedCourse | null>(`${path}/course`);
+  const { data: course, reload } = useResource("/classes/{id}/course", { id });
   if (!course) return null;
 
   async function sync() {
-    await api("POST", `${path}/course/sync`);
+    await api("POST", "/classes/{id}/course/sync", { id });
     reload();
     onSynced();
   }

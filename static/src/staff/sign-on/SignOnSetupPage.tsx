@@ -1,5 +1,4 @@
 import { useResource } from "../../net/useResource";
-import type { SignOnSetup } from "../../protocol";
 import "../../styles/sign-on.css";
 import { text } from "../../text/signOnStaff";
 import { Loaded } from "../../ui/Loaded";
@@ -8,7 +7,7 @@ import { Platforms } from "./Platforms";
 import { Providers } from "./Providers";
 
 export function SignOnSetupPage() {
-  const resource = useResource<SignOnSetup>("/school/sign-on");
+  const resource = useResource("/school/sign-on");
   return (
     <div class="page narrow stack loose">
       <PageHeader title={text.title} lead={text.lead} />

@@ -1,9 +1,8 @@
 import { useResource } from "../../net/useResource";
-import type { OwnProblems as Own } from "../../protocol";
 import { text } from "../../text/questions";
 
 export function OwnProblems({ secret }: { secret: string }) {
-  const outcomes = useResource<Own>("/me/problems", secret).data?.outcomes;
+  const outcomes = useResource("/me/problems", { secret }).data?.outcomes;
   const total = outcomes ? Object.values(outcomes).reduce((sum, amount) => sum + amount) : 0;
   return outcomes && total > 0 ? <p>{text.own(total, outcomes.SKIP, outcomes.GUESS, outcomes.GIVEUP)}</p> : null;
 }

@@ -10,6 +10,8 @@ function useVisible() {
   const [visible, setVisible] = useState(!document.hidden);
   useEffect(() => {
     const follow = () => setVisible(!document.hidden);
+    // The tab may have been left between the render and now.
+    follow();
     document.addEventListener("visibilitychange", follow);
     return () => document.removeEventListener("visibilitychange", follow);
   }, []);
@@ -24,15 +26,17 @@ export function useQuestions(secret: string, changes: number) {
   const visible = useVisible();
 
   /** One at a time, so that an older answer never replaces a newer one. */
-  function request(method: "GET" | "POST", path: string, body?: QuestionAction) {
-    const done = queue.current.then(async () => setOwn(await api<OwnQuestions>(method, path, body, secret)));
+  function inTurn(request: () => Promise<OwnQuestions>) {
+    const done = queue.current.then(async () => setOwn(await request()));
     queue.current = done.catch(() => undefined);
     return done;
   }
-  const act = (id: QuestionId, action: QuestionAction) => request("POST", `/me/questions/${id}`, action);
+  const act = (id: QuestionId, body: QuestionAction) =>
+    inTurn(() => api("POST", "/me/questions/{id}", { id, body, secret }));
+  const read = () => inTurn(() => api("GET", "/me/questions", { secret }));
   const retry = () => setTimeout(() => setFailures((last) => last + 1), RETRY_MS);
 
-  useEffect(() => void request("GET", "/me/questions").catch(retry), [secret, changes, failures, visible]);
+  useEffect(() => void read().catch(retry), [secret, changes, failures, visible]);
 
   const unseen = own?.shown ? null : own?.next;
   useEffect(() => {

@@ -1,23 +1,25 @@
 import { Download } from "lucide-preact";
 import { useState } from "preact/hooks";
 import { api } from "../../net/api";
+import { address } from "../../net/routes";
 import type { LabelImport, Study } from "../../protocol";
 import { text } from "../../text/studies";
 import { Field } from "../../ui/Field";
 import { Form } from "../../ui/Form";
+import { keysOf } from "../../ui/keysOf";
 import { Notice } from "../../ui/Notice";
 import { Select } from "../../ui/Select";
 import { Submit } from "../../ui/Submit";
 
 export function Exchange({ study, onChange }: { study: Study; onChange: () => void }) {
   const words = text.data;
-  const [file, setFile] = useState<File>();
   const [done, setDone] = useState<LabelImport>();
   const questions = study.schemes.flatMap((scheme) => scheme.questions);
 
-  async function send(value: (name: string) => string) {
+  async function send(value: (name: string) => string, file: Blob) {
     setDone(undefined);
-    setDone(await api<LabelImport>("POST", `/studies/${study.id}/labels?question=${value("question")}`, file));
+    const query = { question: value("question") };
+    setDone(await api("POST", "/studies/{id}/labels", { id: study.id, query, body: file }));
     onChange();
   }
 
@@ -27,10 +29,10 @@ export function Exchange({ study, onChange }: { study: Study; onChange: () => vo
         <h2>{words.export}</h2>
         <p class="muted">{words.exportHelp}</p>
         <div class="row">
-          {Object.entries(words.files).map(([name, label]) => (
-            <a key={name} class="button" href={`/api/studies/${study.id}/${name}`} download>
+          {keysOf(words.files).map((name) => (
+            <a key={name} class="button" href={address(`/studies/{id}/${name}`, { id: study.id })} download>
               <Download />
-              {label}
+              {words.files[name]}
             </a>
           ))}
         </div>
@@ -38,13 +40,7 @@ export function Exchange({ study, onChange }: { study: Study; onChange: () => vo
       <section class="card stack">
         <h2>{words.import}</h2>
         <Form onSubmit={send}>
-          <Field
-            name="file"
-            type="file"
-            label={text.tools.file}
-            help={words.importHelp}
-            onChange={(event) => setFile(event.currentTarget.files?.[0])}
-          />
+          <Field name="file" type="file" label={text.tools.file} help={words.importHelp} />
           <Select
             name="question"
             label={words.question}

@@ -1,11 +1,12 @@
 import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
 import { api } from "../../net/api";
-import type { FittedWeights, RaterAgreement, ScoreEvaluation, StudyClass } from "../../protocol";
+import type { StudyClass } from "../../protocol";
 import { text } from "../../text/studies";
 import { Choices } from "../../ui/Choices";
 import { Field } from "../../ui/Field";
 import { Form } from "../../ui/Form";
+import { keysOf } from "../../ui/keysOf";
 import { Select } from "../../ui/Select";
 import { Submit } from "../../ui/Submit";
 import { AgreementReport } from "../report/AgreementReport";
@@ -17,17 +18,22 @@ type Tool = keyof typeof words.kinds;
 
 export function FileTools({ classes, onApplied }: { classes: StudyClass[]; onApplied: () => void }) {
   const [tool, setTool] = useState<Tool>("evaluate");
-  const [file, setFile] = useState<File>();
   const [report, setReport] = useState<ComponentChildren>();
 
-  async function run(value: (name: string) => string) {
-    const given = ["threshold", "level", "labels", "question"].filter(value).map((name) => [name, value(name)]);
-    const send = <T,>() => api<T>("POST", `/study-tools/${tool}?${new URLSearchParams(given).toString()}`, file);
+  async function run(value: (name: string) => string, file: Blob) {
     setReport(undefined);
-    if (tool === "evaluate") setReport(<EvaluationReport report={await send<ScoreEvaluation>()} />);
-    else if (tool === "agreement")
-      setReport(<AgreementReport title={text.agreement.alpha} report={await send<RaterAgreement>()} />);
-    else setReport(<WeightsReport report={await send<FittedWeights>()} classes={classes} onApplied={onApplied} />);
+    if (tool === "evaluate") {
+      const query = { threshold: Number(value("threshold")) };
+      setReport(<EvaluationReport report={await api("POST", "/study-tools/evaluate", { query, body: file })} />);
+    } else if (tool === "agreement") {
+      const level = keysOf(text.levels).find((level) => level === value("level"));
+      const query = { level, labels: value("labels") || undefined, question: value("question") || undefined };
+      const report = await api("POST", "/study-tools/agreement", { query, body: file });
+      setReport(<AgreementReport title={text.agreement.alpha} report={report} />);
+    } else {
+      const report = await api("POST", "/study-tools/weights", { body: file });
+      setReport(<WeightsReport report={report} classes={classes} onApplied={onApplied} />);
+    }
   }
 
   return (
@@ -39,12 +45,7 @@ export function FileTools({ classes, onApplied }: { classes: StudyClass[]; onApp
         </div>
         <Form onSubmit={run}>
           <Choices legend={words.tool} name="tool" options={words.kinds} value={tool} onChange={setTool} />
-          <Field
-            name="file"
-            type="file"
-            label={words.file}
-            onChange={(event) => setFile(event.currentTarget.files?.[0])}
-          />
+          <Field name="file" type="file" label={words.file} />
           <div class="study-fields">
             {tool === "evaluate" && (
               <Field name="threshold" type="number" label={words.threshold} min={0} step="any" defaultValue="3" />

@@ -49,7 +49,7 @@ export function ModelResult({ model, onChange }: { model: StudyModel; onChange: 
   const { score } = result;
   const range = text.interval(thousandths(score.gain_low), thousandths(score.gain_high));
   return (
-    <Form onSubmit={() => api(adopted ? "DELETE" : "PUT", `/study-models/${id}/adoption`).then(onChange)}>
+    <Form onSubmit={() => api(adopted ? "DELETE" : "PUT", "/study-models/{id}/adoption", { id }).then(onChange)}>
       <Matrix
         label={fitted ?? ""}
         columns={words.columns}

@@ -3,6 +3,7 @@ import { api } from "../../net/api";
 import type { StudyDetail, StudyModelKind } from "../../protocol";
 import { text } from "../../text/studies";
 import { Form, FormState } from "../../ui/Form";
+import { keysOf } from "../../ui/keysOf";
 import { Submit } from "../../ui/Submit";
 import { ModelResult } from "./ModelResult";
 
@@ -14,12 +15,13 @@ function FitButton() {
 
 export function Models({ detail: { study, models }, onChange }: { detail: StudyDetail; onChange: () => void }) {
   const possible = (kind: StudyModelKind) => kind === "check_ins" || study.schemes.some(({ key }) => key === kind);
+  const kinds = keysOf(words.kinds).filter(possible);
   return (
     <>
       <p class="muted">{words.lead}</p>
-      {(Object.keys(words.kinds) as StudyModelKind[]).filter(possible).map((kind) => (
+      {kinds.map((kind) => (
         <section key={kind} class="card stack" aria-label={words.kinds[kind].title}>
-          <Form onSubmit={() => api("POST", `/studies/${study.id}/models`, { kind }).then(onChange)}>
+          <Form onSubmit={() => api("POST", "/studies/{id}/models", { id: study.id, body: { kind } }).then(onChange)}>
             <div class="row spread">
               <div class="stack tight">
                 <h2>{words.kinds[kind].title}</h2>

@@ -1,7 +1,7 @@
 import { useLocation } from "preact-iso/router";
 import { useState } from "preact/hooks";
 import { api } from "../../net/api";
-import type { LabelLevel, NewStudy, Study, StudyOverview } from "../../protocol";
+import type { LabelLevel, NewStudy, StudyOverview } from "../../protocol";
 import { text } from "../../text/studies";
 import { Button } from "../../ui/Button";
 import { Check } from "../../ui/Check";
@@ -44,7 +44,7 @@ export function NewStudyDialog({
       uploads: !!value("uploads"),
       embedding: !!value("embedding"),
     };
-    route(`/school/studies/${(await api<Study>("POST", "/studies", study)).id}`);
+    route(`/school/studies/${(await api("POST", "/studies", { body: study })).id}`);
   }
 
   return (

@@ -3,13 +3,14 @@ import type { StudyConsent, StudyDetail } from "../../protocol";
 import { Private } from "../../staff/Private";
 import { text } from "../../text/studies";
 import { DialogButton } from "../../ui/DialogButton";
+import { keysOf } from "../../ui/keysOf";
 import { Table } from "../../ui/Table";
 import { UploadDialog } from "./UploadDialog";
 
 const words = text.participants;
 
 function agreed(consent: StudyConsent): string {
-  const parts = (Object.keys(words.parts) as (keyof StudyConsent)[]).filter((part) => consent[part]);
+  const parts = keysOf(words.parts).filter((part) => consent[part]);
   return [words.observation, ...parts.map((part) => words.parts[part])].join(", ");
 }
 

@@ -8,10 +8,9 @@ import { text } from "../../text/studies";
 import { Badge } from "../../ui/Badge";
 import { Button } from "../../ui/Button";
 import { Dialog } from "../../ui/Dialog";
-import { DialogButton } from "../../ui/DialogButton";
 import { Field } from "../../ui/Field";
 import { Form } from "../../ui/Form";
-import { FormDialog } from "../../ui/FormDialog";
+import { FormButton } from "../../ui/FormButton";
 import { Submit } from "../../ui/Submit";
 import { Table } from "../../ui/Table";
 
@@ -21,29 +20,26 @@ export function Raters({ detail: { study, raters }, onChange }: { detail: StudyD
   const [link, setLink] = useState<string>();
   const close = () => setLink(undefined);
 
-  async function invite(path: string, body?: object) {
-    setLink((await api<RaterInvitation>("POST", path, body)).link);
+  async function show(invitation: Promise<RaterInvitation>) {
+    setLink((await invitation).link);
     onChange();
   }
 
-  const add = (value: (name: string) => string) => invite(`/studies/${study.id}/raters`, { name: value("name") });
+  const add = (value: (name: string) => string) =>
+    show(api("POST", "/studies/{id}/raters", { id: study.id, body: { name: value("name") } }));
   const act = (value: (name: string) => string) =>
     value("again")
-      ? invite(`/study-raters/${value("again")}/access`)
-      : api("DELETE", `/study-raters/${value("out")}/access`).then(onChange);
+      ? show(api("POST", "/study-raters/{id}/access", { id: value("again") }))
+      : api("DELETE", "/study-raters/{id}/access", { id: value("out") }).then(onChange);
 
   return (
     <section class="stack">
       <div class="row spread">
         <h2>{words.title}</h2>
         {!study.ended_at && (
-          <DialogButton look="primary" icon={UserPlus} label={words.invite}>
-            {(onClose) => (
-              <FormDialog title={words.invite} action={words.action} onSubmit={add} onClose={onClose}>
-                <Field name="name" label={text.name} autocomplete="off" />
-              </FormDialog>
-            )}
-          </DialogButton>
+          <FormButton look="primary" icon={UserPlus} label={words.invite} action={words.action} onSubmit={add}>
+            <Field name="name" label={text.name} autocomplete="off" />
+          </FormButton>
         )}
       </div>
       {raters.length === 0 ? (

@@ -1,6 +1,6 @@
 import { Tags } from "lucide-preact";
 import { useResource } from "../../net/useResource";
-import type { StudyAnalysis, StudyDetail } from "../../protocol";
+import type { StudyDetail } from "../../protocol";
 import { text } from "../../text/studies";
 import { Empty } from "../../ui/Empty";
 import { Loaded } from "../../ui/Loaded";
@@ -12,7 +12,7 @@ import { WeightsReport } from "../report/WeightsReport";
 
 export function Results({ detail: { study, classes } }: { detail: StudyDetail }) {
   return (
-    <Loaded from={useResource<StudyAnalysis>(`/studies/${study.id}/analysis`)}>
+    <Loaded from={useResource("/studies/{id}/analysis", { id: study.id })}>
       {({ questions, mappings, readings, score, weights, why_no_weights }) => (
         <>
           {questions.length === 0 && <Empty icon={Tags} {...text.study.noLabels} />}

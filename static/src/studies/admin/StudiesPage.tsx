@@ -1,6 +1,5 @@
 import { FlaskConical, Plus } from "lucide-preact";
 import { useResource } from "../../net/useResource";
-import type { StudyOverview } from "../../protocol";
 import { PageHeader } from "../../staff/PageHeader";
 import { useSession } from "../../staff/session";
 import "../../styles/studies.css";
@@ -16,7 +15,7 @@ import { NewStudyDialog } from "./NewStudyDialog";
 import { WeightChanges } from "./WeightChanges";
 
 export function StudiesPage() {
-  const overview = useResource<StudyOverview>("/studies");
+  const overview = useResource("/studies");
   const { data, reload } = overview;
   const possible = useSession().school.mode === "full";
   return (

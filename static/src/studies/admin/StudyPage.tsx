@@ -1,13 +1,11 @@
 import { useLocation, useRoute } from "preact-iso/router";
 import { api } from "../../net/api";
 import { useResource } from "../../net/useResource";
-import type { StudyDetail } from "../../protocol";
 import { PageHeader } from "../../staff/PageHeader";
 import "../../styles/studies.css";
 import { text } from "../../text/studies";
 import { Badge } from "../../ui/Badge";
-import { DialogButton } from "../../ui/DialogButton";
-import { FormDialog } from "../../ui/FormDialog";
+import { FormButton } from "../../ui/FormButton";
 import { Loaded } from "../../ui/Loaded";
 import { Stats } from "../report/Stats";
 import { Exchange } from "./Exchange";
@@ -20,11 +18,11 @@ const words = text.study;
 
 export function StudyPage() {
   const [{ params }, { query, route }] = [useRoute(), useLocation()];
-  const path = `/studies/${params.id ?? ""}`;
-  const resource = useResource<StudyDetail>(path);
+  const id = params.id ?? "";
+  const resource = useResource("/studies/{id}", { id });
   const [tab, { reload }] = [query.tab && query.tab in words.tabs ? query.tab : "people", resource];
-  const end = () => api("POST", `${path}/end`).then(reload);
-  const erase = () => api("DELETE", path).then(() => route("/school/studies"));
+  const end = () => api("POST", "/studies/{id}/end", { id }).then(reload);
+  const erase = () => api("DELETE", "/studies/{id}", { id }).then(() => route("/school/studies"));
   return (
     <div class="page narrow stack loose">
       <Loaded from={resource}>
@@ -35,13 +33,9 @@ export function StudyPage() {
             <>
               <PageHeader title={name} lead={purpose} back={{ href: "/school/studies", label: text.title }}>
                 <Badge tone={ended ? "plain" : "good"}>{ended ? text.ended : text.open}</Badge>
-                <DialogButton label={action}>
-                  {(close) => (
-                    <FormDialog danger title={action} action={action} onSubmit={ended ? erase : end} onClose={close}>
-                      <p>{body}</p>
-                    </FormDialog>
-                  )}
-                </DialogButton>
+                <FormButton label={action} danger onSubmit={ended ? erase : end}>
+                  <p>{body}</p>
+                </FormButton>
               </PageHeader>
               <div class="card">
                 <Stats
@@ -55,7 +49,7 @@ export function StudyPage() {
               </div>
               <nav class="study-tabs" aria-label={words.tabsLabel}>
                 {Object.entries(words.tabs).map(([key, label]) => (
-                  <a key={key} href={`/school${path}?tab=${key}`} aria-current={key === tab} onClick={reload}>
+                  <a key={key} href={`/school/studies/${id}?tab=${key}`} aria-current={key === tab} onClick={reload}>
                     {label}
                   </a>
                 ))}

@@ -16,13 +16,11 @@ interface Props {
 
 export function UploadDialog({ study, participant, onDone, onClose }: Props) {
   const words = text.participants;
-  const [file, setFile] = useState<File>();
   const [progress, setProgress] = useState<number>();
 
-  async function upload() {
-    if (!file) return;
+  async function upload(_: unknown, file: Blob) {
     const clip: ClipUpload = { participant, ...(await readVideo(file, setProgress)) };
-    await api("POST", `/studies/${study}/clips`, clip);
+    await api("POST", "/studies/{id}/clips", { id: study, body: clip });
     onDone();
   }
 
@@ -34,7 +32,6 @@ export function UploadDialog({ study, participant, onDone, onClose }: Props) {
         accept="video/*"
         label={words.file}
         help={progress === undefined ? words.fileHelp : words.reading(percent(progress))}
-        onChange={(event) => setFile(event.currentTarget.files?.[0])}
       />
     </FormDialog>
   );

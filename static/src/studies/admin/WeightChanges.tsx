@@ -15,7 +15,7 @@ interface Props {
 export function WeightChanges({ changes, classes, onUndone }: Props) {
   const words = text.weights;
   return (
-    <Form onSubmit={(value) => api("DELETE", `/study-weights/${value("change")}`).then(onUndone)}>
+    <Form onSubmit={(value) => api("DELETE", "/study-weights/{id}", { id: value("change") }).then(onUndone)}>
       <h2>{words.changes}</h2>
       <Table label={words.changes} columns={[words.to, words.when, words.undo]}>
         {changes.map(({ id, class_id, applied_at }) => (

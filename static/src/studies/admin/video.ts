@@ -37,7 +37,7 @@ async function readFrames(video: HTMLVideoElement, onProgress: (share: number) =
 }
 
 /** Nothing for a video without sound. */
-async function readSound(file: File): Promise<string | undefined> {
+async function readSound(file: Blob): Promise<string | undefined> {
   const decoding = new OfflineAudioContext(1, 1, SAMPLE_RATE).decodeAudioData(await file.arrayBuffer());
   const buffer = await decoding.catch(() => undefined);
   if (!buffer) return undefined;
@@ -49,7 +49,7 @@ async function readSound(file: File): Promise<string | undefined> {
 }
 
 export async function readVideo(
-  file: File,
+  file: Blob,
   onProgress: (share: number) => void,
 ): Promise<Omit<ClipUpload, "participant">> {
   const [video, url] = [document.createElement("video"), URL.createObjectURL(file)];

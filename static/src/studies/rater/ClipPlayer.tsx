@@ -3,9 +3,8 @@ import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { ClipMark, LabelScheme, RaterClip } from "../../protocol";
 import { clock } from "../../text/format";
 import { text } from "../../text/studies";
+import { ActionButton } from "../../ui/ActionButton";
 import { Button } from "../../ui/Button";
-import { Form } from "../../ui/Form";
-import { Submit } from "../../ui/Submit";
 import { Events } from "./Events";
 import { LabelPad } from "./LabelPad";
 import { handleKey, type Labelling, titleOf } from "./labelling";
@@ -107,9 +106,9 @@ export function ClipPlayer({ clip, scheme, onSave }: Props) {
             </select>
             <span class="muted">{`${clock(now)} / ${clock(clip.length_ms)}`}</span>
           </div>
-          <Form onSubmit={() => onSave(marks)}>
-            <Submit>{words.save}</Submit>
-          </Form>
+          <ActionButton look="primary" run={() => onSave(marks)}>
+            {words.save}
+          </ActionButton>
         </div>
         <p class="row small muted">
           {[...words.keys, ...(several ? [words.questionKeys] : [])].map(([key, action]) => (

@@ -1,7 +1,7 @@
 import { useEffect, useState } from "preact/hooks";
 import { api } from "../../net/api";
 import { useResource } from "../../net/useResource";
-import type { ClipMark, ClipMarks, RaterClip, RaterDesk, RaterPass } from "../../protocol";
+import type { ClipMark, RaterPass } from "../../protocol";
 import { text } from "../../text/studies";
 import { Heading } from "../../ui/Heading";
 import { Loaded } from "../../ui/Loaded";
@@ -16,8 +16,7 @@ interface Props {
 /** Stays with one clip until it is saved, though newer ones may come before it in the order. */
 export function ClipTask({ pass, secret, onSaved }: Props) {
   const [id, setId] = useState(pass.next_clip);
-  const path = `/rater/clips/${id ?? ""}`;
-  const clip = useResource<RaterClip>(path, secret);
+  const clip = useResource("/rater/clips/{id}", { id: id ?? "", secret });
   const isGone = clip.error?.code === "not_found";
   useEffect(() => {
     if (isGone) setId(pass.next_clip);
@@ -25,13 +24,13 @@ export function ClipTask({ pass, secret, onSaved }: Props) {
 
   async function save(marks: ClipMark[]) {
     try {
-      await api("PUT", path, { scheme: pass.scheme.key, marks } satisfies ClipMarks, secret);
+      await api("PUT", "/rater/clips/{id}", { id: id ?? "", body: { scheme: pass.scheme.key, marks }, secret });
     } catch (error) {
       // The student may have withdrawn since.
       clip.reload();
       throw error;
     }
-    const { passes } = await api<RaterDesk>("GET", "/rater", undefined, secret);
+    const { passes } = await api("GET", "/rater", { secret });
     setId(passes.find(({ scheme }) => scheme.key === pass.scheme.key)?.next_clip ?? id);
     onSaved();
   }

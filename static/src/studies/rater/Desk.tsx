@@ -4,8 +4,7 @@ import { useResource } from "../../net/useResource";
 import type { LessonId, RaterDesk } from "../../protocol";
 import { text } from "../../text/studies";
 import { Button } from "../../ui/Button";
-import { DialogButton } from "../../ui/DialogButton";
-import { FormDialog } from "../../ui/FormDialog";
+import { FormButton } from "../../ui/FormButton";
 import { Heading } from "../../ui/Heading";
 import { Loaded } from "../../ui/Loaded";
 import { Logo } from "../../ui/Logo";
@@ -19,7 +18,7 @@ const ASK_AGAIN_MS = 10_000;
 const words = text.rater;
 
 export function Desk({ secret, onLeave }: { secret: string; onLeave: () => void }) {
-  const desk = useResource<RaterDesk>("/rater", secret);
+  const desk = useResource("/rater", { secret });
   const [task, setTask] = useState<{ scheme: string; lesson?: LessonId }>();
   const { reload } = desk;
   useInterval(reload, ASK_AGAIN_MS);
@@ -61,13 +60,9 @@ export function Desk({ secret, onLeave }: { secret: string; onLeave: () => void 
           </Button>
         )}
         {!task && (
-          <DialogButton look="quiet" label={words.leave}>
-            {(close) => (
-              <FormDialog title={words.leave} action={words.leave} onSubmit={onLeave} onClose={close}>
-                <p>{words.leaveBody}</p>
-              </FormDialog>
-            )}
-          </DialogButton>
+          <FormButton look="quiet" label={words.leave} onSubmit={onLeave}>
+            <p>{words.leaveBody}</p>
+          </FormButton>
         )}
       </div>
       {/* A rater who is shut out loses the clip on their screen too. */}

@@ -15,7 +15,7 @@ interface Props {
 export function LiveTask({ scheme, lesson, secret }: Props) {
   const [state, setState] = useState<{ data?: LivePrompt; error?: Refusal }>({});
   const next = useCallback(() => {
-    api<LivePrompt>("POST", "/rater/prompts", { lesson }, secret).then(
+    api("POST", "/rater/prompts", { body: { lesson }, secret }).then(
       (data) => setState({ data }),
       (cause: unknown) => setState({ error: Refusal.from(cause) }),
     );
@@ -23,7 +23,7 @@ export function LiveTask({ scheme, lesson, secret }: Props) {
   useEffect(next, [next]);
 
   const save = (id: string, labels: PromptAnswer["labels"]) =>
-    api("PUT", `/rater/prompts/${id}`, { scheme: scheme.key, labels } satisfies PromptAnswer, secret).then(next);
+    api("PUT", "/rater/prompts/{id}", { id, body: { scheme: scheme.key, labels }, secret }).then(next);
 
   return (
     <>

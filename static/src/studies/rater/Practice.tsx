@@ -19,7 +19,7 @@ export function Practice({ pass: { scheme, practice }, secret, onPassed }: Props
 
   async function check(value: (name: string) => string) {
     const answers: PracticeAnswers = { scheme: scheme.key, labels: practice.map((_, index) => value(`case${index}`)) };
-    const result = await api<PracticeResult>("POST", "/rater/practice", answers, secret);
+    const result = await api("POST", "/rater/practice", { body: answers, secret });
     if (result.passed) onPassed();
     else setFailed(result);
   }

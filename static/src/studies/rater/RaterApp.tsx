@@ -1,7 +1,6 @@
 import { useState } from "preact/hooks";
 import { api } from "../../net/api";
 import { stored } from "../../net/stored";
-import type { RaterToken } from "../../protocol";
 import { useHash } from "../../staff/access/useHash";
 import "../../styles/studies.css";
 import { text } from "../../text/studies";
@@ -29,7 +28,7 @@ export function RaterApp() {
   return (
     <Sheet>
       {invitation ? (
-        <Form onSubmit={async () => remember((await api<RaterToken>("POST", "/rater", { token: invitation })).token)}>
+        <Form onSubmit={async () => remember((await api("POST", "/rater", { body: { token: invitation } })).token)}>
           <Heading title={words.invited} />
           <ul class="study-terms stack">
             {words.terms.map((term) => (

@@ -1,9 +1,9 @@
 import { useState } from "preact/hooks";
 import { api } from "../../net/api";
-import type { FittedWeights, NewWeights, PerEmotion, StudyClass } from "../../protocol";
+import type { FittedWeights, NewWeights, StudyClass } from "../../protocol";
 import { hundredths, text } from "../../text/studies";
-import { DialogButton } from "../../ui/DialogButton";
-import { FormDialog } from "../../ui/FormDialog";
+import { FormButton } from "../../ui/FormButton";
+import { keysOf } from "../../ui/keysOf";
 import { Notice } from "../../ui/Notice";
 import { Select } from "../../ui/Select";
 import { Bars } from "./Bars";
@@ -17,7 +17,7 @@ interface Props {
 export function WeightsReport({ report, classes, onApplied }: Props) {
   const words = text.weights;
   const [applied, setApplied] = useState<FittedWeights>();
-  const bars = (Object.keys(words.emotions) as (keyof PerEmotion)[]).map((emotion) => {
+  const bars = keysOf(words.emotions).map((emotion) => {
     const [value, low, high] = [report.weights[emotion], report.low?.[emotion], report.high?.[emotion]];
     const range =
       low === undefined || high === undefined ? "" : ` (${text.interval(hundredths(low), hundredths(high))})`;
@@ -26,7 +26,7 @@ export function WeightsReport({ report, classes, onApplied }: Props) {
 
   async function apply(value: (name: string) => string) {
     const change: NewWeights = { class_id: value("class") || undefined, weights: report.weights };
-    await api("POST", "/study-weights", change);
+    await api("POST", "/study-weights", { body: change });
     setApplied(report);
     onApplied?.();
   }
@@ -35,14 +35,10 @@ export function WeightsReport({ report, classes, onApplied }: Props) {
     <section class="card stack" aria-label={words.title}>
       <div class="row spread">
         <h2>{words.title}</h2>
-        <DialogButton label={words.apply}>
-          {(close) => (
-            <FormDialog title={words.apply} action={words.applyAction} onSubmit={apply} onClose={close}>
-              <p>{words.applyHelp}</p>
-              <Select name="class" label={words.to} options={[...classes, { id: "", name: words.school }]} />
-            </FormDialog>
-          )}
-        </DialogButton>
+        <FormButton label={words.apply} action={words.applyAction} onSubmit={apply}>
+          <p>{words.applyHelp}</p>
+          <Select name="class" label={words.to} options={[...classes, { id: "", name: words.school }]} />
+        </FormButton>
       </div>
       {applied === report && <Notice tone="good">{words.applied}</Notice>}
       <Bars bars={bars} most={5} />

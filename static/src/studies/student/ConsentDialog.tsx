@@ -1,5 +1,5 @@
 import { api } from "../../net/api";
-import type { OwnStudy, StudyConsent } from "../../protocol";
+import type { OwnStudy } from "../../protocol";
 import { common } from "../../text/common";
 import { text } from "../../text/study-consent";
 import { Button } from "../../ui/Button";
@@ -20,14 +20,16 @@ export function ConsentDialog({ study, secret, onAnswer, onClose }: Props) {
   const asked = (["clips", "uploads", "embedding"] as const).filter((part) => study.asks[part] && !study.ended);
   const wording = { ...text, clips: plan ? text.clips(plan.seconds, plan.every_minutes) : "" };
 
-  async function send(method: "PUT" | "DELETE", body?: StudyConsent) {
-    await api(method, `/me/studies/${study.id}`, body, secret);
+  async function answer(request: Promise<unknown>) {
+    await request;
     onAnswer();
     onClose();
   }
 
-  const agree = (value: (name: string) => string) =>
-    send("PUT", { clips: !!value("clips"), uploads: !!value("uploads"), embedding: !!value("embedding") });
+  function agree(value: (name: string) => string) {
+    const body = { clips: !!value("clips"), uploads: !!value("uploads"), embedding: !!value("embedding") };
+    return answer(api("PUT", "/me/studies/{id}", { id: study.id, body, secret }));
+  }
 
   return (
     <Dialog title={study.name} onClose={onClose}>
@@ -51,7 +53,7 @@ export function ConsentDialog({ study, secret, onAnswer, onClose }: Props) {
         </div>
       </Form>
       {consent && (
-        <Form onSubmit={() => send("DELETE")}>
+        <Form onSubmit={() => answer(api("DELETE", "/me/studies/{id}", { id: study.id, secret }))}>
           <p class="small muted">{text.kept(study.clips_kept, study.items_kept)}</p>
           <Submit look="danger">{text.withdraw}</Submit>
         </Form>

@@ -16,14 +16,14 @@ interface Props {
 
 /** Only this starts a clip, and only once it shows. So nobody is recorded without the sign. */
 export function RecordingSign({ study, secret, filming, onChange }: Props) {
-  const [path, due] = [`/me/studies/${study.id}`, study.clip_due && filming];
+  const [id, due] = [study.id, study.clip_due && filming];
   const [over, setOver] = useState<OwnStudy>();
   const shown = due || (study.recording_ms > 0 && over !== study);
   useEffect(() => {
-    if (due) void api("POST", `${path}/clips`, undefined, secret).then(onChange, () => undefined);
+    if (due) void api("POST", "/me/studies/{id}/clips", { id, secret }).then(onChange, () => undefined);
     const timer = setTimeout(() => setOver(study), study.recording_ms);
     return () => clearTimeout(timer);
-  }, [study, due, path, secret, onChange]);
+  }, [study, due, id, secret, onChange]);
   // The lesson itself is often in another tab.
   useEffect(() => {
     const mark = `● ${text.recording} · `;
@@ -32,7 +32,7 @@ export function RecordingSign({ study, secret, filming, onChange }: Props) {
   }, [shown]);
 
   async function stop() {
-    await api("PUT", path, { ...study.consent, clips: false }, secret);
+    if (study.consent) await api("PUT", "/me/studies/{id}", { id, secret, body: { ...study.consent, clips: false } });
     onChange();
   }
 

@@ -1,7 +1,7 @@
 import type { ComponentChildren } from "preact";
 import { useEffect } from "preact/hooks";
 import { useResource } from "../../net/useResource";
-import type { Identity, OwnStudy } from "../../protocol";
+import type { Identity } from "../../protocol";
 import { useInterval } from "../../ui/useInterval";
 import { RecordingSign } from "./RecordingSign";
 import { StudyOffer } from "./StudyOffer";
@@ -20,7 +20,7 @@ interface Props {
 
 /** Adds nothing unless the school has opened a study for this student's class. */
 export function StudyCorner({ identity: { secret }, filming, changed, children }: Props) {
-  const { data: studies = [], reload } = useResource<OwnStudy[]>("/me/studies", secret, changed);
+  const { data: studies = [], reload } = useResource("/me/studies", { secret, version: changed });
   const mayRecord = filming && studies.some(({ consent, ended }) => consent?.clips && !ended);
   useEffect(() => {
     if (filming) reload();

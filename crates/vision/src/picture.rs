@@ -18,7 +18,12 @@ impl Plane {
     pub fn resize(&mut self, width: usize, height: usize, stride: usize, rows: usize) {
         (self.width, self.height, self.stride) = (width, height, stride);
         // Sampling reads one row and one pixel past the last, with no weight.
-        self.samples.resize(stride * (rows + 1) + 2, 0);
+        let length = stride * (rows + 1) + 2;
+        if length != self.samples.len() {
+            // What is cut off, or left behind by a move to a larger buffer, is out of reach of any later wipe.
+            self.samples.fill(0);
+            self.samples.resize(length, 0);
+        }
     }
 
     pub fn fill(&mut self, value: u8) {
@@ -69,5 +74,24 @@ impl Picture {
             // Whole numbers are the centres of pixels.
             plane.from_camera = Affine2::from_scale_angle_translation(scale, 0.0, (0.5 - self.corner) * scale - 0.5);
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    #[expect(unsafe_code, reason = "only so can the buffer be seen past its end")]
+    fn a_smaller_frame_leaves_nothing_of_a_larger_one() {
+        let mut plane = Plane::default();
+        plane.resize(64, 64, 64, 64);
+        plane.samples.fill(200);
+        let larger = plane.samples.len();
+        plane.resize(8, 8, 8, 8);
+        assert!(plane.samples.capacity() >= larger);
+        // SAFETY: the larger frame wrote these bytes, and they are within the buffer.
+        unsafe { plane.samples.set_len(larger) };
+        assert!(plane.samples.iter().all(|&sample| sample == 0));
     }
 }

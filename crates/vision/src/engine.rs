@@ -160,7 +160,7 @@ impl Engine {
             let how = track.next_search(at);
             self.find(track, at, how)?;
             // The first face settles which way up the picture is, and a plain look cannot tell.
-            if track.seat.home().is_none() && how != Search::EveryWay && track.followed.take().is_some() {
+            if track.chooser.home().is_none() && how != Search::EveryWay && track.followed.take().is_some() {
                 self.find(track, at, Search::EveryWay)?;
             }
         }
@@ -206,7 +206,7 @@ impl Engine {
         }
         let (tracked, mut profile) = (track.followed.as_ref().map(|followed| followed.square), None);
         for found in looks {
-            let chosen = track.seat.choose(at, &found, tracked);
+            let chosen = track.chooser.choose(at, &found, tracked);
             let Some(detection) = found.iter().find(|it| Some(it.face) == chosen) else { continue };
             if let Some(measured) = self.measure(&mut track.upright, at, detection.face, detection.support())? {
                 track.followed = Some(measured);

@@ -14,7 +14,7 @@ const GRID: f32 = 16.0;
 /// Four such crops a second and a whole frame now and then stay under 150 kbit/s.
 const MOST_BYTES: usize = 4200;
 /// Small crops in a row before a finer grade is tried.
-const PATIENCE: u32 = 4;
+const SMALL_CROPS_TO_REFINE: u32 = 4;
 
 /// For counting heads, and while nobody is in sight. The detector sees fewer pixels than even this.
 pub(crate) const LOOKOUT: View = View { region: None, longest_side: 192, quality: 40 };
@@ -39,7 +39,7 @@ impl Framing {
         self.small_in_a_row = if bytes < MOST_BYTES * 5 / 6 { self.small_in_a_row + 1 } else { 0 };
         if bytes > MOST_BYTES {
             self.grade = (self.grade + 1).min(GRADES.len() - 1);
-        } else if self.small_in_a_row == PATIENCE {
+        } else if self.small_in_a_row == SMALL_CROPS_TO_REFINE {
             (self.grade, self.small_in_a_row) = (self.grade.saturating_sub(1), 0);
         }
     }

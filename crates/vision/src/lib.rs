@@ -2,6 +2,7 @@
 //!
 //! Geometry is in the pixels of the camera's whole picture, whatever part of it a frame holds.
 
+mod chooser;
 mod decode;
 mod detector;
 mod emotion;
@@ -17,7 +18,6 @@ mod picture;
 mod pose;
 mod runtime;
 mod search;
-mod seat;
 mod shape;
 mod square;
 mod stillness;

@@ -5,12 +5,12 @@ use std::time::Duration;
 use glam::Vec2;
 use rapt_engagement::{Direction, Embedding, Face, View};
 
+use crate::chooser::FaceChooser;
 use crate::detector::Detection;
 use crate::framing::{Framing, LOOKOUT};
 use crate::freeze::FreezeWatch;
 use crate::pose::MOST_LEAN;
 use crate::search::Search;
-use crate::seat::Seat;
 use crate::square::Square;
 use crate::stillness::Likeness;
 
@@ -25,7 +25,7 @@ pub struct Track {
     pub wants_embedding: bool,
     pub(crate) embedding: Option<Embedding>,
     pub(crate) followed: Option<Followed>,
-    pub(crate) seat: Seat,
+    pub(crate) chooser: FaceChooser,
     /// How far the picture is turned, in radians.
     pub(crate) upright: f32,
     pub(crate) faces: u8,
@@ -58,7 +58,7 @@ impl Followed {
 
 impl Track {
     pub(crate) fn count_is_due(&self, at: Duration) -> bool {
-        let in_seat = self.followed.as_ref().is_some_and(|followed| self.seat.holds(followed.square));
+        let in_seat = self.followed.as_ref().is_some_and(|followed| self.chooser.holds(followed.square));
         is_due(self.counted_at, at, if in_seat { HEAD_COUNT } else { ABOUT_A_SECOND })
     }
 
@@ -81,7 +81,7 @@ impl Track {
     }
 
     pub(crate) fn saw_face(&mut self, at: Duration, face: Square) {
-        self.seat.follow(at, face);
+        self.chooser.follow(at, face);
         self.searches = 0;
     }
 

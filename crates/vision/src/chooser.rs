@@ -5,7 +5,7 @@ use std::time::Duration;
 use crate::detector::Detection;
 use crate::square::Square;
 
-/// How slowly the seat follows the student. Someone who walks past cannot drag it along.
+/// How slowly the usual place follows the student. Someone who walks past cannot drag it along.
 const FOLLOWING: Duration = Duration::from_secs(15);
 /// How long a face must stay in a new place before it is taken for the student, who has moved.
 const SETTLING: Duration = Duration::from_secs(3);
@@ -26,7 +26,7 @@ struct Other {
 }
 
 #[derive(Debug, Default)]
-pub(crate) struct Seat {
+pub(crate) struct FaceChooser {
     home: Option<(Square, Duration)>,
     others: Vec<Other>,
 }
@@ -36,7 +36,7 @@ fn unlikeness(known: Square, face: Square) -> f32 {
     (known.distance_to(face) / 1.2).hypot(known.growth_to(face) / 0.5)
 }
 
-impl Seat {
+impl FaceChooser {
     /// Where the student usually is.
     pub fn home(&self) -> Option<Square> {
         self.home.map(|(home, _)| home)

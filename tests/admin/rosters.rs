@@ -121,7 +121,7 @@ async fn a_bad_roster_changes_nothing() {
         let Err(Error::Refused { status: given, error }) = app.import("", file).await else { panic!("it was taken") };
         assert!(given == status && error.message.contains(words), "{error:?}");
     }
-    let under = format!("Name,Notes\nAda,{}", "x".repeat(2 << 20));
+    let under = format!("Name,Notes\nAda,x{}", "\n,".repeat(1 << 20));
     assert_eq!(counts(&app.import("", under).await.unwrap()), [0, 0, 0, 1]);
 }
 

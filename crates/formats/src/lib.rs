@@ -1,5 +1,6 @@
 //! Files that users bring or take: rosters, tutor logs, study tables and exports.
 
+pub mod cancel;
 pub mod roster;
 pub mod study;
 pub mod table;

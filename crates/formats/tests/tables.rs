@@ -3,7 +3,7 @@
 mod support;
 
 use rapt_formats::{CsvWriter, Table, TableError};
-use support::{workbook, workbook_of};
+use support::{workbook, workbook_of, workbook_with};
 
 fn table(bytes: impl AsRef<[u8]>) -> Result<Table, TableError> {
     Table::read(bytes.as_ref(), |header| header.has("full name"))
@@ -64,11 +64,40 @@ fn other_cells_settle_what_a_mark_means() {
 }
 
 #[test]
+fn a_workbooks_cells_read_as_a_spreadsheet_shows_them() {
+    let strings = r#"<sst><si><t>Full name</t></si><si/>
+        <si><r><t xml:space="preserve">山田 </t></r><r><t>太郎</t></r><rPh><t>ヤマダ</t></rPh></si>
+        <si><t>A &amp; B&#233;_x000A__x005F_x0041_ a_xb</t></si></sst>"#;
+    let styles = r#"<styleSheet><numFmts><numFmt numFmtId="164" formatCode="[$-409]d\-mmm"/>
+        <numFmt numFmtId="165" formatCode="[Red]0.0 &quot;days&quot;"/></numFmts><cellStyleXfs><xf numFmtId="14"/></cellStyleXfs>
+        <cellXfs><xf/><xf numFmtId="22"/><xf numFmtId="164"/><xf numFmtId="165"/></cellXfs></styleSheet>"#;
+    let cases = [
+        (r#"t="s"><v>0</v>"#, None),
+        (r#"t="s"><v>1</v>"#, None),
+        (r#"t="s"><v>2</v>"#, Some("山田 太郎")),
+        (r#"t="s"><v>3</v>"#, Some("A & Bé\n_x0041_ a_xb")),
+        (r#"t="str"><f>A1&amp;"x"</f><v>007</v>"#, Some("007")),
+        (r#"t="b"><v>1</v>"#, Some("true")),
+        (r#"t="e"><v>#N/A</v>"#, Some("#N/A")),
+        (r#"><v>1.2E+3</v>"#, Some("1200")),
+        (r#"s="1"><v>46082.395891203705</v>"#, Some("2026-03-01 09:30:05.000")),
+        (r#"s="2"><v>46082</v>"#, Some("2026-03-01 00:00:00.000")),
+        (r#"s="3"><v>46082</v>"#, Some("46082")),
+    ];
+    let rows = cases.map(|(cell, _)| format!("<row><c/><c {cell}</c></row>")).concat();
+    let file = workbook_with(1, &rows, &[("xl/sharedStrings.xml", strings), ("xl/styles.xml", styles)]);
+    let table = table(file).unwrap();
+    let column = table.header().require(&["full name"]).unwrap();
+    let read: Vec<_> = table.rows().map(|row| (row.number(), row.text(column))).collect();
+    assert_eq!(read, (1..).zip(cases).filter_map(|(row, (_, text))| Some((row, text?))).collect::<Vec<_>>());
+}
+
+#[test]
 fn a_workbook_cannot_claim_more_than_it_holds() {
     let cell = |place: &str| format!(r#"<row><c r="{place}" t="inlineStr"><is><t>Full name</t></is></c></row>"#);
     assert_eq!(table(workbook_of(&(cell("A1") + &cell("XFD1048576")))).unwrap().rows().len(), 1);
     let wide: String = (1..2100).map(|row| cell(&format!("XFD{row}"))).collect();
-    assert!(table(workbook_of(&wide)).err().unwrap().to_string().contains("128 MiB"));
+    assert!(table(workbook_of(&wide)).err().unwrap().to_string().contains("unpacks to more than 4 MiB"));
 }
 
 #[test]

@@ -10,9 +10,10 @@ const TITLE_WORDS: [&str; 6] = ["class", "roster", "register", "report", "studen
 const NEEDS_HEADER: &str = "it has several columns, and no header says which is which; add a row such as \
                             \"First name,Last name,Email\", or give one name a line";
 
-pub(super) fn grid(bytes: &[u8]) -> Result<Grid> {
+/// The first `rows` rows.
+pub(super) fn grid(bytes: &[u8], rows: usize) -> Result<Grid> {
     if workbook::is_workbook(bytes) {
-        return workbook::sheets(bytes)?.into_iter().next().ok_or(TableError::Empty);
+        return workbook::find_sheet(bytes, rows, &|_| true);
     }
     let text = text::decode(bytes)?;
     let splits = |separator: &u8| {
@@ -22,7 +23,7 @@ pub(super) fn grid(bytes: &[u8]) -> Result<Grid> {
         let rows = || (0..top.len()).map(|place| top.cells(place).skip(1));
         rows().all(|mut rest| rest.any(is_column)) || rows().flatten().any(|cell| !cell.is_empty() && is_column(cell))
     };
-    text::split(&text, text::SEPARATORS.into_iter().rev().find(splits).unwrap_or(text::NO_SEPARATOR))
+    text::split(&text, text::SEPARATORS.into_iter().rev().find(splits).unwrap_or(text::NO_SEPARATOR), rows)
 }
 
 pub(super) fn lines(grid: &Grid) -> impl Iterator<Item = Result<(u32, Line)>> {

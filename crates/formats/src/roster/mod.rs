@@ -55,8 +55,8 @@ pub fn too_large(limit: usize) -> TableError {
 /// Reads all of it, or names the first fault.
 pub fn read(bytes: &[u8], limits: Limits) -> Result<Roster> {
     // A title may well say "Students", so a row that names more of a roster's columns goes first.
-    let table = match Table::read(bytes, Columns::are_certain) {
-        Err(TableError::NoHeader) => Table::read(bytes, Columns::have_a_name),
+    let table = match Table::read_at_most(bytes, limits.students, &Columns::are_certain) {
+        Err(TableError::NoHeader) => Table::read_at_most(bytes, limits.students, &Columns::have_a_name),
         found => found,
     };
     match table {
@@ -64,7 +64,9 @@ pub fn read(bytes: &[u8], limits: Limits) -> Result<Roster> {
             let columns = Columns::of(&table)?;
             collect(table.rows().map(|row| Ok((row.number(), columns.read(row)?))), limits)
         }
-        Err(TableError::NoHeader) => collect(list::lines(&list::grid(bytes)?), limits),
+        Err(TableError::NoHeader) => {
+            collect(list::lines(&list::grid(bytes, limits.students.saturating_add(1))?), limits)
+        }
         Err(error) => Err(error),
     }
 }

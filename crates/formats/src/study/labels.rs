@@ -5,11 +5,13 @@ use std::collections::HashMap;
 
 use super::{folded, is_missing, is_summary, label_key, read};
 use crate::table::Result;
-use crate::{Row, TableError};
+use crate::{Row, TableError, cancel};
 
 const ITEM: &[&str] = &["item", "item id", "unit"];
 const RATER: &[&str] = &["rater", "rater id", "annotator", "coder", "observer"];
 const LABEL: &[&str] = &["label", "rating"];
+/// No scheme has more, and each keeps a sentence.
+const MOST_WORDS: usize = 10_000;
 const CANNOT_TELL: [&str; 3] = ["cannot_tell", "can't_tell", "can’t_tell"];
 
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -86,6 +88,10 @@ impl LabelFile {
             name => is_summary(name),
         };
         for row in table.rows().filter(|row| !is_missing(row.text(label)) && !sums_up(row)) {
+            cancel::check()?;
+            if file.words.len() > MOST_WORDS {
+                return Err(row.error(format!("the file is over the limit of {MOST_WORDS} different labels")));
+            }
             let text = row.text(label);
             let plain = text.parse().ok().filter(|value: &f64| value.is_finite() && !has_commas);
             let label = plain.map(Label::Number).or_else(|| spellings.get(text).copied()).unwrap_or_else(|| {

@@ -4,7 +4,7 @@ use rapt_engagement::Settings;
 
 use super::{EMOTION_NAMES, is_summary, label_key, no_rows, read};
 use crate::table::Result;
-use crate::{Column, Row};
+use crate::{Column, Row, cancel};
 
 const EMOTION: &[&str] = &["Emotion label", "emotion"];
 const EMOTION_PROBABILITY: &[&str] = &["Emotion Probability", "p_emotion"];
@@ -24,6 +24,7 @@ pub fn read_scores(bytes: &[u8]) -> Result<Vec<(f64, bool)>> {
     let weight = header.find(WEIGHT).map(|_| header.require(WEIGHT)).transpose()?;
     let published = Settings::default().weights.values();
     let read_row = |row: Row| {
+        cancel::check()?;
         let name = label_key(row.required(emotion)?);
         let outside = || row.cell_error(emotion, "is not angry, disgust, fear, happy, sad, surprise or neutral");
         let emotion = EMOTION_NAMES.iter().position(|names| names.contains(&&*name)).ok_or_else(outside)?;

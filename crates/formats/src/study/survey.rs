@@ -1,6 +1,7 @@
 //! The MES paper's survey: a row for each student, with a rating from 0 to 5 for each emotion that was seen.
 
 use super::{EMOTION_NAMES, is_missing, is_summary, read};
+use crate::cancel;
 use crate::table::Result;
 
 pub struct Survey {
@@ -32,6 +33,7 @@ impl Survey {
         let (mut rows, mut off_scale, mut first_slip) = (Vec::new(), 0, None);
         let students = table.rows().filter(|row| !is_summary(row.first_text()));
         for row in students.clone() {
+            cancel::check()?;
             let mut ratings = [None; 7];
             for (rating, &column) in ratings.iter_mut().zip(&columns) {
                 *rating = if is_missing(row.text(column)) { None } else { row.decimal(column)? };

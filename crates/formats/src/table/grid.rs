@@ -2,9 +2,8 @@
 
 use super::{Result, TableError};
 
-const MAX_BYTES: usize = 1 << 30;
 /// As in Excel. A header costs far more for each cell than the grid does.
-const MAX_COLUMNS: usize = 16_384;
+pub(super) const MAX_COLUMNS: usize = 16_384;
 
 #[derive(Default)]
 pub(crate) struct Grid {
@@ -29,9 +28,6 @@ impl Grid {
             });
         }
         for cell in cells {
-            if self.bytes() + cell.len() > MAX_BYTES {
-                return Err(TableError::File(format!("The table is over the limit of {MAX_BYTES} bytes.")));
-            }
             self.text.push_str(cell);
             self.ends.push(self.text.len() as u32);
         }
@@ -41,6 +37,12 @@ impl Grid {
 
     pub fn bytes(&self) -> usize {
         self.text.len() + size_of_val(&*self.ends)
+    }
+
+    /// The places of the first rows, as far as those add up to `bytes`.
+    pub fn first_within(&self, bytes: usize) -> impl Iterator<Item = usize> {
+        let size = |cells: u32| self.ends[cells as usize - 1] as usize + cells as usize * size_of::<u32>();
+        0..self.rows.partition_point(|&(_, cells)| size(cells) <= bytes)
     }
 
     pub fn len(&self) -> usize {

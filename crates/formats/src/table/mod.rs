@@ -16,6 +16,11 @@ use crate::writer::without_guard;
 
 /// How many rows of titles and notes may stand above the header.
 const TITLE_ROWS: usize = 50;
+/// And how much they and the header may hold. Trying a row as the header costs far more than reading it.
+const TITLE_BYTES: usize = 256 << 10;
+/// Each row costs its reader a few hundred bytes, so only a file whose rows average `USUAL_ROW_BYTES` may have more.
+const MOST_ROWS: usize = 2_000_000;
+const USUAL_ROW_BYTES: usize = 32;
 
 /// Each message is a sentence for the user. Rows count from 1, as a spreadsheet shows them.
 #[derive(Debug, Clone, PartialEq, thiserror::Error)]
@@ -29,6 +34,10 @@ pub enum TableError {
     File(String),
     #[error("Row {row}: {cause}.")]
     Row { row: u32, cause: String },
+    #[error("The file is over the limit of {0} rows.")]
+    TooManyRows(usize),
+    #[error("Reading was stopped.")]
+    Cancelled,
 }
 
 pub type Result<T> = std::result::Result<T, TableError>;
@@ -44,13 +53,18 @@ pub struct Table {
 impl Table {
     /// The header is the first row that `is_header` accepts. Rows above it, empty rows and repeats of it are left out.
     pub fn read(bytes: &[u8], is_header: impl Fn(&Header) -> bool) -> Result<Self> {
+        Self::read_at_most(bytes, MOST_ROWS.max(bytes.len() / USUAL_ROW_BYTES), &is_header)
+    }
+
+    /// Refuses a table that has more than `rows` rows and its titles, without keeping the rest of it.
+    pub(crate) fn read_at_most(bytes: &[u8], rows: usize, is_header: &dyn Fn(&Header) -> bool) -> Result<Self> {
+        let too_many = rows.saturating_add(TITLE_ROWS + 1);
         let find = |grid: &Grid| {
-            let headers = (0..grid.len().min(TITLE_ROWS)).map(|place| (place, Header::of(grid, place)));
+            let headers = grid.first_within(TITLE_BYTES).take(TITLE_ROWS).map(|place| (place, Header::of(grid, place)));
             headers.into_iter().find(|(_, header)| is_header(header))
         };
         let grid = if workbook::is_workbook(bytes) {
-            let sheets = workbook::sheets(bytes)?;
-            sheets.into_iter().find(|sheet| find(sheet).is_some()).ok_or(TableError::NoHeader)?
+            workbook::find_sheet(bytes, too_many, &|sheet| find(sheet).is_some())?
         } else {
             let text = text::decode(bytes)?;
             let width = |separator| {
@@ -59,8 +73,11 @@ impl Table {
             };
             let widest = text::SEPARATORS.into_iter().rev().filter_map(width).max_by_key(|(width, _)| *width);
             let (width, separator) = widest.ok_or(TableError::NoHeader)?;
-            text::split(&text, if width == 1 { text::NO_SEPARATOR } else { separator })?
+            text::split(&text, if width == 1 { text::NO_SEPARATOR } else { separator }, too_many)?
         };
+        if grid.len() >= too_many {
+            return Err(TableError::TooManyRows(rows));
+        }
         let (top, header) = find(&grid).ok_or(TableError::NoHeader)?;
         let mut body = Vec::new();
         for place in (top + 1..grid.len()).filter(|&place| !grid.cells(place).eq(grid.cells(top))) {
@@ -135,7 +152,8 @@ impl<'a> Row<'a> {
 
     /// Names the column and quotes the cell. `fault` goes on from there, as "is not a time" does.
     pub fn cell_error(&self, column: Column, fault: &str) -> TableError {
-        let (name, shown) = (self.table.header.name(column), self.text(column).chars().take(40).collect::<String>());
+        let [name, shown] =
+            [self.table.header.name(column), self.text(column)].map(|it| it.chars().take(40).collect::<String>());
         self.error(if shown.is_empty() { format!("{name} {fault}") } else { format!("{name} {shown:?} {fault}") })
     }
 

@@ -2,6 +2,7 @@
 
 pub(super) type Parsed<T> = Result<T, &'static str>;
 
+const CELLS_SAMPLED: usize = 1_000_000;
 const NOT_A_NUMBER: &str = "is not a number";
 const AMBIGUOUS: &str =
     "could be a decimal or thousands; write it without a thousands separator, or with more decimals";
@@ -15,7 +16,8 @@ pub(super) struct Marks {
 
 impl Marks {
     pub fn seen_in<'a>(cells: impl Iterator<Item = &'a str>) -> Self {
-        cells.map(bare).fold(Self::default(), |seen, cell| match (with_mark(&cell, '.'), with_mark(&cell, ',')) {
+        let marked = cells.filter(|cell| cell.contains(['.', ','])).take(CELLS_SAMPLED);
+        marked.map(bare).fold(Self::default(), |seen, cell| match (with_mark(&cell, '.'), with_mark(&cell, ',')) {
             (Some(_), None) => Self { point: true, ..seen },
             (None, Some(_)) => Self { comma: true, ..seen },
             _ => seen,

@@ -57,6 +57,7 @@ pub(super) fn read(table: &Table, log: &mut TutorLog) -> Result<()> {
     };
     let mut problems = BTreeMap::new();
     for row in table.rows() {
+        log.may_go_on()?;
         match read(row) {
             Ok((order, logged)) => {
                 let skill = skills.iter().flatten().map(|&column| row.text(column)).find(|name| !name.is_empty());

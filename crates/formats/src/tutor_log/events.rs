@@ -57,6 +57,7 @@ pub(super) fn read(table: &Table, log: &mut TutorLog) -> Result<()> {
 
     let (mut grouped, mut any_zone) = (BTreeMap::<_, Vec<Event>>::new(), false);
     for row in table.rows() {
+        log.may_go_on()?;
         let read = || {
             let key = (as_seen(row.required(student)?), as_seen(row.required(problem)?));
             let (at_ms, has_zone) = time(row, at)?;

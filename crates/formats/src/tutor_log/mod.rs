@@ -12,7 +12,10 @@ use unicode_normalization::UnicodeNormalization;
 pub use events::FIRST_YEAR;
 
 use crate::table::Result;
-use crate::{Header, Table, TableError};
+use crate::{Header, Table, TableError, cancel};
+
+/// A file with more bad rows than this is not a log, and each takes a sentence of memory.
+const MOST_REFUSED: usize = 100_000;
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct TutorLog {
@@ -74,6 +77,16 @@ impl TutorLog {
             _ if !log.problems.is_empty() => Ok(log),
             Some((_, message)) => Err(TableError::File(format!("No row could be read. {message}"))),
             None => Err(TableError::File("The log has a header but no rows.".into())),
+        }
+    }
+
+    /// Asked before each row.
+    fn may_go_on(&self) -> Result<()> {
+        match &self.refused[..] {
+            all @ [(_, first), ..] if all.len() > MOST_REFUSED => {
+                Err(TableError::File(format!("More than {MOST_REFUSED} rows could not be read. {first}")))
+            }
+            _ => cancel::check(),
         }
     }
 

@@ -1,6 +1,7 @@
 //! Faults, dealt to real processes in the middle of a lesson. `scripts/drills` runs them at full size, and with them
 //! those that are marked as ignored.
 
+mod costs;
 mod crowd;
 mod district;
 mod garbage;

@@ -12,6 +12,9 @@ use super::matching::{Trust, match_rows, without_zeros};
 use super::secrets;
 use crate::{Result, Store, StudentRow, TokenHash};
 
+/// Just after an import Postgres still takes the table for a small one, and would compare every row with every other.
+const MANY_ROWS: usize = 1000;
+
 /// What becomes of those on the roster whom the list leaves out.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Missing {
@@ -153,6 +156,9 @@ impl Store {
         changes.removed = removed;
         if preview {
             return Ok((changes, Vec::new()));
+        }
+        if gone.len() + saved.len() >= MANY_ROWS {
+            sqlx::raw_sql("ANALYZE students").execute(&mut *transaction).await?;
         }
         // A row goes only if the next list could make all of it again.
         let remove = sqlx::query!(

@@ -27,3 +27,20 @@ async fn replacing_a_new_roster_costs_a_few_times_its_import() {
     println!("Rosters: 20,000 rows took Postgres {import} ms to import, and {replacement} ms to replace");
     assert!(replacement < 12.0 * import);
 }
+
+#[tokio::test(flavor = "multi_thread", worker_threads = 2)]
+async fn a_classs_problems_are_counted_without_being_loaded() {
+    let site = Site::new(1).await;
+    join_all((0..30).map(async |_| site.admin.join(&site.class, "Ada").await.unwrap())).await;
+    let log = "INSERT INTO problems (
+                   student_id, problem, began_ms, skill, at_ms, steps, closed_ms, first_action_ms, hints, mistakes, solved
+               )
+               SELECT id, n, n, n % 20, '{}', '{}', n, 1000 * (n % 5 + 4), 0, (n % 20 = 0)::int * 12, true
+               FROM students, generate_series(1, 5000) n";
+    site.db.execute(log).await;
+    let before = site.peak_memory_mb(0);
+    let read: ClassProblems = site.admin.get(&format!("/api/classes/{}/problems", site.class.id)).await.unwrap();
+    assert_eq!((read.outcomes.notr, read.outcomes.sof, read.spinning.len()), (30_000, 120_000, 30));
+    let growth = site.peak_memory_mb(0) - before;
+    assert!(growth < 10, "{growth} MB");
+}

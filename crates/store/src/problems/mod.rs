@@ -14,7 +14,7 @@ pub use events::{Fate, MAX_EVENTS, Reported, UntimedProblem};
 pub use faces::FaceRow;
 pub use pupils::{NudgeDraw, Pupil};
 pub use questions::{AskedRow, OwnQuestionRow};
-pub use reading::ProblemRow;
+pub use reading::{ProblemRow, SkillRecord};
 pub use webhooks::WebhookTarget;
 
 use crate::{Lock, Result, Store};

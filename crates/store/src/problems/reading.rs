@@ -3,8 +3,9 @@
 use std::time::Duration;
 
 use chrono::{DateTime, Utc};
-use rapt_engagement::problems::{Effort, Moment, Step};
+use rapt_engagement::problems::{ABANDONED_MS, Effort, Moment, Step};
 use rapt_protocol::StudentId;
+use rapt_protocol::problems::ProblemMark;
 use serde::Deserialize;
 use serde::de::value::{Error, StrDeserializer};
 use uuid::Uuid;
@@ -25,6 +26,13 @@ pub struct ProblemRow {
     pub predicted_seconds: Option<u32>,
     pub seen_seconds: Option<u32>,
     pub give_up: Option<f32>,
+}
+
+/// How one student's problems on one skill ended, oldest first.
+pub struct SkillRecord {
+    pub student: StudentId,
+    pub skill: Option<String>,
+    pub marks: Vec<ProblemMark>,
 }
 
 pub(super) struct Stored {
@@ -90,6 +98,56 @@ impl Store {
             &uuids(students),
             from_ms,
             to_ms,
+        );
+        Ok(in_order(rows.fetch_all(&self.pool).await?))
+    }
+
+    /// All that are over by `now_ms`. There may be a million, so each comes as four digits that settle its outcome.
+    pub async fn skill_records(
+        &self,
+        of: &[StudentId],
+        now_ms: i64,
+        reading_time: Duration,
+    ) -> Result<Vec<SkillRecord>> {
+        let rows = sqlx::query!(
+            r#"SELECT student AS "student!", skill, efforts AS "efforts!" FROM unnest($1::uuid[]) student, LATERAL (
+                   SELECT skill COLLATE "C", array_agg((
+                       1000 * coalesce(first_action_ms <= $3, false)::int + 100 * least(hints, 9) + 10 * least(mistakes, 9)
+                       + solved::int
+                   )::smallint ORDER BY began_ms, problem COLLATE "C") AS efforts
+                   FROM problems WHERE student_id = student
+                       AND (closed_ms IS NOT NULL OR NOT cut_short AND coalesce(at_ms[cardinality(at_ms)], began_ms) < $2)
+                   GROUP BY 1
+               ) skills"#,
+            &uuids(of),
+            now_ms - ABANDONED_MS,
+            reading_time.as_millis() as i64,
+        );
+        let mark = |digits: i16| {
+            let [too_fast, hints, mistakes, solved] = [1000, 100, 10, 1].map(|unit| (digits / unit % 10) as u32);
+            let first_action = (too_fast == 1).then_some(Duration::ZERO);
+            let effort = Effort { first_action, hints, mistakes, solved: solved == 1 };
+            ProblemMark { outcome: effort.outcome(reading_time), clean: effort.is_clean() }
+        };
+        let records = rows.map(|row| SkillRecord {
+            student: row.student.into(),
+            skill: row.skill,
+            marks: row.efforts.into_iter().map(mark).collect(),
+        });
+        Ok(records.fetch_all(&self.pool).await?)
+    }
+
+    /// For each student and time, the last that had begun by then.
+    pub async fn problems_at(&self, of: impl Iterator<Item = (StudentId, i64)>) -> Result<Vec<ProblemRow>> {
+        let (students, times): (Vec<_>, Vec<_>) = of.map(|(student, at_ms)| (student.0, at_ms)).unzip();
+        let rows = sqlx::query_as!(
+            Stored,
+            r#"SELECT DISTINCT found.* FROM unnest($1::uuid[], $2::bigint[]) wanted (student, at), LATERAL (
+                   SELECT * FROM problems WHERE student_id = student AND began_ms <= at
+                   ORDER BY began_ms DESC, problem COLLATE "C" DESC LIMIT 1
+               ) found"#,
+            &students,
+            &times,
         );
         Ok(in_order(rows.fetch_all(&self.pool).await?))
     }

@@ -12,7 +12,7 @@ use axum::extract::State;
 use rapt_engagement::problems::{Outcome, OutcomeCounts, SPINNING_AFTER, problems_without_mastery};
 use rapt_protocol::StudentId;
 use rapt_protocol::problems::{ClassProblems, LessonProblems, OwnProblems, ProblemMark, StudentOutcomes, WheelSpin};
-use rapt_store::problems::{ProblemRow, Pupil};
+use rapt_store::problems::{ProblemRow, Pupil, SkillRecord};
 use rapt_store::{Scope, Store};
 
 use super::{QUICK_QUESTION, is_over, now_ms, reading_time};
@@ -66,38 +66,52 @@ impl Work {
         (is_closed_question || is_over(problem, self.now_ms)).then(|| problem.effort.outcome(self.reading_time))
     }
 
-    fn count<'a>(&self, problems: impl IntoIterator<Item = &'a ProblemRow>) -> OutcomeCounts {
-        problems.into_iter().filter_map(|problem| self.outcome(problem)).collect()
-    }
-
-    fn habits(&self) -> Vec<StudentOutcomes> {
-        let habits = self.students().map(|(pupil, problems)| StudentOutcomes {
-            student: pupil.id,
-            name: pupil.name.clone(),
-            outcomes: self.count(problems),
-        });
-        habits.filter(|student| student.outcomes.total() > 0).collect()
-    }
-
-    fn spinning(&self, earlier: &HashMap<StudentId, Vec<ProblemRow>>) -> Vec<Spin> {
-        let mut spinning = Vec::new();
-        for (pupil, problems) in self.students() {
-            let mut by_skill = BTreeMap::<_, Vec<_>>::new();
-            for problem in earlier.get(&pupil.id).into_iter().flatten().chain(problems) {
-                if let Some((skill, outcome)) = problem.skill.as_ref().zip(self.outcome(problem)) {
-                    by_skill.entry(skill).or_default().push(ProblemMark { outcome, clean: problem.effort.is_clean() });
-                }
-            }
-            for (skill, mut marks) in by_skill {
-                let length = problems_without_mastery(marks.iter().map(|mark| mark.clean));
-                if length >= SPINNING_AFTER {
-                    let (name, latest) = (pupil.name.clone(), marks.split_off(marks.len() - SPINNING_AFTER));
-                    spinning.push((WheelSpin { student: pupil.id, name, skill: skill.clone(), latest }, length));
-                }
-            }
+    /// With the `earlier` problems of each student before their own.
+    fn records(&self, earlier: &HashMap<StudentId, Vec<ProblemRow>>) -> Vec<SkillRecord> {
+        let mut records = BTreeMap::<_, Vec<_>>::new();
+        for problem in earlier.values().flatten().chain(self.all()) {
+            let mark = self.outcome(problem).map(|outcome| ProblemMark { outcome, clean: problem.effort.is_clean() });
+            records.entry((problem.student, &problem.skill)).or_default().extend(mark);
         }
-        spinning
+        let record =
+            |((student, skill), marks): ((_, &Option<_>), _)| SkillRecord { student, skill: skill.clone(), marks };
+        records.into_iter().map(record).collect()
     }
+}
+
+fn count<'a>(records: impl IntoIterator<Item = &'a SkillRecord>) -> OutcomeCounts {
+    records.into_iter().flat_map(|record| &record.marks).map(|mark| mark.outcome).collect()
+}
+
+/// In the order of `pupils`, each with their records by skill.
+fn by_pupil<'a>(
+    pupils: &'a [Pupil],
+    records: &'a [SkillRecord],
+) -> impl Iterator<Item = (&'a Pupil, Vec<&'a SkillRecord>)> {
+    let mut grouped = HashMap::<_, Vec<_>>::new();
+    records.iter().for_each(|record| grouped.entry(record.student).or_default().push(record));
+    grouped.values_mut().for_each(|records| records.sort_by_key(|record| &record.skill));
+    pupils.iter().filter_map(move |pupil| Some((pupil, grouped.remove(&pupil.id)?)))
+}
+
+fn habits(pupils: &[Pupil], records: &[SkillRecord]) -> Vec<StudentOutcomes> {
+    let habits = by_pupil(pupils, records).map(|(pupil, records)| StudentOutcomes {
+        student: pupil.id,
+        name: pupil.name.clone(),
+        outcomes: count(records),
+    });
+    habits.filter(|student| student.outcomes.total() > 0).collect()
+}
+
+fn spinning(pupils: &[Pupil], records: &[SkillRecord]) -> Vec<Spin> {
+    let spin = |pupil: &Pupil, SkillRecord { skill, marks, .. }: &SkillRecord| {
+        let length = problems_without_mastery(marks.iter().map(|mark| mark.clean));
+        let latest = marks[length.checked_sub(SPINNING_AFTER)?..].to_vec();
+        Some((WheelSpin { student: pupil.id, name: pupil.name.clone(), skill: skill.clone()?, latest }, length))
+    };
+    let of_each =
+        by_pupil(pupils, records).map(|(pupil, records)| records.into_iter().filter_map(move |it| spin(pupil, it)));
+    of_each.flatten().collect()
 }
 
 pub(super) async fn get_lesson_problems(
@@ -109,17 +123,19 @@ pub(super) async fn get_lesson_problems(
     let work = Work::read(store, store.pupils_of_class(lesson.class_id).await?, scope, from_ms, end_ms).await?;
     let skills: BTreeSet<_> = work.all().filter_map(|row| Some((row.student, row.skill.as_deref()?))).collect();
     let earlier = store.problems_on_skills(&Vec::from_iter(skills), from_ms, EARLIER_ON_SKILL).await?;
-    let (asked, spinning) = (store.asked_questions(lesson.id).await?, work.spinning(&by_student(earlier)));
+    let (asked, spinning) =
+        (store.asked_questions(lesson.id).await?, spinning(&work.pupils, &work.records(&by_student(earlier))));
     let draws = if work.has_ended { store.nudge_draws(lesson.class_id, Some(lesson.id)).await? } else { Vec::new() };
     let shows_predictions = area.live.lesson(lesson.id).is_some_and(|lesson| !lesson.state().settings.totals_only);
-    let outcomes = work.count(work.all());
+    let records = work.records(&HashMap::new());
+    let outcomes = count(&records);
     Ok(Json(LessonProblems {
         outcomes,
         in_progress: work.all().count() as u32 - outcomes.total(),
         needs_help: help::needs(&work, &spinning, shows_predictions),
         spinning: spinning.into_iter().map(|(spin, _)| spin).collect(),
         topics: topics::standings(&work, &asked, lesson.students),
-        students: work.habits(),
+        students: habits(&work.pupils, &records),
         questions: topics::results(&work, asked),
         nudges: nudges::outcomes(&work, &draws),
     }))
@@ -130,12 +146,16 @@ pub(super) async fn get_class_problems(
     OwnClass(class): OwnClass,
 ) -> Result<Json<ClassProblems>> {
     let pupils = store.pupils_of_class(class.id).await?;
-    let work = Work::read(&store, pupils, Scope::Class(class.id), i64::MIN, None).await?;
+    let (now_ms, reading_time) = (now_ms(), reading_time(&store, Scope::Class(class.id)).await?);
+    let ids: Vec<_> = pupils.iter().map(|pupil| pupil.id).collect();
+    let records = store.skill_records(&ids, now_ms, reading_time).await?;
     let draws = store.nudge_draws(class.id, None).await?;
+    let nudged = store.problems_at(draws.iter().map(|draw| (draw.student, draw.at_ms))).await?;
+    let work = Work { pupils, problems: by_student(nudged), reading_time, now_ms, has_ended: false };
     Ok(Json(ClassProblems {
-        outcomes: work.count(work.all()),
-        spinning: work.spinning(&HashMap::new()).into_iter().map(|(spin, _)| spin).collect(),
-        students: work.habits(),
+        outcomes: count(&records),
+        spinning: spinning(&work.pupils, &records).into_iter().map(|(spin, _)| spin).collect(),
+        students: habits(&work.pupils, &records),
         nudges: nudges::outcomes(&work, &draws),
     }))
 }
@@ -144,7 +164,6 @@ pub(super) async fn get_own_problems(
     State(store): State<Store>,
     Student(student): Student,
 ) -> Result<Json<OwnProblems>> {
-    let pupils = store.pupils_by_id(&[student.id]).await?;
-    let work = Work::read(&store, pupils, Scope::Class(student.class_id), i64::MIN, None).await?;
-    Ok(Json(OwnProblems { outcomes: work.count(work.all()) }))
+    let reading_time = reading_time(&store, Scope::Class(student.class_id)).await?;
+    Ok(Json(OwnProblems { outcomes: count(&store.skill_records(&[student.id], now_ms(), reading_time).await?) }))
 }

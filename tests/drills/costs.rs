@@ -44,3 +44,57 @@ async fn a_classs_problems_are_counted_without_being_loaded() {
     let growth = site.peak_memory_mb(0) - before;
     assert!(growth < 10, "{growth} MB");
 }
+
+/// Runs `meanwhile` once ten lessons have been asked for, and then waits for them.
+async fn start_ten_lessons(site: &Site, meanwhile: impl Future<Output = ()>) {
+    let classes = join_all((0..10).map(async |_| site.admin.add_class("Maths").await.unwrap())).await;
+    let starts = join_all(classes.iter().map(async |class| site.admin.start_lesson(class, "Sums").await.unwrap()));
+    soon(async { tokio::join!(starts, meanwhile) }).await;
+}
+
+#[tokio::test(flavor = "multi_thread", worker_threads = 2)]
+async fn lessons_that_wait_to_start_leave_connections_for_others() {
+    let site = Site::new(1).await;
+    let mut change = site.db.pool.begin().await.unwrap();
+    sqlx::raw_sql("SELECT pg_advisory_xact_lock(x'72617001'::bigint)").execute(&mut *change).await.unwrap();
+    let waiting = "pg_stat_activity WHERE datname = current_database() AND wait_event = 'advisory'";
+    start_ten_lessons(&site, async {
+        until("a lesson waits", async || site.db.count(waiting).await > 0).await;
+        site.admin.join(&site.class, "Ada").await.unwrap();
+        assert_eq!(site.admin.raw(Method::GET, "/readyz", Vec::new()).await.unwrap().status, 200);
+        assert_eq!(site.db.count(waiting).await, 1);
+        change.commit().await.unwrap();
+    })
+    .await;
+}
+
+#[tokio::test(flavor = "multi_thread", worker_threads = 2)]
+async fn erasing_expression_holds_up_no_lesson_and_goes_on_after_a_crash() {
+    let mut site = Site::new(1).await;
+    site.admin.join(&site.class, "Ada").await.unwrap();
+    let saved = "INSERT INTO attendances (lesson_id, student_id, score_ms, score_sum) SELECT l.id, s.id, 1, 1 FROM lessons l, students s;
+                 INSERT INTO summaries (
+                     lesson_id, student_id, epoch, day, period, engaged_sum, score_sum, score_ms, screen_ms, paper_ms,
+                     wandering_ms, eyes_closed_ms, absent_ms, unknown_ms
+                 )
+                 SELECT l.id, s.id, 1, day, n, 0, 1, 1, 0, 0, 0, 0, 0, 0 FROM lessons l, students s, generate_series(1, 10000) n";
+    site.db.execute(saved).await;
+    // One row in use makes the erasure last as long as millions would.
+    let mut in_use = site.db.pool.begin().await.unwrap();
+    sqlx::raw_sql("SELECT FROM summaries WHERE period = 5000 FOR UPDATE").execute(&mut *in_use).await.unwrap();
+    let left = "(SELECT score_ms FROM summaries UNION ALL SELECT score_ms FROM attendances) rows WHERE score_ms > 0";
+    let switch = site.admin.send::<School>(Method::PATCH, "/api/school", json!({ "mode": "attention_only" }));
+    let meanwhile = async {
+        until("all other rows are erased", async || site.db.count(left).await == 1).await;
+        start_ten_lessons(&site, async { drop(site.admin.join(&site.class, "Bo").await.unwrap()) }).await;
+    };
+    tokio::select! {
+        answer = switch => panic!("it was answered with a row left: {answer:?}"),
+        () = meanwhile => {}
+    }
+    site.end(0, Signal::SIGKILL);
+    in_use.rollback().await.unwrap();
+    site.start_again(0);
+    until("the last row is erased", async || site.db.count(left).await == 0).await;
+    assert_eq!(site.db.count("summaries").await, 10_000);
+}

@@ -1,4 +1,4 @@
-//! Erasing a student, a class, or everything from expression.
+//! Erasing a student or a class.
 
 use rapt_protocol::{ClassId, StudentId};
 use sqlx::PgTransaction;
@@ -20,23 +20,6 @@ async fn erase_students(transaction: &mut PgTransaction<'_>, students: &[Uuid]) 
     );
     erase.execute(&mut **transaction).await?;
     sqlx::query!("SELECT FROM refresh_class_totals($1)", &lessons).execute(&mut **transaction).await?;
-    Ok(())
-}
-
-pub(crate) async fn erase_expression(transaction: &mut PgTransaction<'_>) -> Result<()> {
-    Lock::Erasure.take(transaction).await?;
-    crate::problems::erase_expression(transaction).await?;
-    let erase = sqlx::query!(
-        "WITH summaries AS (UPDATE summaries SET score_ms = NULL, score_sum = NULL WHERE score_ms IS NOT NULL),
-              attendances AS (UPDATE attendances SET score_ms = NULL, score_sum = NULL WHERE score_ms IS NOT NULL),
-              lessons AS (UPDATE lessons SET score_ms = NULL, score_sum = NULL WHERE score_ms IS NOT NULL),
-              pooled AS (UPDATE pooled_periods SET score_ms = NULL, score_sum = NULL WHERE score_ms IS NOT NULL),
-              flags AS (DELETE FROM flags WHERE is_from_expression(kind, cause)),
-              overrides AS (UPDATE overrides SET overrides = overrides - 'weights' WHERE overrides ? 'weights'),
-              ran_with AS (UPDATE lesson_settings SET settings = settings - 'weights' WHERE settings ? 'weights')
-         UPDATE school SET locked = locked - 'weights'"
-    );
-    erase.execute(&mut **transaction).await?;
     Ok(())
 }
 

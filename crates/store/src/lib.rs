@@ -13,10 +13,12 @@ mod batch;
 mod classes;
 mod cluster;
 mod erasure;
+mod expression;
 mod housekeeping;
 mod inspection;
 mod leader;
 mod lessons;
+mod locks;
 mod recorder;
 mod reports;
 mod sample;
@@ -29,12 +31,13 @@ use std::time::Duration;
 
 use serde::Serialize;
 use sqlx::postgres::PgPoolOptions;
-use sqlx::{ConnectOptions, Connection, PgPool, PgTransaction};
+use sqlx::{ConnectOptions, Connection, PgPool};
 
 pub use accounts::NewAccountRow;
 pub use classes::ClassRow;
 pub use cluster::{Cluster, ClusterError, ClusterOptions, OLDEST_POSTGRES, Programs};
 pub use inspection::Inspection;
+use locks::Lock;
 pub use recorder::Recorder;
 pub use sample::SampleSchool;
 pub use settings::Scope;
@@ -78,27 +81,7 @@ pub async fn within<T>(limit: Duration, work: impl Future<Output = Result<T>>) -
 #[derive(Clone)]
 pub struct Store {
     pool: PgPool,
-}
-
-/// Held until a transaction ends. Whoever needs both takes `Settings` first.
-#[derive(Clone, Copy)]
-enum Lock {
-    /// Taken to start a lesson or change a setting, so that no lesson misses a change.
-    Settings = 0x7261_7001,
-    /// Shared by batch writes and taken whole by whatever erases, so that no write slips past an erasure.
-    Erasure = 0x7261_7002,
-}
-
-impl Lock {
-    async fn take(self, transaction: &mut PgTransaction<'_>) -> Result<()> {
-        sqlx::query!("SELECT FROM pg_advisory_xact_lock($1)", self as i64).execute(&mut **transaction).await?;
-        Ok(())
-    }
-
-    async fn share(self, transaction: &mut PgTransaction<'_>) -> Result<()> {
-        sqlx::query!("SELECT FROM pg_advisory_xact_lock_shared($1)", self as i64).execute(&mut **transaction).await?;
-        Ok(())
-    }
+    lock_queues: locks::Queues,
 }
 
 impl Store {
@@ -110,17 +93,11 @@ impl Store {
         sqlx::migrate!("../../migrations").run_direct(None, &mut first, false).await?;
         first.close().await?;
         let pool = PgPoolOptions::new().max_connections(8).acquire_timeout(Duration::from_secs(3));
-        Ok(Self { pool: pool.connect_lazy_with(options) })
+        Ok(Self { pool: pool.connect_lazy_with(options), lock_queues: Default::default() })
     }
 
     pub async fn ping(&self) -> Result<()> {
         Ok(self.pool.acquire().await?.ping().await?)
-    }
-
-    async fn begin_with(&self, lock: Lock) -> Result<PgTransaction<'static>> {
-        let mut transaction = self.pool.begin().await?;
-        lock.take(&mut transaction).await?;
-        Ok(transaction)
     }
 }
 

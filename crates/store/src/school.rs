@@ -5,7 +5,7 @@ use rapt_protocol::{Account, LessonState, Location, School, SchoolChange};
 use sqlx::PgExecutor;
 use sqlx::types::Json;
 
-use crate::{Lock, NewAccountRow, Result, Scope, Store, erasure, settings, word};
+use crate::{Lock, NewAccountRow, Result, Scope, Store, expression, settings, word};
 
 pub(crate) async fn read(executor: impl PgExecutor<'_>) -> Result<Option<School>> {
     let row = sqlx::query_scalar!(r#"SELECT to_jsonb(s) AS "s!: Json<School>" FROM school s"#);
@@ -51,8 +51,12 @@ impl Store {
         Ok(admin)
     }
 
-    /// Returns the running lessons whose settings changed with it.
+    /// Returns the running lessons whose settings changed with it. After a switch to attention-only mode, nothing more
+    /// from expression is stored, and [`Self::finish_erasing_expression`] erases the rest.
     pub async fn change_school(&self, change: &SchoolChange) -> Result<Vec<LessonState>> {
+        if change.mode == Some(Mode::Full) {
+            self.finish_erasing_expression().await?;
+        }
         let mut transaction = self.begin_with(Lock::Settings).await?;
         let before = read(&mut *transaction).await?.map(|school| school.mode);
         let update = sqlx::query!(
@@ -65,7 +69,7 @@ impl Store {
         );
         update.execute(&mut *transaction).await?;
         if (before, change.mode) == (Some(Mode::Full), Some(Mode::AttentionOnly)) {
-            erasure::erase_expression(&mut transaction).await?;
+            expression::begin_erasing(&mut transaction).await?;
         }
         let changed = settings::apply_to_running(&mut transaction, Scope::School).await?;
         transaction.commit().await?;

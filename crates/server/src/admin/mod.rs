@@ -25,6 +25,7 @@ use crate::shared::site::Site;
 pub use links::reset_link;
 
 const AUDIT_INTERVAL: Duration = Duration::from_secs(1);
+const ERASING_INTERVAL: Duration = Duration::from_secs(5);
 const MERGE_INTERVAL: Duration = Duration::from_secs(3);
 
 #[derive(Clone)]
@@ -117,5 +118,8 @@ pub(crate) fn start_jobs(area: &Administration, jobs: &Jobs) {
     jobs.repeat(area, "the audit log", AUDIT_INTERVAL, |area| async move { area.audit.flush(&area.store).await });
     let store = &area.store;
     jobs.repeat_on_one_node(store, "settling merges", MERGE_INTERVAL, |it| async move { it.settle_merges().await });
+    jobs.repeat_on_one_node(store, "erasing expression", ERASING_INTERVAL, |it| async move {
+        it.finish_erasing_expression().await
+    });
     jobs.repeat_on_one_node(store, "retention", RETENTION_INTERVAL, |it| async move { it.apply_retention().await });
 }

@@ -68,6 +68,7 @@ pub(super) async fn change_school(
     area.live.announce_lessons(area.store.change_school(&change).await?);
     if mode == Mode::AttentionOnly {
         area.live.recorder.forget_expression();
+        area.store.finish_erasing_expression().await?;
     }
     read(&area.store).await.map(Json)
 }

@@ -17,26 +17,7 @@ pub use questions::{AskedRow, OwnQuestionRow};
 pub use reading::{ProblemRow, SkillRecord};
 pub use webhooks::WebhookTarget;
 
-use crate::{Lock, Result, Store};
-
-impl Store {
-    async fn begin_beside_erasure(&self) -> Result<PgTransaction<'static>> {
-        let mut transaction = self.pool.begin().await?;
-        Lock::Erasure.share(&mut transaction).await?;
-        Ok(transaction)
-    }
-}
-
-/// A prediction or a model may have come from the face, so they go too. The log's are soon made again.
-pub(crate) async fn erase_expression(transaction: &mut PgTransaction<'_>) -> Result<()> {
-    let erase = sqlx::query!(
-        "WITH faces AS (DELETE FROM problem_faces), models AS (DELETE FROM outcome_models)
-         UPDATE problems SET predicted_seconds = NULL, seen_seconds = NULL, give_up = NULL
-         WHERE predicted_seconds IS NOT NULL"
-    );
-    erase.execute(&mut **transaction).await?;
-    Ok(())
-}
+use crate::Result;
 
 /// Counted from when each arrived, so that last term's log can be imported.
 pub(crate) async fn apply_retention(transaction: &mut PgTransaction<'_>) -> Result<()> {

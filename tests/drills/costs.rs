@@ -98,3 +98,29 @@ async fn erasing_expression_holds_up_no_lesson_and_goes_on_after_a_crash() {
     until("the last row is erased", async || site.db.count(left).await == 0).await;
     assert_eq!(site.db.count("summaries").await, 10_000);
 }
+
+#[tokio::test(flavor = "multi_thread", worker_threads = 2)]
+async fn a_file_is_not_read_on_after_its_sender_has_left() {
+    let site = Site::new(1).await;
+    let (api, path) = (site.direct(0), format!("/api/classes/{}/problems?add_students=true", site.class.id));
+    let rows: String = (0..600_000).map(|row| format!("Ada,{row},01.03.2026 09:30:05,started,\n")).collect();
+    let log = format!("student,problem,time,event,correct\n{rows}");
+    let (cookie, length) = (api.session_token().unwrap(), log.len());
+    let head =
+        format!("POST {path} HTTP/1.1\r\nhost: a\r\ncookie: rapt_session={cookie}\r\ncontent-length: {length}\r\n\r\n");
+    let spent = || cpu_ms(&[site.pid(0).as_raw()]);
+    let mut sender = TcpStream::connect(api.origin.replace("http://", "")).await.unwrap();
+    sender.write_all((head + &log).as_bytes()).await.unwrap();
+    let sent = spent();
+    while spent() < sent + 100.0 {
+        tokio::time::sleep(Duration::from_millis(10)).await;
+    }
+    drop(sender);
+    until("the server rests", async || {
+        let before = spent();
+        tokio::time::sleep(Duration::from_secs(1)).await;
+        spent() - before < 30.0
+    })
+    .await;
+    assert_eq!(site.db.count("students").await, 0, "it went on for {} ms", spent() - sent);
+}

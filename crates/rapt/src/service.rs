@@ -3,6 +3,7 @@
 use std::io::{self, ErrorKind};
 use std::net::{SocketAddr, ToSocketAddrs};
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow};
 use clap::ValueEnum;
@@ -38,7 +39,11 @@ pub fn run_logging(format: LogFormat, command: impl Future<Output = Result<()>>)
     tracing_subscriber::registry().with(log).with(targets).init();
     let (_, most) = getrlimit(Resource::RLIMIT_NOFILE)?;
     setrlimit(Resource::RLIMIT_NOFILE, most.min(OPEN_FILES), most)?;
-    tokio::runtime::Runtime::new()?.block_on(command)
+    let runtime = tokio::runtime::Runtime::new()?;
+    let outcome = runtime.block_on(command);
+    // Dropping it would wait for a fit whose result nobody can take any more.
+    runtime.shutdown_timeout(Duration::from_secs(1));
+    outcome
 }
 
 /// Catches SIGINT and SIGTERM from now on, and resolves at the first.

@@ -57,11 +57,12 @@ impl Source {
 }
 
 fn read_file<'a>(path: &Path, limit: u32, bytes: &'a mut Vec<u8>) -> Result<&'a [u8]> {
-    let mut file = File::open(path)?;
+    let file = File::open(path)?;
     let length = file.metadata()?.len();
     ensure!(length <= limit.into(), "it is {length} bytes, over the limit of {limit} (--max-frame-bytes)");
     bytes.clear();
-    file.read_to_end(bytes)?;
+    // A pipe or a device has no length.
+    file.take(u64::from(limit) + 1).read_to_end(bytes)?;
     Ok(bytes)
 }
 

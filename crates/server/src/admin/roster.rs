@@ -11,10 +11,10 @@ use rapt_protocol::admin::{ClassMember, RosterChanges, RosterEntry, SkippedRoste
 use rapt_store::Store;
 use rapt_store::admin::Missing;
 use serde::Deserialize;
-use tokio::sync::Semaphore;
 
 use super::Administration;
 use crate::shared::auth::OwnClass;
+use crate::shared::blocking::FILE_TURNS;
 use crate::shared::error::{Failure, Result};
 use crate::shared::input::Query;
 use crate::shared::site::Site;
@@ -22,8 +22,6 @@ use crate::shared::{audit, files};
 
 /// Ten times the largest lesson. More is a whole district's list, chosen by mistake.
 const MOST_ROWS: usize = 20_000;
-/// A workbook can unpack to far more than its size, and lessons need the cores. Others wait their turn.
-static READING: Semaphore = Semaphore::const_new(1);
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -40,9 +38,9 @@ pub(super) struct ImportQuery {
 async fn read(site: &Site, body: Body) -> Result<Roster> {
     let file = files::upload(body, "roster", site.config.limits.max_roster_bytes).await?;
     let limits = Limits { name_chars: site.config.limits.max_name_chars, students: MOST_ROWS };
-    let _turn = READING.acquire().await;
-    let outcome = tokio::task::spawn_blocking(move || roster::read(&file, limits)).await.map_err(Failure::internal)?;
-    outcome.map_err(|fault| Failure::new(ErrorCode::Invalid, fault.to_string()))
+    FILE_TURNS
+        .run(move || roster::read(&file, limits).map_err(|it| Failure::new(ErrorCode::Invalid, it.to_string())))
+        .await
 }
 
 /// Where the "IDs" only number the rows, one more pupil gives each later one a neighbour's ID, and so their history.

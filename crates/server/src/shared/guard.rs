@@ -7,7 +7,9 @@ use axum::http::{HeaderMap, HeaderValue, header};
 use axum::middleware::Next;
 use axum::response::{IntoResponse, Response};
 use rapt_protocol::ErrorCode;
+use tokio_util::sync::CancellationToken;
 
+use super::blocking::HUNG_UP;
 use super::error::Failure;
 use super::forwarded;
 use super::jobs::Jobs;
@@ -61,7 +63,10 @@ pub(crate) async fn guard(
         Failure::new(ErrorCode::Forbidden, message).into_response()
     } else {
         // In a task of its own, so that a caller who hangs up cannot stop a change between saving and announcing it.
-        jobs.tasks.spawn(next.run(request)).await.unwrap_or_else(|panic| Failure::internal(panic).into_response())
+        let hung_up = CancellationToken::new();
+        let _when_dropped = hung_up.clone().drop_guard();
+        let served = jobs.tasks.spawn(HUNG_UP.scope(hung_up, next.run(request)));
+        served.await.unwrap_or_else(|panic| Failure::internal(panic).into_response())
     };
     let strict_transport = (site.url.scheme() == "https").then_some(("strict-transport-security", "max-age=31536000"));
     for (name, value) in HEADERS.into_iter().chain(strict_transport) {

@@ -5,6 +5,7 @@ mod routes;
 
 pub mod audit;
 pub mod auth;
+pub mod blocking;
 pub mod config;
 pub mod error;
 pub mod files;

@@ -24,11 +24,11 @@ use std::sync::Arc;
 
 use rapt_store::Store;
 use rapt_vision::Models;
-use tokio::sync::Semaphore;
 
 use crate::shared::audit::Audit;
 use crate::shared::auth::Auth;
-use crate::shared::error::{Failure, Result};
+use crate::shared::blocking::Turns;
+use crate::shared::error::Result;
 use crate::shared::live::Live;
 use crate::shared::site::Site;
 
@@ -45,20 +45,19 @@ pub(crate) struct Studies {
     models: Models,
     fingerprint: Arc<str>,
     /// Fits, analyses and uploads take turns, so that lessons keep the other cores. Only admins can wait here.
-    turn: Arc<Semaphore>,
+    turns: Turns,
 }
 
 state_parts!(Studies { store: Store, site: Site, live: Live, auth: Auth });
 
 impl Studies {
     pub fn new(store: Store, site: Site, live: Live, auth: Auth, audit: Arc<Audit>, models: &Models) -> Self {
-        let (fingerprint, turn) = (measuring::fingerprint(models).into(), Arc::new(Semaphore::new(1)));
-        Self { store, site, live, auth, audit, watcher: Arc::default(), models: models.clone(), fingerprint, turn }
+        let (fingerprint, turns) = (measuring::fingerprint(models).into(), Turns::default());
+        Self { store, site, live, auth, audit, watcher: Arc::default(), models: models.clone(), fingerprint, turns }
     }
 
     async fn compute<T: Send + 'static>(&self, work: impl FnOnce() -> Result<T> + Send + 'static) -> Result<T> {
-        let _turn = self.turn.acquire().await;
-        tokio::task::spawn_blocking(work).await.map_err(Failure::internal)?
+        self.turns.run(work).await
     }
 }
 

@@ -46,6 +46,7 @@ fn read(upload: ClipUpload, mut engine: Engine, settings: Settings, width: u32, 
     let (mut track, mut tracker) = (Track::default(), Tracker::new(settings, None, Duration::ZERO));
     let (mut seen, mut media) = (Vec::new(), Vec::new());
     for frame in upload.frames.iter().filter(|frame| frame.at_ms < length_ms) {
+        rapt_formats::cancel::check().map_err(|error| Failure::invalid("frames", error.to_string()))?;
         let (bytes, at) = (decode("image", &frame.image)?, Duration::from_millis(frame.at_ms.into()));
         let sight = engine.analyse(&mut track, Frame { bytes: &bytes, at, placement: None }, Mode::Full);
         let sight = sight.map_err(|error| match error.is_bad_frame() {

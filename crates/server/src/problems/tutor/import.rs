@@ -16,6 +16,7 @@ use super::directory::Directory;
 use super::{Checked, check_time, labels, refusal};
 use crate::problems::{Problems, reading_time};
 use crate::shared::auth::OwnClass;
+use crate::shared::blocking::FILE_TURNS;
 use crate::shared::error::{Failure, Result};
 use crate::shared::files;
 use crate::shared::input::{self, Query};
@@ -79,8 +80,8 @@ pub(in crate::problems) async fn import_log(
     body: Body,
 ) -> Result<Json<LogImport>> {
     let bytes = files::upload(body, "log", area.site.config.limits.max_log_bytes).await?;
-    let log = tokio::task::spawn_blocking(move || TutorLog::read(&bytes)).await.map_err(Failure::internal)?;
-    let log = log.map_err(|error| Failure::invalid("file", error.to_string()))?;
+    let read = move || TutorLog::read(&bytes).map_err(|error| Failure::invalid("file", error.to_string()));
+    let log = FILE_TURNS.run(read).await?;
 
     let students_added = if options.add_students { add_unknown(&area, class.id, &log).await? } else { 0 };
     let directory = Directory::with_names(&area.store.pupils_of_class(class.id).await?);

@@ -13,11 +13,11 @@ use super::site::{Site, binary};
 use super::until;
 use crate::support::*;
 
-const MEMORY_MB: u32 = 768;
+pub const MEMORY_MB: u32 = 768;
 const CPU_SECONDS: u32 = 60;
 const MIB: usize = 1 << 20;
 
-fn capped() -> Command {
+pub fn capped() -> Command {
     let mut command = Command::new("prlimit");
     command.args([format!("--data={}", MEMORY_MB << 20), format!("--cpu={CPU_SECONDS}")]).arg(binary());
     // Enough threads for the server to think that it can serve a lesson of the largest size.
@@ -25,7 +25,7 @@ fn capped() -> Command {
     command
 }
 
-fn frame(side: u16, image: &[u8]) -> Vec<u8> {
+pub fn frame(side: u16, image: &[u8]) -> Vec<u8> {
     let camera = Size { width: side, height: side };
     FrameHeader { number: 1, captured_ms: 0.0, region: Region::whole(camera), camera }.encode(image)
 }
@@ -39,7 +39,7 @@ fn claiming(side: u16) -> Vec<u8> {
 }
 
 /// The error, or nothing if the frame was read or dropped.
-async fn answer(student: &mut Student, message: Vec<u8>) -> String {
+pub async fn answer(student: &mut Student, message: Vec<u8>) -> String {
     student.socket.send_bytes(message).await.unwrap();
     hear(student, |message| match message {
         ToStudent::Error { message, .. } => Some(message),

@@ -5,6 +5,7 @@ mod costs;
 mod crowd;
 mod district;
 mod garbage;
+mod hostile;
 mod hosts;
 mod limits;
 mod many_servers;

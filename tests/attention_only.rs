@@ -77,7 +77,7 @@ async fn switching_to_it_erases_what_there_was() {
     let (ada, mut student) = app.attend("Ada").await;
     let store = app.store().await;
     let frown = flag(&lesson, &ada, FlagKind::Expression, None);
-    store.write(frown.into()).await.unwrap();
+    store.write(frown.to_vec()).await.unwrap();
     during(&mut student, shown(&mut dashboard, |shown| shown.line.iter().any(|point| point.mes.is_some()))).await;
     let before = with_expression(everything(&app, &lesson, &ada, &student).await);
     for place in
@@ -91,7 +91,7 @@ async fn switching_to_it_erases_what_there_was() {
     hear(&mut student, |message| matches!(message, ToStudent::Settings { .. }).then_some(())).await;
     student.socket.transcript = Some(String::new());
     // As from the buffer of a server that had not heard.
-    store.write(vec![frown[0], summary(&lesson, &ada, 1, 0)]).await.unwrap();
+    store.write(vec![frown[0].clone(), summary(&lesson, &ada, 1, 0)]).await.unwrap();
     let rows = app.db.count("summaries").await;
     during(&mut student, eventually(async || app.db.count("summaries").await > rows)).await;
 

@@ -4,7 +4,7 @@ use std::io::Cursor;
 use std::time::Duration;
 
 use rapt_camera::{Actor, capture};
-use rapt_engagement::{Region, Size, View};
+use rapt_protocol::{Region, Size, View};
 
 use crate::support::*;
 

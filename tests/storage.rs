@@ -8,7 +8,7 @@ async fn writing_twice_changes_nothing_and_two_epochs_share_a_period() {
     let (lesson, ada, bo) = (app.start_lesson().await, app.join("Ada").await, app.join("Bo").await);
     let store = app.store().await;
     let [raised, cleared] = flag(&lesson, &ada, FlagKind::LowEngagement, Some(Cause::LookingAway));
-    let mut batch = vec![raised, cleared, summary(&lesson, &bo, 1, 1)];
+    let mut batch = vec![raised.clone(), cleared, summary(&lesson, &bo, 1, 1)];
     batch.extend([(1, 0), (1, 1), (2, 1), (3, 1), (3, 2)].map(|(epoch, period)| summary(&lesson, &ada, epoch, period)));
 
     let (first, second) = tokio::join!(store.write(batch.clone()), store.write(batch));
@@ -51,7 +51,7 @@ async fn past_retention_a_lesson_keeps_only_its_class_totals() {
         let age = format!("UPDATE lessons SET started_at = now() - interval '{days} days' WHERE id = '{}'", lesson.id);
         app.db.execute(&format!("{age}; SELECT add_summary_partition(day) FROM lessons")).await;
         store
-            .write(vec![summary(&lesson, &ada, 1, 0), flag(&lesson, &ada, FlagKind::NotInView, None)[1]])
+            .write(vec![summary(&lesson, &ada, 1, 0), flag(&lesson, &ada, FlagKind::NotInView, None)[1].clone()])
             .await
             .unwrap();
         lessons.push(lesson);

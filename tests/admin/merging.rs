@@ -25,7 +25,7 @@ async fn history_secrets_and_totals_follow_a_merge() {
     for present in [vec![&phone], vec![&phone, &laptop]] {
         let lesson = app.start_lesson().await;
         for student in present {
-            let cleared = flag(&lesson, student, FlagKind::NotInView, None)[1];
+            let cleared = flag(&lesson, student, FlagKind::NotInView, None)[1].clone();
             store.write(vec![summary(&lesson, student, 1, 0), cleared]).await.unwrap();
         }
         lessons.push(app.admin.end_lesson(&lesson).await.unwrap());

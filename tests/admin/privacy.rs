@@ -13,13 +13,14 @@ async fn an_export_holds_all_of_one_student_and_nothing_of_another() {
     let (lesson, ada, bo) = (app.start_lesson().await, app.join("Zoë Åberg (9b)").await, app.join("Bo").await);
     for student in [&ada, &bo] {
         let first = summary(&lesson, student, 1, 0);
-        let consent = Record {
-            entry: Entry::Consented { at: lesson.started_at, version: (student.id == bo.id).then_some(1) },
-            ..first
-        };
+        let consent = record(
+            &lesson,
+            student,
+            Entry::Consented { at: lesson.started_at, version: (student.id == bo.id).then_some(1) },
+        );
         app.store()
             .await
-            .write(vec![first, consent, flag(&lesson, student, FlagKind::NotInView, None)[1]])
+            .write(vec![first, consent, flag(&lesson, student, FlagKind::NotInView, None)[1].clone()])
             .await
             .unwrap();
     }
@@ -62,7 +63,7 @@ async fn where_guardians_must_consent_only_a_recorded_consent_allows_the_camera(
     let app = TestApp::new().await;
     let (store, ada, bo) = (app.store().await, app.join("Ada").await, app.join("Bo").await);
     let allowed = async || {
-        let of = async |who: &Identity| store.student_by_id(who.id).await.unwrap().unwrap().camera_allowed;
+        let of = async |who: &Identity| !store.student_by_id(who.id).await.unwrap().unwrap().camera_barred;
         [of(&ada).await, of(&bo).await]
     };
     let record = async |students: Vec<StudentId>, given: bool| {

@@ -99,7 +99,7 @@ async fn a_removed_student_stays_out_of_that_lesson_until_let_back() {
     remove(true).await;
     assert_eq!(closed(&mut student).await.0, CloseReason::Removed);
     assert_eq!(closed(&mut app.connect(&ada, student.ticket.clone()).await).await.0, CloseReason::Removed);
-    shown(&mut dashboard, |shown| shown.tiles.iter().any(|tile| tile.care.removed)).await;
+    shown(&mut dashboard, |shown| shown.tiles.iter().any(|tile| tile.interactions.removed)).await;
     remove(false).await;
     welcome(&mut app.connect(&ada, None).await).await;
     remove(true).await;

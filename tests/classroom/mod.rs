@@ -1,7 +1,7 @@
 //! What teachers and students do in a lesson.
 
-mod care;
 mod controls;
+mod interactions;
 mod report;
 pub mod rules;
 mod totals_only;

@@ -2,7 +2,9 @@
 
 use std::time::Duration;
 
-use rapt_engagement::{Nudge, NudgeKind, ScoreSum, Summary, Totals};
+use rapt_engagement::{ScoreSum, Summary, Totals};
+use rapt_policy::Nudge;
+use rapt_protocol::classroom::NudgeKind;
 use rapt_protocol::classroom::*;
 
 use super::*;
@@ -20,9 +22,9 @@ async fn every_total_equals_the_sum_of_the_stored_rows() {
     for number in 0..12 {
         let student = app.join(&format!("Student {number}")).await;
         for period in (0..60).filter(|period| period % 13 != number) {
-            let [screen_ms, paper_ms, wandering_ms, eyes_closed_ms, absent_ms] = [(); 5].map(|()| random.u32(1..1000));
+            let [screen_ms, paper_ms, wandering_ms, eyes_closed_ms, absent_ms] = [(); 5].map(|()| random.u64(1..1000));
             let ms = screen_ms + paper_ms + wandering_ms + eyes_closed_ms;
-            let expression = Some(ScoreSum { ms, sum: f64::from(ms) * 5.0 * random.f64() });
+            let expression = Some(ScoreSum { ms, sum: ms as f64 * 5.0 * random.f64() });
             let totals = Totals {
                 screen_ms,
                 paper_ms,
@@ -32,8 +34,7 @@ async fn every_total_equals_the_sum_of_the_stored_rows() {
                 expression,
                 ..Totals::default()
             };
-            records
-                .push(Record { entry: Entry::Summary(Summary { period, totals }), ..summary(&lesson, &student, 1, 0) });
+            records.push(record(&lesson, &student, Entry::Summary(Summary { period, totals })));
         }
     }
     app.store().await.write(records).await.unwrap();
@@ -99,7 +100,7 @@ async fn nudges_are_set_against_the_control_and_notes_come_and_go() {
         // The draw comes again after its result, as when a batch is tried twice.
         [result, None].map(|came_back| {
             let nudge = Nudge { at: Duration::from_secs(second), kind, automatic: true, came_back };
-            Record { entry: Entry::Nudge(nudge), ..summary(&lesson, &ada, 1, 0) }
+            record(&lesson, &ada, Entry::Nudge(nudge))
         })
     });
     app.store().await.write(records.collect()).await.unwrap();

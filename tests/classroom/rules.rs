@@ -18,8 +18,8 @@ pub fn allowed(method: &str, route: &str) -> Option<&'static [Who]> {
 
 pub fn erasure(table: &str) -> Option<Rule> {
     match table {
-        "check_ins" | "nudges" => Some(Rule::Erased),
-        "markers" | "pooled_periods" => Some(Rule::NoStudents),
+        "nudges" => Some(Rule::Erased),
+        "check_ins" | "markers" | "pooled_periods" => Some(Rule::NoStudents),
         _ => None,
     }
 }

@@ -20,7 +20,7 @@ async fn no_reading_of_a_student_is_shown_or_stored_and_leaving_the_mode_asks_ag
     let told = dashboard.socket.transcript.take().unwrap();
     assert!(!told.contains("wandering") && !told.contains("\"screen\"") && !told.contains("low_engagement"));
 
-    eventually(async || app.db.count("pooled_periods WHERE is_group AND wandering_ms > 0").await > 0).await;
+    eventually(async || app.db.count("pooled_periods WHERE covered = 3 AND wandering_ms > 0").await > 0).await;
     let report = app.report(&lesson).await;
     assert!(report.totals_only && report.students.is_empty() && report.lesson.figures.wandering_seconds > 0.0);
     assert_eq!((report.lesson.students, report.lesson.covered), (3, 3));
@@ -40,9 +40,8 @@ async fn pooled_summaries_count_once_and_only_in_a_group() {
     let app = TestApp::new().await;
     let (lesson, ada, store) = (app.start_lesson().await, app.join("Ada").await, app.store().await);
     let pooled = |period, part| {
-        let record = summary(&lesson, &ada, 1, period);
-        let Entry::Summary(summary) = record.entry else { unreachable!() };
-        Record { entry: Entry::Pooled { summary, part }, ..record }
+        let Entry::Summary(summary) = summary(&lesson, &ada, 1, period).entry else { unreachable!() };
+        record(&lesson, &ada, Entry::Pooled { summary, part })
     };
     for batch in [vec![pooled(0, 1), pooled(0, 2), pooled(1, 4)], vec![pooled(0, 2), pooled(0, 3), pooled(1, 4)]] {
         store.write(batch).await.unwrap();

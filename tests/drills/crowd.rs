@@ -224,7 +224,7 @@ async fn take_part(
         match message {
             ToStudent::Welcome { lesson: found, consented, calibrated, .. } => {
                 if !consented {
-                    student.socket.say(FromStudent::Consent { version: None }).await?;
+                    student.socket.say(FromStudent::Consent { version: None, mode: None, totals_only: None }).await?;
                 }
                 student.show(Some(film(if calibrated { habit } else { Act::Watching }))).await?;
                 *camera_since = Some(Instant::now());

@@ -49,10 +49,12 @@ async fn its_costs() {
         let position = sqlx::query_scalar::<_, f64>("SELECT (pg_current_wal_lsn() - '0/0')::float8");
         position.fetch_one(&site.db.pool).await.unwrap()
     };
-    store.write(vec![model]).await.unwrap();
+    store.write(vec![model.clone()]).await.unwrap();
     let (before, start) = ([site.postgres_cpu_ms().await, log_bytes().await], std::time::Instant::now());
     for batch in pairs.chunks(BATCH).take(BATCHES) {
-        let record = |&(lesson, student)| Record { lesson: LessonId(lesson), student: StudentId(student), ..model };
+        let record = |&(lesson, student)| {
+            released(Record { lesson: LessonId(lesson), student: StudentId(student), ..(*model).clone() })
+        };
         store.write(batch.iter().map(record).collect()).await.unwrap();
     }
     let (rows, each_batch) = ((BATCH * BATCHES) as f64, start.elapsed() / BATCHES as u32);

@@ -2,7 +2,7 @@
 
 use futures_util::future::join_all;
 use rapt_camera::{Actor, capture};
-use rapt_engagement::{Region, Size, View};
+use rapt_protocol::{Region, Size, View};
 
 use super::is_full_size;
 use crate::support::*;

@@ -5,7 +5,7 @@ use std::process::Command;
 use futures_util::future::join_all;
 use nix::sys::signal::{Signal, kill};
 use rapt_camera::encode;
-use rapt_engagement::{Region, Size};
+use rapt_protocol::{Region, Size};
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio::net::TcpStream;
 

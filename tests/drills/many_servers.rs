@@ -159,14 +159,14 @@ async fn a_server_hears_notices_and_a_lesson_only_while_it_wants_them() {
     let (lesson, mut node) = (LessonId(uuid::Uuid::new_v4()), here.subscribe());
     // Whether a notice and a lesson's event come before a message for everyone does.
     let mut heard = async || {
-        there.publish(Event::Notice { subject: "test".into(), body: Value::Null });
+        there.publish(Event::Signals(Vec::new()));
         there.publish(Event::Changed { lesson, topic: classroom::Topic::Markers });
         there.publish(Event::Erased(Vec::new()));
         let mut heard = (false, false);
         loop {
             match soon(node.recv()).await.unwrap() {
                 Event::Erased(_) => return heard,
-                Event::Notice { .. } => heard.0 = true,
+                Event::Signals(_) => heard.0 = true,
                 _ => heard.1 = true,
             }
         }
@@ -175,7 +175,7 @@ async fn a_server_hears_notices_and_a_lesson_only_while_it_wants_them() {
         assert_eq!(heard().await, (false, false));
     }
     let stream = here.subscribe();
-    here.follow([(lesson, Interest::Seated)].into());
+    here.follow([(lesson, Interest::Attended)].into());
     eventually(async || heard().await == (true, true)).await;
     drop(stream);
     here.follow([(lesson, Interest::None)].into());

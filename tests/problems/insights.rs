@@ -1,6 +1,6 @@
 //! The teacher's four questions, and what nudges do to outcomes.
 
-use rapt_engagement::problems::Readiness;
+use rapt_problems::Readiness;
 use rapt_protocol::problems::HelpReason;
 
 use super::*;

@@ -1,7 +1,8 @@
 //! Statistics of the face in a live lesson, and fitting on what is stored.
 
-use rapt_engagement::problems::Outcome;
-use rapt_engagement::{ActionUnit, FaceStatistics, FeatureSet};
+use rapt_engagement::{ActionUnit, FaceStatistics};
+use rapt_problems::Outcome;
+use rapt_protocol::FeatureSet;
 use rapt_protocol::problems::OutcomeEvaluation;
 
 use super::*;

@@ -1,6 +1,6 @@
 //! Quick questions, from the teacher's sending to the class's standing.
 
-use rapt_engagement::problems::{Readiness, Standing};
+use rapt_problems::{Readiness, Standing};
 use rapt_protocol::classroom::Topic;
 use rapt_protocol::problems::{OwnProblems, OwnQuestions, QuestionId, QuestionState};
 

@@ -1,7 +1,6 @@
 //! Fitting to a study's labels, and using what wins. The features are planted.
 
-use rapt_engagement::FaceStatistics;
-use rapt_store::studies::Measures;
+use rapt_engagement::{FaceStatistics, Measures};
 
 use super::*;
 

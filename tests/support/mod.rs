@@ -15,6 +15,7 @@ pub use rapt_client::{Api, Dashboard, Error, Method, PASSWORD, Socket, Student};
 pub use rapt_engagement::{Attention, Cause, FlagKind, Mode};
 use rapt_engagement::{ScoreSum, Summary, Totals};
 use rapt_live::InProcessBus;
+pub use rapt_policy::{Entry, Record, Released};
 pub use rapt_protocol::*;
 use rapt_server::{Config, Server};
 use rapt_store::Store;
@@ -242,21 +243,31 @@ pub fn refusal<T>(outcome: rapt_client::Result<T>) -> (u16, String) {
     }
 }
 
+/// As a pipeline under the default settings would let it out.
+pub fn released(record: Record) -> Released<Record> {
+    rapt_policy::Policy::for_student(&rapt_engagement::Settings::default().into(), false).record(record).unwrap()
+}
+
+pub fn record(lesson: &Lesson, student: &Identity, entry: Entry) -> Released<Record> {
+    released(Record { lesson: lesson.id, student: student.id, epoch: 1, entry })
+}
+
 /// Five seconds at the screen, with a score of 4.
-pub fn summary(lesson: &Lesson, student: &Identity, epoch: i64, period: u32) -> Record {
+pub fn summary(lesson: &Lesson, student: &Identity, epoch: i64, period: u32) -> Released<Record> {
     let expression = Some(ScoreSum { ms: 5000, sum: 20_000.0 });
     let totals = Totals { screen_ms: 5000, engaged_sum: 4500.0, expression, ..Totals::default() };
-    Record { lesson: lesson.id, student: student.id, epoch, entry: Entry::Summary(Summary { period, totals }) }
+    released(Record {
+        lesson: lesson.id,
+        student: student.id,
+        epoch,
+        entry: Entry::Summary(Summary { period, totals }),
+    })
 }
 
 /// A flag raised at one second, and its clearing at three.
-pub fn flag(lesson: &Lesson, student: &Identity, kind: FlagKind, cause: Option<Cause>) -> [Record; 2] {
+pub fn flag(lesson: &Lesson, student: &Identity, kind: FlagKind, cause: Option<Cause>) -> [Released<Record>; 2] {
     use rapt_engagement::{Flag, FlagChange};
     let flag = Flag { kind, cause, raised_at: Duration::from_secs(1) };
-    [FlagChange::Raised(flag), FlagChange::Cleared { flag, at: Duration::from_secs(3) }].map(|change| Record {
-        lesson: lesson.id,
-        student: student.id,
-        epoch: 1,
-        entry: Entry::Flag(change),
-    })
+    [FlagChange::Raised(flag), FlagChange::Cleared { flag, at: Duration::from_secs(3) }]
+        .map(|change| record(lesson, student, Entry::Flag(change)))
 }

@@ -5,7 +5,7 @@ use fast_image_resize::pixels::U8x3;
 use fast_image_resize::{FilterType, ResizeAlg, ResizeOptions, Resizer};
 use image::RgbImage;
 use jpeg_encoder::{ColorType, Encoder, SamplingFactor};
-use rapt_engagement::{Region, Size, View};
+use rapt_protocol::{Region, Size, View};
 
 /// Crops, scales and encodes. Returns the region, the camera's size and the JPEG.
 pub fn capture(picture: &RgbImage, view: View) -> (Region, Size, Vec<u8>) {

@@ -8,7 +8,7 @@ use std::time::Duration;
 use image::RgbImage;
 use parking_lot::Mutex;
 use rapt_camera::{Act, Actor, Webcam, capture};
-use rapt_engagement::{Region, Size, View};
+use rapt_protocol::{Region, Size, View};
 
 const PICTURE_TIME: Duration = Duration::from_millis(250);
 

@@ -6,7 +6,7 @@ use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use hyper::Method;
 use rapt_camera::{Act, Actor, capture};
-use rapt_engagement::View;
+use rapt_protocol::View;
 use rapt_protocol::studies::{
     ClipFrame, NewRater, PracticeAnswers, PracticeResult, RaterDesk, RaterId, RaterInvitation, RaterToken, Study,
 };

@@ -4,8 +4,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 use std::time::Duration;
 
-use rapt_engagement::View;
-use rapt_protocol::{FrameHeader, FromStudent, Identity, Status, ToStudent};
+use rapt_protocol::{FrameHeader, FromStudent, Identity, Status, ToStudent, View};
 use tokio::time::{Instant, sleep_until};
 
 use crate::{Api, Error, Film, Result, Socket};
@@ -62,7 +61,7 @@ impl Student {
     /// Waits for a lesson, and consents.
     pub async fn take_seat(&mut self) -> Result<()> {
         while !matches!(self.hear().await?, ToStudent::Pace { .. }) {}
-        self.socket.say(FromStudent::Consent { version: None }).await
+        self.socket.say(FromStudent::Consent { version: None, mode: None, totals_only: None }).await
     }
 
     /// Puts a film before the camera, or with None turns the camera off.

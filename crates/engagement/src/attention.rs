@@ -47,7 +47,7 @@ pub enum Lost {
 
 /// Follows one student's looks from frame to frame, to tell blinks from shut eyes.
 #[derive(Debug)]
-pub(crate) struct Watcher {
+pub(crate) struct LookReader {
     pub classifier: Arc<Classifier>,
     shut_since: Option<Duration>,
     /// When the eyes last read as closed.
@@ -55,7 +55,7 @@ pub(crate) struct Watcher {
     last: Option<Look>,
 }
 
-impl Watcher {
+impl LookReader {
     pub fn new() -> Self {
         Self { classifier: Classifier::built_in(), shut_since: None, closed_at: None, last: None }
     }

@@ -8,7 +8,7 @@ use crate::{Direction, Face, PerEmotion};
 
 const STEP: Duration = Duration::from_secs(2);
 /// A student who never holds still still needs a baseline: after this long the median stands.
-const PATIENCE: Duration = Duration::from_secs(8);
+const LONGEST_WAIT: Duration = Duration::from_secs(8);
 /// After this long, the student is no longer looking where they were asked to.
 const STEP_EXPIRES: Duration = Duration::from_secs(12);
 const STEADY_DEGREES: f32 = 7.0;
@@ -134,7 +134,7 @@ impl Calibrator {
         let screen = median_screen(recent);
         let screen = if recent.iter().all(|(_, face)| face.head.angle_to(screen.head) <= STEADY_DEGREES) {
             screen
-        } else if at - self.samples[0].0 >= PATIENCE {
+        } else if at - self.samples[0].0 >= LONGEST_WAIT {
             median_screen(&self.samples)
         } else {
             return None;

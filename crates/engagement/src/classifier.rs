@@ -87,8 +87,6 @@ impl Look {
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Classifier {
     pub stream: Weights,
-    /// For a lone picture, where neither the camera's place nor the person's usual eyes are known.
-    pub still: Weights,
     /// Screen, paper and wandering, refitted on a school's labels. Raters label no shut eyes, so those stay with `stream`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub refitted: Option<[[f32; Features::COUNT]; 3]>,
@@ -116,10 +114,6 @@ impl Classifier {
         let [open @ .., shut] = odds(&self.stream.0, features);
         let [screen, paper, wandering] = self.with_eyes_open(features).map(|share| share * open.iter().sum::<f32>());
         Look::of([screen, paper, wandering, shut])
-    }
-
-    pub(crate) fn classify_still(&self, face: &Face) -> Look {
-        self.still.look(Features::of(face, &Baseline::default()))
     }
 
     /// Against whichever screen makes the most of the face.

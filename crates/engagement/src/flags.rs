@@ -23,6 +23,20 @@ pub enum FlagKind {
     NotInView,
 }
 
+impl FlagKind {
+    pub const ALL: [Self; 3] = [Self::LowEngagement, Self::NotInView, Self::Expression];
+
+    /// Whether attention-only mode does away with such a flag. The database has a function of the same name.
+    pub fn is_from_expression(self, cause: Option<Cause>) -> bool {
+        match self {
+            Self::Expression => true,
+            // The paper's formula can raise it on the emotion term alone.
+            Self::LowEngagement => cause.is_none(),
+            Self::NotInView => false,
+        }
+    }
+}
+
 /// What a `low_engagement` flag is mainly about.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -60,8 +74,14 @@ pub(crate) struct Moment<'a> {
     pub unscored_for: Duration,
 }
 
+/// Takes the flag that it had raised, and gives the one that stands now.
+type Rule = fn(&Moment, Option<Flag>) -> Option<Flag>;
+
+/// Their flags can stand side by side.
+pub(crate) const RULES: [Rule; 2] = [|now, raised| now.score_flag(raised), |now, raised| now.view_flag(raised)];
+
 impl Moment<'_> {
-    pub fn score_flag(&self, raised: Option<Flag>) -> Option<Flag> {
+    fn score_flag(&self, raised: Option<Flag>) -> Option<Flag> {
         if self.unscored_for >= UNSCORED_LIMIT {
             return None;
         }
@@ -92,7 +112,7 @@ impl Moment<'_> {
         }
     }
 
-    pub fn view_flag(&self, raised: Option<Flag>) -> Option<Flag> {
+    fn view_flag(&self, raised: Option<Flag>) -> Option<Flag> {
         let unscored = self.tally(VIEW_WINDOW).unscored;
         match raised {
             Some(flag) => (unscored > VIEW_REGAINED).then_some(flag),

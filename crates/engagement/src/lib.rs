@@ -2,8 +2,6 @@
 //!
 //! Nothing here does I/O or reads a clock. Time is an argument: a `Duration` since the lesson began.
 
-pub mod problems;
-
 mod action_units;
 mod activity;
 mod attention;
@@ -11,8 +9,6 @@ mod baseline;
 mod classifier;
 mod emotion;
 mod flags;
-mod held_out;
-mod nudge;
 mod observation;
 mod reading;
 mod running;
@@ -23,7 +19,7 @@ mod summary;
 mod timeline;
 mod trace;
 mod tracker;
-mod view;
+mod trail;
 
 pub use action_units::{ActionUnit, ActionUnits, Shape};
 pub use activity::Activity;
@@ -32,8 +28,6 @@ pub use baseline::{Baseline, Calibration};
 pub use classifier::{Classifier, Features, Weights};
 pub use emotion::{Emotion, PerEmotion};
 pub use flags::{Cause, Flag, FlagChange, FlagKind};
-pub use held_out::{CalibrationBin, FeatureSet, HeldOutScore, ModelMeasures, OutcomeScore, RegressionScore};
-pub use nudge::{NUDGE_GAP, Nudge, NudgeBudget, NudgeKind, Nudger};
 pub use observation::{Direction, Face, Observation, Unusable};
 pub use reading::{Expression, Reading};
 pub use running::Running;
@@ -41,5 +35,5 @@ pub use settings::{Formula, InvalidSetting, Mode, Overrides, Settings};
 pub use statistics::{Embedding, FaceSample, FaceStatistics};
 pub use summary::{SUMMARY_PERIOD, ScoreSum, Summary, Totals};
 pub use trace::{FaceRecorder, FaceTrace, HORIZONS};
-pub use tracker::{Event, HOLD, Tracker};
-pub use view::{Region, Size, View};
+pub use tracker::{Event, Tracker};
+pub use trail::{Measures, Trail, longest_held};

@@ -1,7 +1,9 @@
 //! What is known of a student now.
 
 use crate::timeline::State;
-use crate::{ActionUnits, Attention, Classifier, FaceSample, Lost, Mode, Observation, PerEmotion, Settings, Unusable};
+use crate::{
+    ActionUnits, Attention, Baseline, Classifier, FaceSample, Lost, Mode, Observation, PerEmotion, Settings, Unusable,
+};
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Reading {
@@ -30,18 +32,18 @@ pub struct Expression {
 }
 
 impl Reading {
-    /// Reads one picture alone: no history, no baseline, no waiting time.
+    /// Reads one picture alone: no history and no waiting time, and an average face for a baseline.
     pub fn of_still(observation: &Observation, classifier: &Classifier, settings: &Settings) -> Self {
         let seen = match observation {
             Observation::Face(face) => {
-                let look = classifier.classify_still(face);
+                let look = classifier.classify(face, &Baseline::default());
                 let emotions = face.emotions.map(PerEmotion::in_classroom);
                 let counted =
                     emotions.map(|own| if look.attention == Attention::Paper { PerEmotion::NEUTRAL } else { own });
-                Seen::face(State::scored(look.attention, look.p_engaged, counted, settings), emotions)
+                FrameState::face(State::scored(look.attention, look.p_engaged, counted, settings), emotions)
             }
-            Observation::NoFace => Seen::absent(None),
-            Observation::Unusable(reason) => Seen::unknown(Some(*reason)),
+            Observation::NoFace => FrameState::absent(None),
+            Observation::Unusable(reason) => FrameState::unknown(Some(*reason)),
         };
         seen.reading(settings, (None, None))
     }
@@ -49,7 +51,7 @@ impl Reading {
 
 /// One frame's verdict.
 #[derive(Debug, Clone, Copy)]
-pub(crate) struct Seen {
+pub(crate) struct FrameState {
     pub state: State,
     pub emotions: Option<PerEmotion>,
     pub sample: Option<FaceSample>,
@@ -57,7 +59,7 @@ pub(crate) struct Seen {
     unusable: Option<Unusable>,
 }
 
-impl Seen {
+impl FrameState {
     pub fn face(state: State, emotions: Option<PerEmotion>) -> Self {
         Self { state, emotions, sample: None, lost: None, unusable: None }
     }

@@ -17,67 +17,80 @@ pub struct Summary {
     pub totals: Totals,
 }
 
-/// Time with the camera meant to be on. A pause adds to nothing.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
-pub struct Totals {
-    pub screen_ms: u32,
-    pub paper_ms: u32,
-    pub wandering_ms: u32,
-    pub eyes_closed_ms: u32,
-    pub absent_ms: u32,
-    pub unknown_ms: u32,
-    /// `P_engaged` × milliseconds, over the scored time.
-    pub engaged_sum: f64,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    #[cfg_attr(feature = "schema", schema(nullable = false))]
-    pub expression: Option<ScoreSum>,
+macro_rules! totals {
+    ($($attention:ident: $ms:ident),*) => {
+        /// Time with the camera meant to be on. A pause adds to nothing. It is serialised as the database's columns.
+        #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+        pub struct Totals {
+            $(pub $ms: u64,)*
+            /// `P_engaged` × milliseconds, over the scored time.
+            pub engaged_sum: f64,
+            #[serde(flatten)]
+            pub expression: Option<ScoreSum>,
+        }
+
+        impl Totals {
+            /// Each duration, and its column.
+            pub const DURATIONS: &[(Attention, &str)] = &[$((Attention::$attention, stringify!($ms))),*];
+
+            fn during(&mut self, attention: Attention) -> &mut u64 {
+                match attention {
+                    $(Attention::$attention => &mut self.$ms,)*
+                }
+            }
+        }
+    };
 }
 
+totals!(
+    Screen: screen_ms,
+    Paper: paper_ms,
+    Wandering: wandering_ms,
+    EyesClosed: eyes_closed_ms,
+    Absent: absent_ms,
+    Unknown: unknown_ms
+);
+
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub struct ScoreSum {
-    pub ms: u32,
+    #[serde(rename = "score_ms")]
+    pub ms: u64,
     /// Score × milliseconds.
+    #[serde(rename = "score_sum")]
     pub sum: f64,
 }
 
 impl Totals {
-    pub fn scored_ms(&self) -> u32 {
-        self.screen_ms + self.paper_ms + self.wandering_ms + self.eyes_closed_ms
+    /// The time in the kinds of attention that `counts`.
+    pub fn ms(mut self, counts: impl Fn(Attention) -> bool) -> u64 {
+        Self::DURATIONS.iter().filter(|(attention, _)| counts(*attention)).map(|(it, _)| *self.during(*it)).sum()
+    }
+
+    pub fn scored_ms(&self) -> u64 {
+        self.ms(Attention::is_scored)
     }
 
     pub fn on_task_share(&self) -> Option<f64> {
-        (self.scored_ms() > 0).then(|| f64::from(self.screen_ms + self.paper_ms) / f64::from(self.scored_ms()))
+        (self.scored_ms() > 0).then(|| self.ms(Attention::is_on_task) as f64 / self.scored_ms() as f64)
     }
 
     pub fn mes(&self) -> Option<f64> {
-        self.expression.filter(|score| score.ms > 0).map(|score| score.sum / f64::from(score.ms))
+        self.expression.filter(|score| score.ms > 0).map(|score| score.sum / score.ms as f64)
     }
 
-    fn of(state: &State, ms: u32) -> Self {
-        let during = |attention| if state.attention == attention { ms } else { 0 };
-        Self {
-            screen_ms: during(Attention::Screen),
-            paper_ms: during(Attention::Paper),
-            wandering_ms: during(Attention::Wandering),
-            eyes_closed_ms: during(Attention::EyesClosed),
-            absent_ms: during(Attention::Absent),
-            unknown_ms: during(Attention::Unknown),
-            engaged_sum: f64::from(state.p_engaged) * f64::from(ms),
-            expression: state.score.map(|score| ScoreSum { ms, sum: f64::from(score) * f64::from(ms) }),
-        }
+    fn of(state: &State, ms: u64) -> Self {
+        let expression = state.score.map(|score| ScoreSum { ms, sum: f64::from(score) * ms as f64 });
+        let mut totals = Self { engaged_sum: f64::from(state.p_engaged) * ms as f64, expression, ..Self::default() };
+        *totals.during(state.attention) = ms;
+        totals
     }
 }
 
 impl AddAssign for Totals {
-    fn add_assign(&mut self, other: Self) {
-        self.screen_ms += other.screen_ms;
-        self.paper_ms += other.paper_ms;
-        self.wandering_ms += other.wandering_ms;
-        self.eyes_closed_ms += other.eyes_closed_ms;
-        self.absent_ms += other.absent_ms;
-        self.unknown_ms += other.unknown_ms;
+    fn add_assign(&mut self, mut other: Self) {
+        for &(attention, _) in Self::DURATIONS {
+            *self.during(attention) += *other.during(attention);
+        }
         self.engaged_sum += other.engaged_sum;
         if let Some(more) = other.expression {
             let score = self.expression.get_or_insert_default();
@@ -103,7 +116,7 @@ impl Summariser {
             let boundary = (period + 1) * length;
             if let Some(state) = state {
                 let open = self.open.get_or_insert(Summary { period: period as u32, totals: Totals::default() });
-                open.totals += Totals::of(state, (end.min(boundary) - from) as u32);
+                open.totals += Totals::of(state, (end.min(boundary) - from) as u64);
             }
             if let Some(summary) = self.open.take_if(|_| end >= boundary) {
                 complete(summary);
@@ -118,7 +131,7 @@ impl Summariser {
         }
     }
 
-    pub fn finish(self) -> Option<Summary> {
-        self.open
+    pub fn finish(&mut self) -> Option<Summary> {
+        self.open.take()
     }
 }

@@ -4,19 +4,19 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use crate::action_units::RestingShape;
-use crate::attention::Watcher;
+use crate::attention::LookReader;
 use crate::baseline::Calibrator;
-use crate::flags::{self, Moment};
-use crate::reading::Seen;
+use crate::flags::{self, Moment, RULES};
+use crate::reading::FrameState;
 use crate::summary::Summariser;
 use crate::timeline::{State, Timeline};
 use crate::{
-    Attention, Baseline, Calibration, Classifier, Face, FaceSample, Features, Flag, FlagChange, FlagKind, Mode,
-    Observation, PerEmotion, Reading, Settings, Summary, Unusable,
+    Attention, Baseline, Calibration, Classifier, Face, FaceSample, Features, Flag, FlagChange, Mode, Observation,
+    PerEmotion, Reading, Settings, Summary, Unusable,
 };
 
 /// The longest that one reading counts for.
-pub const HOLD: Duration = Duration::from_secs(2);
+pub(crate) const HOLD: Duration = Duration::from_secs(2);
 const EMOTION_SMOOTHING: Duration = Duration::from_millis(700);
 /// Farther than this from the screen, a turned head distorts the lengths as much as an expression does.
 const READABLE_DEGREES: f32 = 20.0;
@@ -39,18 +39,18 @@ pub struct Tracker {
     paused: bool,
     muted: bool,
     /// The last frame's time and verdict, while it still counts.
-    held: Option<(Duration, Seen)>,
+    held: Option<(Duration, FrameState)>,
     last_scored: Duration,
     baseline: Option<Baseline>,
-    awaits_baseline: bool,
+
     calibrator: Option<Calibrator>,
-    watcher: Watcher,
+    looks: LookReader,
     smoothed: Option<(Duration, PerEmotion)>,
     resting_shape: RestingShape,
     timeline: Timeline,
     summariser: Summariser,
-    score_flag: Option<Flag>,
-    view_flag: Option<Flag>,
+    /// One for each rule.
+    flags: [Option<Flag>; RULES.len()],
     events: Vec<Event>,
 }
 
@@ -65,34 +65,22 @@ impl Tracker {
             held: None,
             last_scored: now,
             baseline,
-            awaits_baseline: false,
+
             calibrator: baseline.is_none().then(Calibrator::default),
-            watcher: Watcher::new(),
+            looks: LookReader::new(),
             smoothed: None,
             resting_shape: RestingShape::default(),
             timeline: Timeline::default(),
             summariser: Summariser::default(),
-            score_flag: None,
-            view_flag: None,
+            flags: [None; RULES.len()],
             events: Vec::new(),
         };
         tracker.set_settings(settings);
         tracker
     }
 
-    /// For a student who can be asked to do the step. Until there is a baseline, a face that seems off task is
-    /// unknown: the camera may be at the side, or the eyes narrow. Otherwise an average face stands in.
-    pub fn awaiting_baseline(self) -> Self {
-        Self { awaits_baseline: true, ..self }
-    }
-
-    pub fn with_classifier(mut self, classifier: Arc<Classifier>) -> Self {
-        self.set_classifier(classifier);
-        self
-    }
-
     pub fn set_classifier(&mut self, classifier: Arc<Classifier>) {
-        self.watcher.classifier = classifier;
+        self.looks.classifier = classifier;
     }
 
     /// Takes in a frame captured at `at`. A paused tracker ignores it.
@@ -101,10 +89,10 @@ impl Tracker {
         if !self.paused {
             let seen = match observation {
                 Observation::Face(face) => self.see_face(face),
-                Observation::NoFace => Seen::absent(Some(self.watcher.lose_sight())),
+                Observation::NoFace => FrameState::absent(Some(self.looks.lose_sight())),
                 Observation::Unusable(reason) => {
-                    self.watcher.lose_sight();
-                    Seen::unknown(Some(*reason))
+                    self.looks.lose_sight();
+                    FrameState::unknown(Some(*reason))
                 }
             };
             self.held = Some((self.now, seen));
@@ -126,7 +114,7 @@ impl Tracker {
         self.paused = paused;
         if paused {
             self.held = None;
-            self.watcher.lose_sight();
+            self.looks.lose_sight();
             self.abandon_step();
             self.update_flags(None);
         }
@@ -143,7 +131,7 @@ impl Tracker {
     /// Clears the flags and empties the window, so that what was fine in one activity is not judged by the next.
     pub fn start_afresh(&mut self) {
         self.timeline = Timeline::default();
-        for flag in [self.score_flag.take(), self.view_flag.take()].into_iter().flatten() {
+        for flag in self.flags.iter_mut().filter_map(Option::take) {
             self.events.push(Event::Flag(FlagChange::Cleared { flag, at: self.now }));
         }
     }
@@ -170,7 +158,7 @@ impl Tracker {
     }
 
     pub fn reading(&self) -> Reading {
-        let unseen = || Seen::unknown((!self.paused).then_some(Unusable::NoFrames));
+        let unseen = || FrameState::unknown((!self.paused).then_some(Unusable::NoFrames));
         let seen = self.held.map_or_else(unseen, |(_, seen)| seen);
         seen.reading(&self.settings, self.timeline.means(self.now, &self.settings))
     }
@@ -181,15 +169,11 @@ impl Tracker {
     }
 
     pub fn flags(&self) -> impl Iterator<Item = Flag> + use<> {
-        self.score_flag.into_iter().chain(self.view_flag)
+        self.flags.into_iter().flatten()
     }
 
     pub fn baseline(&self) -> Option<Baseline> {
         self.baseline
-    }
-
-    pub fn settings(&self) -> &Settings {
-        &self.settings
     }
 
     pub fn drain_events(&mut self) -> impl Iterator<Item = Event> + '_ {
@@ -197,13 +181,12 @@ impl Tracker {
     }
 
     /// Ends the connection: clears the flags and closes the last, partial summary.
-    pub fn finish(mut self, now: Duration) -> Vec<Event> {
+    pub fn finish(&mut self, now: Duration) {
         self.set_paused(now, true);
         self.events.extend(self.summariser.finish().map(Event::Summary));
-        self.events
     }
 
-    fn see_face(&mut self, face: &Face) -> Seen {
+    fn see_face(&mut self, face: &Face) -> FrameState {
         if self.calibrator.as_ref().is_some_and(|calibrator| calibrator.has_expired(self.now)) {
             self.abandon_step();
         }
@@ -212,9 +195,10 @@ impl Tracker {
             (self.baseline, self.calibrator) = (Some(measured), None);
             self.events.push(Event::Calibrated(measured));
         }
-        let look = self.watcher.see(self.now, face, &self.baseline.unwrap_or_default());
-        if self.awaits_baseline && self.baseline.is_none() && !look.attention.is_on_task() {
-            return Seen::unknown(Some(Unusable::NoBaseline));
+        let look = self.looks.see(self.now, face, &self.baseline.unwrap_or_default());
+        // The camera may be at the side, or the eyes narrow.
+        if self.baseline.is_none() && !look.attention.is_on_task() {
+            return FrameState::unknown(Some(Unusable::NoBaseline));
         }
         let at_screen = look.attention == Attention::Screen;
         if let (Some(baseline), Some((previous, _)), true) = (&mut self.baseline, self.held, at_screen) {
@@ -224,7 +208,7 @@ impl Tracker {
         let (shown, counted) =
             (self.settings.mode == Mode::Full).then(|| self.read_emotions(face, look.attention)).unzip();
         let mut seen =
-            Seen::face(State::scored(look.attention, look.p_engaged, counted, &self.settings), shown.flatten());
+            FrameState::face(State::scored(look.attention, look.p_engaged, counted, &self.settings), shown.flatten());
         seen.sample = counted.and_then(|emotions| self.take_sample(face, look.attention, emotions));
         seen
     }
@@ -275,7 +259,7 @@ impl Tracker {
     fn forget_expression(&mut self) {
         (self.smoothed, self.resting_shape) = (None, RestingShape::default());
         self.summariser.forget_expression();
-        self.score_flag.take_if(|flag| flag.kind == FlagKind::Expression);
+        self.flags = self.flags.map(|flag| flag.filter(|flag| !flag.kind.is_from_expression(flag.cause)));
         if let Some(baseline) = &mut self.baseline {
             baseline.resting = None;
         }
@@ -289,7 +273,7 @@ impl Tracker {
             self.record(to.min(since + HOLD), Some(seen.state));
             if to > since + HOLD {
                 self.held = None;
-                self.watcher.lose_sight();
+                self.looks.lose_sight();
             }
         }
         self.record(to, (!self.paused).then_some(State::unscored(Attention::Unknown)));
@@ -312,12 +296,8 @@ impl Tracker {
     fn update_flags(&mut self, frame: Option<&State>) {
         let unscored_for = self.now - self.last_scored;
         let moment = Moment { now: self.now, timeline: &self.timeline, settings: &self.settings, frame, unscored_for };
-        let next = if self.paused || self.muted {
-            [None, None]
-        } else {
-            [moment.score_flag(self.score_flag), moment.view_flag(self.view_flag)]
-        };
-        for (flag, next) in [&mut self.score_flag, &mut self.view_flag].into_iter().zip(next) {
+        for (flag, rule) in self.flags.iter_mut().zip(RULES) {
+            let next = if self.paused || self.muted { None } else { rule(&moment, *flag) };
             if *flag != next {
                 self.events.extend(flag.map(|flag| Event::Flag(FlagChange::Cleared { flag, at: self.now })));
                 self.events.extend(next.map(|flag| Event::Flag(FlagChange::Raised(flag))));

@@ -91,7 +91,8 @@ impl Lesson {
     }
 
     fn summaries(mut self) -> Vec<Summary> {
-        self.events.extend(self.tracker.finish(self.now));
+        self.tracker.finish(self.now);
+        self.events.extend(self.tracker.drain_events());
         self.events
             .iter()
             .filter_map(|event| if let Event::Summary(summary) = event { Some(*summary) } else { None })
@@ -234,10 +235,10 @@ fn a_second_monitor_is_a_screen_once_it_is_added() {
 
 #[test]
 fn a_long_look_away_never_becomes_normal() {
-    for start in [0.0, 5.0] {
+    for (start, attention) in [(0.0, Unknown), (5.0, Wandering)] {
         let mut lesson = Lesson::usual();
         lesson.play(watching(), start);
-        assert_eq!(lesson.play(away(), 3600.0).attention, Wandering);
+        assert_eq!(lesson.play(away(), 3600.0).attention, attention);
     }
 }
 
@@ -257,10 +258,10 @@ fn eyes_that_look_shut_during_the_step_are_never_read_as_closed() {
 }
 
 #[test]
-fn in_a_live_lesson_nobody_is_off_task_before_their_baseline() {
+fn nobody_is_off_task_before_their_baseline() {
     for observation in [away(), asleep()] {
         let mut lesson = Lesson::usual();
-        lesson.tracker = lesson.tracker.awaiting_baseline();
+
         assert_eq!(lesson.play(observation, 40.0).unusable, Some(Unusable::NoBaseline));
         assert_eq!(lesson.raised(), []);
         lesson.tracker.calibrate(Calibration::MainScreen);
@@ -346,7 +347,7 @@ fn new_settings_apply_to_the_window_at_once() {
     lesson.tracker.set_settings(Settings { weights: PerEmotion::new([1.0; 7]), ..Settings::default() });
     assert!(mes(lesson.play(watching(), 0.25)).unwrap() <= 2.0);
     assert_eq!(lesson.standing(), [FlagKind::Expression]);
-    lesson.tracker.set_settings(Settings { threshold: 1.5, ..*lesson.tracker.settings() });
+    lesson.tracker.set_settings(Settings { threshold: 1.5, weights: PerEmotion::new([1.0; 7]), ..Settings::default() });
     lesson.play(watching(), 0.25);
     assert_eq!(lesson.standing(), []);
 }
@@ -423,7 +424,7 @@ fn summaries_account_for_every_millisecond_once_and_flags_pair_up() {
             assert_eq!(number, period, "seed {seed}");
             assert_eq!(
                 totals.scored_ms() + totals.absent_ms + totals.unknown_ms,
-                (length - period * 5000).min(5000),
+                u64::from((length - period * 5000).min(5000)),
                 "seed {seed}"
             );
             assert_eq!(totals.expression.map_or(0, |score| score.ms), totals.scored_ms(), "seed {seed}");

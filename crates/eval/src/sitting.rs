@@ -9,10 +9,10 @@ use std::time::Duration;
 use anyhow::Context;
 use image::RgbImage;
 use rapt_camera::{Marks, Webcam, capture, encode};
-use rapt_engagement::{
-    Calibration, Classifier, Event, FlagChange, Mode, Observation, Reading, Region, Settings, Size, Totals, Tracker,
-    View,
-};
+use rapt_engagement::{Calibration, Classifier, FlagChange, Mode, Observation, Reading, Settings, Totals};
+use rapt_pipeline::{Playback, SchoolModels};
+use rapt_policy::Entry;
+use rapt_protocol::{FromStudent, Region, Size, View};
 use rapt_vision::{Engine, Frame, Track};
 
 const TICK: Duration = Duration::from_millis(250);
@@ -45,9 +45,7 @@ impl Film {
 /// One student in a lesson, under the default settings.
 pub struct Sitting<'a> {
     engine: &'a mut Engine,
-    track: Track,
-    tracker: Tracker,
-    view: View,
+    playback: Playback,
     interval: Duration,
     next_frame: Duration,
     pub now: Duration,
@@ -58,14 +56,12 @@ pub struct Sitting<'a> {
 impl<'a> Sitting<'a> {
     /// Begins with the "look at where the lesson is" step.
     pub fn new(engine: &'a mut Engine, classifier: Arc<Classifier>, frames_a_second: u32) -> Self {
-        let mut tracker =
-            Tracker::new(Settings::default(), None, Duration::ZERO).awaiting_baseline().with_classifier(classifier);
-        tracker.calibrate(Calibration::MainScreen);
+        let models = Arc::new(SchoolModels { classifier: Some(classifier), ..SchoolModels::default() });
+        let mut playback = Playback::new(Settings::default().into(), &models);
+        playback.hear(FromStudent::Calibrate { step: Calibration::MainScreen });
         Self {
             engine,
-            track: Track::default(),
-            tracker,
-            view: View::WHOLE,
+            playback,
             interval: Duration::from_secs(1) / frames_a_second,
             next_frame: Duration::ZERO,
             now: Duration::ZERO,
@@ -79,14 +75,7 @@ impl<'a> Sitting<'a> {
         self.now += TICK * ticks;
         let mut readings = Vec::new();
         while self.next_frame < self.now {
-            readings.push(self.take(&film.upload(self.next_frame, self.view))?.1);
-        }
-        for event in self.tracker.drain_events() {
-            match event {
-                Event::Flag(change) => self.changes.push(change),
-                Event::Summary(summary) => self.totals += summary.totals,
-                Event::Calibrated(_) => {}
-            }
+            readings.push(self.take(&film.upload(self.next_frame, self.playback.view()))?.1);
         }
         Ok(readings)
     }
@@ -94,15 +83,21 @@ impl<'a> Sitting<'a> {
     /// Shows the next frame of real video.
     pub fn show_picture(&mut self, picture: &RgbImage) -> anyhow::Result<(Observation, Reading)> {
         self.now += self.interval;
-        self.take(&capture(picture, self.view))
+        self.take(&capture(picture, self.playback.view()))
     }
 
     fn take(&mut self, (region, camera, bytes): &(Region, Size, Vec<u8>)) -> anyhow::Result<(Observation, Reading)> {
-        let at = self.next_frame;
-        let frame = Frame { bytes, at, placement: Some((*region, *camera)) };
-        let sight = self.engine.analyse(&mut self.track, frame, Mode::Full)?;
-        (self.view, self.next_frame) = (sight.next_view, at + self.interval);
-        Ok((sight.observation, self.tracker.observe(at, &sight.observation)))
+        let frame = Frame { bytes, at: self.next_frame, placement: Some((*region, *camera)) };
+        let (sight, reading) = self.playback.show(self.engine, frame)?;
+        self.next_frame += self.interval;
+        for entry in &self.playback.saved {
+            match entry {
+                Entry::Flag(change) => self.changes.push(*change),
+                Entry::Summary(summary) => self.totals += summary.totals,
+                _ => {}
+            }
+        }
+        Ok((sight.observation, reading))
     }
 
     pub fn show(&mut self, film: &Film, seconds: u32) -> anyhow::Result<Vec<Reading>> {
@@ -110,8 +105,7 @@ impl<'a> Sitting<'a> {
     }
 
     pub fn scored_share(&self) -> f64 {
-        let scored = f64::from(self.totals.scored_ms());
-        scored / (scored + f64::from(self.totals.absent_ms + self.totals.unknown_ms))
+        self.totals.scored_ms() as f64 / self.totals.ms(|_| true) as f64
     }
 }
 

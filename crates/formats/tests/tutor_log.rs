@@ -1,7 +1,7 @@
 //! Tutor logs, clean and as people save them.
 
-use rapt_engagement::problems::READING_TIME;
 use rapt_formats::tutor_log::TutorLog;
+use rapt_problems::READING_TIME;
 
 const HEADER: &str = "student,problem,skill,time,event,correct";
 const ROWS: &str = "ada,p1,sums,2026-03-01T09:00:00Z,started,

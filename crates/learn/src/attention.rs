@@ -25,14 +25,7 @@ pub fn fit_classifier(examples: &[Example]) -> Result<Classifier, FitError> {
     let stream = fit(examples, [3000, 2800, 5000, 220], |example| {
         Features::of(&disturb(example.face, 2.0, &mut random), &Baseline::facing(&example.at_screen))
     })?;
-    // A lone picture may come from a camera anywhere, more often above the eyes than below, and from
-    // narrower eyes than any example's. It raises no flag, so it need not lean toward paper as a stream does.
-    let still = fit(examples, [3000, 200, 1200, 4000], |example| {
-        let mut face = disturb(example.face, 9.5, &mut random);
-        face.head.pitch += Face::AVERAGE.head.pitch;
-        Features::of(&Face { openness: face.openness * (1.0 - 0.18 * random.f32()), ..face }, &Baseline::default())
-    })?;
-    Ok(Classifier { stream, still, refitted: None })
+    Ok(Classifier { stream, refitted: None })
 }
 
 fn disturb(mut face: Face, deviation: f32, random: &mut fastrand::Rng) -> Face {

@@ -4,7 +4,8 @@ use linfa::Dataset;
 use linfa::traits::Fit;
 use linfa_logistic::MultiLogisticRegression;
 use ndarray::{Array1, Array2, ArrayView2, Axis};
-use rapt_engagement::{Classifier, Features, HeldOutScore, Weights};
+use rapt_engagement::{Classifier, Features, Weights};
+use rapt_protocol::HeldOutScore;
 
 use crate::FitError;
 use crate::folds::Folds;

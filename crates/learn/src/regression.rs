@@ -4,7 +4,8 @@ use linfa::Dataset;
 use linfa::traits::Fit;
 use linfa_elasticnet::ElasticNet;
 use ndarray::{Array1, Array2, Axis, ShapeBuilder};
-use rapt_engagement::{ActionUnit, FaceStatistics, RegressionScore};
+use rapt_engagement::{ActionUnit, FaceStatistics};
+use rapt_protocol::RegressionScore;
 
 use crate::FitError;
 use crate::folds::Folds;

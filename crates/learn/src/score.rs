@@ -1,7 +1,7 @@
 //! The one evaluation of every classifier: held-out predictions against a reference, with an interval over students.
 
 use ndarray::{Array2, ArrayView1};
-use rapt_engagement::{CalibrationBin, HeldOutScore, ModelMeasures};
+use rapt_protocol::{CalibrationBin, HeldOutScore, ModelMeasures};
 
 use crate::FitError;
 use crate::folds::Folds;

@@ -1,20 +1,21 @@
 //! What a lesson's dashboards show, folded from the bus's events. It reads no clock.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap, VecDeque};
+use std::collections::{BTreeSet, HashMap, VecDeque};
 use std::mem::take;
 use std::time::Duration;
 
-use rapt_engagement::{Mode, SUMMARY_PERIOD, Summary};
-use rapt_protocol::classroom::{Care, Pulse, SMALLEST_GROUP, Topic};
+use rapt_engagement::SUMMARY_PERIOD;
+use rapt_policy::{ClassLine, Policy, Released, Share, StudentProfile};
+use rapt_protocol::classroom::{Interactions, Pulse, Topic};
 use rapt_protocol::{
-    ClassPoint, Delta, Health, PeriodSums, Presence, ResolvedSettings, Snapshot, Status, StudentId, TREND_LENGTH, Tile,
-    ToTeacher, Trend,
+    ClassPoint, Delta, Health, Presence, ResolvedSettings, Snapshot, Status, StudentId, TREND_LENGTH, Tile, ToTeacher,
+    Trend,
 };
 
+use crate::millis;
 use crate::pulse::{self, Answers};
-use crate::{Entrant, millis};
 
-/// A seat repeats its tile every few seconds. This long without a word, its server is gone.
+/// A pipeline repeats its tile every few seconds. This long without a word, its server is gone.
 const SILENCE: Duration = Duration::from_secs(20);
 /// How long after a period its summaries have all come.
 const SETTLING: Duration = Duration::from_millis(2500);
@@ -41,7 +42,7 @@ pub(crate) struct Board {
     last_face_at: Option<Duration>,
     places: HashMap<StudentId, Place>,
     arrivals: u64,
-    line: BTreeMap<u32, PeriodSums>,
+    line: ClassLine,
     changed_periods: BTreeSet<u32>,
     /// Up to this time the line may lack summaries, or hold those of a student who has been erased.
     outdated_at: Option<Duration>,
@@ -55,6 +56,11 @@ fn period_at(time: Duration) -> u32 {
     millis(time) / millis(SUMMARY_PERIOD)
 }
 
+/// A tile may have been released under earlier settings.
+fn under(settings: &ResolvedSettings, tile: Tile) -> Tile {
+    Policy::for_student(settings, tile.interactions.exempt).tile(tile).into_inner()
+}
+
 impl Board {
     pub fn new(settings: ResolvedSettings) -> Self {
         Self {
@@ -66,7 +72,7 @@ impl Board {
             last_face_at: None,
             places: HashMap::new(),
             arrivals: 0,
-            line: BTreeMap::new(),
+            line: ClassLine::default(),
             changed_periods: BTreeSet::new(),
             outdated_at: None,
             removed: Vec::new(),
@@ -88,12 +94,12 @@ impl Board {
         self.places.get(&student).map(|place| &place.tile)
     }
 
-    /// For a student who is not connected, and so has no seat to speak for them.
-    pub fn update_student(&mut self, student: &Entrant, removed: bool) {
+    /// For a student who is not connected, and so has no pipeline to speak for them.
+    pub fn update_student(&mut self, student: &StudentProfile, removed: bool) {
         if let Some(Place { tile, changed, .. }) = self.places.get_mut(&student.id) {
-            let care = Care { exempt: student.exempt, removed, ..tile.care };
-            *changed |= (&tile.name, tile.care) != (&student.name, care);
-            (tile.name, tile.care) = (student.name.clone(), care);
+            let interactions = Interactions { exempt: student.exempt, removed, ..tile.interactions };
+            *changed |= (&tile.name, tile.interactions) != (&student.name, interactions);
+            (tile.name, tile.interactions) = (student.name.clone(), interactions);
         }
     }
 
@@ -113,13 +119,8 @@ impl Board {
         self.last_face_at.is_some_and(|at| at >= since)
     }
 
-    pub fn set_tile(&mut self, now: Duration, epoch: i64, mut tile: Tile) {
-        if self.settings.mode == Mode::AttentionOnly {
-            tile.status.forget_expression();
-        }
-        if self.settings.totals_only {
-            tile.status = tile.status.presence_alone();
-        }
+    pub fn set_tile(&mut self, now: Duration, epoch: i64, tile: Released<Tile>) {
+        let tile = under(&self.settings, tile.into_inner());
         let place = self.places.entry(tile.id).or_insert_with(|| {
             self.arrivals += 1;
             let (order, tile, trend) = (self.arrivals, tile.clone(), VecDeque::new());
@@ -131,17 +132,25 @@ impl Board {
         }
     }
 
-    pub fn add_summary(&mut self, student: StudentId, Summary { period, mut totals }: Summary) {
-        let Some(place) = self.places.get_mut(&student) else { return };
-        totals.expression.take_if(|_| self.settings.mode == Mode::AttentionOnly);
-        let point = self.line.entry(period).or_insert(PeriodSums { period, ..PeriodSums::default() });
-        point.sums.add(&totals);
-        // A student who reconnects sends two summaries for one period.
-        if totals.scored_ms() > 0 && place.covered_period.replace(period) != Some(period) {
-            point.covered += 1;
-            self.last_face_at = self.last_face_at.max(Some(SUMMARY_PERIOD * (period + 1)));
+    pub fn add_share(&mut self, now: Duration, share: Released<Share>) {
+        let summary = match *share {
+            Share::CheckIn(answer) => return self.answers.add(now, answer),
+            Share::Pooled(summary) => {
+                self.line.add_pooled(&summary);
+                summary
+            }
+            Share::Named(student, summary) => {
+                let Some(place) = self.places.get_mut(&student) else { return };
+                self.line.add_named(&summary, place.covered_period == Some(summary.period));
+                place.covered_period =
+                    (summary.totals.scored_ms() > 0).then_some(summary.period).or(place.covered_period);
+                summary
+            }
+        };
+        if summary.totals.scored_ms() > 0 {
+            self.last_face_at = self.last_face_at.max(Some(SUMMARY_PERIOD * (summary.period + 1)));
         }
-        self.changed_periods.insert(period);
+        self.changed_periods.insert(summary.period);
     }
 
     /// How many of the line's first periods should be read back from the database, once they have all been saved.
@@ -150,18 +159,14 @@ impl Board {
     }
 
     /// Replaces the first `outdated` periods, and fills in any later ones that this server missed.
-    pub fn take_saved_line(&mut self, saved: Vec<PeriodSums>, outdated: u32) {
+    pub fn take_saved_line(&mut self, saved: ClassLine, outdated: u32) {
         self.outdated_at.take_if(|at| period_at(*at) < outdated);
-        self.line = self.line.split_off(&outdated);
-        for point in saved {
-            self.line.entry(point.period).or_insert(point);
-        }
-        self.changed_periods = self.line.keys().copied().collect();
-        self.set_settings(self.settings);
+        self.line.repair(saved, outdated);
+        self.changed_periods.extend(self.line.periods());
+        self.needs_snapshot = true;
     }
 
     pub fn remove(&mut self, now: Duration, student: StudentId) {
-        self.answers.forget(student);
         if self.places.remove(&student).is_some() {
             self.removed.push(student);
             self.doubt_line(now);
@@ -172,18 +177,20 @@ impl Board {
         self.outdated_at = Some(now);
     }
 
-    pub fn set_settings(&mut self, settings: ResolvedSettings) {
-        if settings.totals_only {
-            self.places.values_mut().for_each(|place| place.tile.status = place.tile.status.presence_alone());
-        }
-        if (settings.mode, settings.totals_only) != (self.settings.mode, self.settings.totals_only) {
-            self.places.values_mut().for_each(|place| place.trend.clear());
-        }
-        if settings.mode == Mode::AttentionOnly {
-            self.places.values_mut().for_each(|place| place.tile.status.forget_expression());
-            self.line.values_mut().for_each(|point| point.sums.forget_expression());
+    pub fn set_settings(&mut self, now: Duration, settings: ResolvedSettings) {
+        if Policy::for_class(&settings) != self.policy() {
+            for place in self.places.values_mut() {
+                place.tile = under(&settings, place.tile.clone());
+                place.trend.clear();
+            }
+            // What the new settings erase from the database must go from the line too.
+            self.doubt_line(now);
         }
         (self.settings, self.needs_snapshot) = (settings, true);
+    }
+
+    fn policy(&self) -> Policy {
+        Policy::for_class(&self.settings)
     }
 
     pub fn snapshot(&self, now: Duration, health: Health) -> ToTeacher {
@@ -198,11 +205,7 @@ impl Board {
             pulse: self.pulse,
             tiles: places.iter().map(|place| place.tile.clone()).collect(),
             trends: places.iter().map(trend).collect(),
-            line: self
-                .line
-                .range(..period_at(now.saturating_sub(SETTLING)))
-                .filter_map(|(period, _)| self.point(*period))
-                .collect(),
+            line: self.policy().line(&self.line, ..period_at(now.saturating_sub(SETTLING))),
         })
     }
 
@@ -251,22 +254,18 @@ impl Board {
     fn take_settled_points(&mut self, now: Duration) -> Vec<ClassPoint> {
         let unsettled = self.changed_periods.split_off(&period_at(now.saturating_sub(SETTLING)));
         let settled = std::mem::replace(&mut self.changed_periods, unsettled);
-        settled.into_iter().filter_map(|period| self.point(period)).collect()
-    }
-
-    fn point(&self, period: u32) -> Option<ClassPoint> {
-        let sums = self.line.get(&period)?;
-        (!self.settings.totals_only || sums.covered >= SMALLEST_GROUP).then(|| sums.point())
+        settled.into_iter().flat_map(|period| self.policy().line(&self.line, period..=period)).collect()
     }
 
     fn take_pulse(&mut self, now: Duration) -> Pulse {
-        let dip = if self.settings.totals_only {
+        let dip = if self.policy().shows_individuals() {
+            pulse::dip_in_flags(self.pulse.dip, now, self.places.values().map(|place| &place.tile))
+        } else {
             let end = period_at(now.saturating_sub(SETTLING));
             let periods = self.settings.window_seconds.div_ceil(SUMMARY_PERIOD.as_secs() as u32);
-            let window: Vec<_> = (1..=periods).map(|back| self.point(end.checked_sub(back)?)).collect();
-            pulse::dip_in_line(self.pulse.dip, now, &window)
-        } else {
-            pulse::dip_in_flags(self.pulse.dip, now, self.places.values().map(|place| &place.tile))
+            let window = self.policy().line(&self.line, end.saturating_sub(periods)..end);
+            // A gap in it is no dip.
+            pulse::dip_in_line(self.pulse.dip, now, &window).filter(|_| window.len() == periods as usize)
         };
         self.pulse = Pulse { dip, check_ins: self.answers.totals(now) };
         self.pulse
@@ -276,9 +275,10 @@ impl Board {
         if std::mem::replace(&mut self.trend_period, period_at(now)) == period_at(now) {
             return Vec::new();
         }
+        let is_mes = self.policy().reads_expression();
         let sample = |place: &mut Place| {
             let status = &place.tile.status;
-            let value = if self.settings.mode == Mode::Full { status.mes } else { status.on_task_share };
+            let value = if is_mes { status.mes } else { status.on_task_share };
             if place.trend.len() == TREND_LENGTH {
                 place.trend.pop_front();
             }

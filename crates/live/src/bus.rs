@@ -2,13 +2,12 @@
 
 use std::collections::HashMap;
 
-use rapt_engagement::Summary;
-use rapt_protocol::classroom::{Action, Feeling, Topic};
-use rapt_protocol::{LessonId, LessonState, StudentId, Tile};
+use rapt_policy::{LessonState, Released, Share, StudentProfile};
+use rapt_protocol::classroom::{Action, Topic};
+use rapt_protocol::problems::TutorSignal;
+use rapt_protocol::{LessonId, StudentId, Tile};
 use serde::{Deserialize, Serialize};
 use tokio::sync::broadcast;
-
-use crate::Entrant;
 
 /// Any of these may be lost without lasting harm: tiles are repeated, and the database is the truth for the rest.
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -20,18 +19,17 @@ pub enum Event {
     Tile {
         lesson: LessonId,
         epoch: i64,
-        tile: Tile,
+        tile: Released<Tile>,
     },
-    Summary {
+    Share {
         lesson: LessonId,
-        student: StudentId,
-        summary: Summary,
+        share: Released<Share>,
     },
     Erased(Vec<StudentId>),
     /// Summaries of this lesson may not have reached this server.
     Missed(LessonId),
     /// A student was renamed, exempted, or allowed or refused a camera.
-    Student(Entrant),
+    Student(StudentProfile),
     /// Unlike the rest, it must be applied only once.
     Action {
         lesson: LessonId,
@@ -42,28 +40,21 @@ pub enum Event {
         lesson: LessonId,
         student: StudentId,
     },
-    CheckIn {
-        lesson: LessonId,
-        student: StudentId,
-        feeling: Feeling,
-    },
+
     /// Pages should read this again.
     Changed {
         lesson: LessonId,
         topic: Topic,
     },
-    /// For other parts of the server, which subscribe for themselves.
-    Notice {
-        subject: String,
-        body: serde_json::Value,
-    },
+    /// For tutors' streams, which subscribe for themselves.
+    Signals(Vec<Released<TutorSignal>>),
 }
 
 /// How much of a lesson a server needs to hear.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Interest {
     None,
-    Seated,
+    Attended,
     Watched,
 }
 

@@ -1,11 +1,27 @@
-//! Maps a browser's capture times to lesson time.
+//! Lesson time, and how a browser's capture times map to it.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
+
+use chrono::{DateTime, Utc};
 
 /// No frame is dated further back than this from its arrival, so time up to then is settled.
 pub(crate) const MAX_DELAY: Duration = Duration::from_secs(1);
 /// How fast the offset gives way, in seconds a second, to follow a slow clock or a slower route.
 const LEAK: f64 = 0.02;
+
+/// The wall clock is read once, so that a step in it cannot reach a pipeline.
+#[derive(Clone, Copy)]
+pub(crate) struct LessonClock(Instant, Duration);
+
+impl LessonClock {
+    pub fn since(start: DateTime<Utc>) -> Self {
+        Self(Instant::now(), (Utc::now() - start).to_std().unwrap_or_default())
+    }
+
+    pub fn now(&self) -> Duration {
+        self.1 + self.0.elapsed()
+    }
+}
 
 /// The quickest frame so far fixes the offset between the clocks, so network jitter does not reach the tracker.
 /// Whatever the browser's clock does, a frame is dated within [`MAX_DELAY`] before its arrival.

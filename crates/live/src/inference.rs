@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use bytes::Bytes;
-use rapt_engagement::Mode;
+use rapt_pipeline::Instructions;
 use rapt_protocol::FrameHeader;
 use rapt_vision::{Engine, Error, Frame, Sight, Track};
 
@@ -15,8 +15,13 @@ pub(crate) struct Job {
     pub header: FrameHeader,
     pub image: Bytes,
     pub at: Duration,
-    pub mode: Mode,
-    pub wants_embedding: bool,
+    pub instructions: Instructions,
+}
+
+impl Job {
+    pub fn frame(&self) -> Frame<'_> {
+        Frame { bytes: &self.image, at: self.at, placement: Some((self.header.region, self.header.camera)) }
+    }
 }
 
 pub(crate) struct Inference {
@@ -37,9 +42,7 @@ impl Analyser for Inference {
 
     fn analyse(&mut self, track: &mut Track, job: &Job, waited: Duration) -> Self::Output {
         let was_loaded = self.engine.emotion_loaded();
-        let frame = Frame { bytes: &job.image, at: job.at, placement: Some((job.header.region, job.header.camera)) };
-        track.wants_embedding = job.wants_embedding;
-        let sight = self.engine.analyse(track, frame, job.mode);
+        let sight = job.instructions.analyse(&mut self.engine, track, job.frame());
         self.count_emotion_model(was_loaded);
         let (metrics, spent) = (&self.metrics, sight.as_ref().map(|sight| sight.timings).unwrap_or_default());
         let stages = [

@@ -1,77 +1,83 @@
-//! One running lesson on this server: its clock, its board, and who sits and watches here.
+//! One running lesson on this server: its clock, its board, and who attends and watches here.
 
 use std::collections::HashMap;
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use bytes::Bytes;
-use chrono::Utc;
 use parking_lot::Mutex;
-use rapt_engagement::Summary;
-use rapt_protocol::{CloseReason, Health, LessonId, LessonState, PeriodSums, StudentId, Tile, ToTeacher};
-use tokio::sync::{broadcast, mpsc, oneshot, watch};
+use rapt_pipeline::Pipeline;
+use rapt_policy::{ClassLine, LessonState, Released, StudentProfile};
+use rapt_protocol::{CloseReason, Health, LessonId, StudentId, Tile, ToTeacher};
+use tokio::sync::broadcast;
 
 use crate::Interest;
+use crate::attendee::Attendee;
 use crate::board::Board;
-use crate::seat::Letter;
+use crate::clock::LessonClock;
 
 /// A viewer with more updates than this to catch up on gets a snapshot in their place.
 const BACKLOG: usize = 4;
 
 pub struct Lesson {
-    /// The wall clock is read once, so that a step in it cannot reach a tracker.
-    anchor: (Instant, Duration),
-    /// Each seat holds a receiver.
-    pub(crate) state: watch::Sender<LessonState>,
+    id: LessonId,
+    pub(crate) clock: LessonClock,
     pub(crate) room: Mutex<Room>,
 }
 
 pub(crate) struct Room {
+    pub state: LessonState,
     pub board: Board,
-    pub seats: HashMap<StudentId, SeatHandle>,
+    /// Those who are connected to this server.
+    pub attendees: HashMap<StudentId, Arc<Attendee>>,
+    profiles: HashMap<StudentId, StudentProfile>,
     health: Health,
     /// None once the lesson has ended.
     updates: Option<broadcast::Sender<Bytes>>,
 }
 
-/// A student's connection to this server.
-pub(crate) struct SeatHandle {
-    pub epoch: i64,
-    pub close: oneshot::Sender<CloseReason>,
-    pub letters: mpsc::Sender<Letter>,
-}
-
 impl Room {
-    /// A seat that is too far behind to take it is about to be closed anyway.
-    pub fn post(&self, student: StudentId, letter: Letter) {
-        if let Some(seat) = self.seats.get(&student) {
-            let _ = seat.letters.try_send(letter);
+    pub fn tell<T>(&self, student: StudentId, work: impl FnOnce(&mut Pipeline) -> T) -> Option<T> {
+        Some(self.attendees.get(&student)?.tell(work))
+    }
+
+    pub fn tell_all(&self, mut work: impl FnMut(StudentId, &mut Pipeline)) {
+        self.attendees.iter().for_each(|(student, attendee)| attendee.tell(|pipeline| work(*student, pipeline)));
+    }
+
+    /// `student`, unless something that was read later has been heard already.
+    pub fn newest(&mut self, student: StudentProfile) -> StudentProfile {
+        let known = self.profiles.entry(student.id).or_default();
+        if known.read_at <= student.read_at {
+            *known = student;
         }
+        known.clone()
     }
 
     pub fn interest(&self) -> Interest {
         match self.updates.as_ref().is_some_and(|viewers| viewers.receiver_count() > 0) {
             true => Interest::Watched,
-            false if self.seats.is_empty() => Interest::None,
-            false => Interest::Seated,
+            false if self.attendees.is_empty() => Interest::None,
+            false => Interest::Attended,
         }
     }
 
-    pub fn post_to_all(&self, letter: &Letter) {
-        self.seats.keys().for_each(|student| self.post(*student, letter.clone()));
-    }
-
-    pub fn set_tile(&mut self, now: Duration, epoch: i64, tile: Tile) {
-        if self.seats.get(&tile.id).is_some_and(|seat| seat.epoch < epoch) {
-            self.unseat(tile.id, CloseReason::Replaced);
+    pub fn set_tile(&mut self, now: Duration, epoch: i64, tile: Released<Tile>) {
+        if self.attendees.get(&tile.id).is_some_and(|attendee| attendee.epoch < epoch) {
+            self.close(tile.id, CloseReason::Replaced);
         }
         self.board.set_tile(now, epoch, tile);
     }
 
-    pub fn unseat(&mut self, student: StudentId, reason: CloseReason) {
-        if let Some(seat) = self.seats.remove(&student) {
-            let _ = seat.close.send(reason);
-        }
+    pub fn erase(&mut self, now: Duration, student: StudentId) {
+        self.close(student, CloseReason::UnknownStudent);
+        self.profiles.remove(&student);
+        self.board.remove(now, student);
+    }
+
+    fn close(&mut self, student: StudentId, reason: CloseReason) {
+        self.tell(student, |pipeline| pipeline.close(Some(reason)));
+        self.attendees.remove(&student);
     }
 }
 
@@ -81,20 +87,23 @@ fn serialise(message: &ToTeacher) -> Bytes {
 
 impl Lesson {
     pub(crate) fn new(state: LessonState, health: Health) -> Self {
-        let anchor = (Instant::now(), (Utc::now() - state.started_at).to_std().unwrap_or_default());
-        let updates = Some(broadcast::Sender::new(BACKLOG));
-        let mut board = Board::new(state.settings);
+        let (mut board, updates) = (Board::new(state.settings), Some(broadcast::Sender::new(BACKLOG)));
         board.set_locked(state.locked);
-        let room = Room { board, seats: HashMap::new(), health, updates };
-        Self { anchor, state: watch::Sender::new(state), room: Mutex::new(room) }
+        let room = Room { state, board, attendees: HashMap::new(), profiles: HashMap::new(), health, updates };
+        Self { id: state.id, clock: LessonClock::since(state.started_at), room: Mutex::new(room) }
     }
 
     pub fn id(&self) -> LessonId {
-        self.state.borrow().id
+        self.id
     }
 
     pub fn state(&self) -> LessonState {
-        *self.state.borrow()
+        self.room.lock().state
+    }
+
+    /// None unless the student is connected to this server.
+    pub fn with_pipeline<T>(&self, student: StudentId, work: impl FnOnce(&mut Pipeline) -> T) -> Option<T> {
+        self.room.lock().tell(student, work)
     }
 
     pub fn tile(&self, student: StudentId) -> Option<Tile> {
@@ -110,15 +119,15 @@ impl Lesson {
 
     /// The time since it began.
     pub fn now(&self) -> Duration {
-        self.anchor.1 + self.anchor.0.elapsed()
+        self.clock.now()
     }
 
-    /// After an erasure: how many of the class line's first periods should now be read back from the database.
+    /// After an erasure or lost events: how many of the class line's first periods should now be read back from the database.
     pub fn outdated_periods(&self) -> Option<u32> {
         self.room.lock().board.outdated_periods(self.now())
     }
 
-    pub fn take_saved_line(&self, saved: Vec<PeriodSums>, outdated: u32) {
+    pub fn take_saved_line(&self, saved: ClassLine, outdated: u32) {
         self.room.lock().board.take_saved_line(saved, outdated);
     }
 
@@ -126,30 +135,24 @@ impl Lesson {
         Viewer { lesson: self.clone(), updates: None }
     }
 
-    /// Resolves once every student on this server has left, with their last summary recorded.
-    pub async fn emptied(&self) {
-        self.state.closed().await;
-    }
-
-    pub(crate) fn add_summary(&self, student: StudentId, summary: Summary) {
-        self.room.lock().board.add_summary(student, summary);
-    }
-
     /// Returns whether `state` was news.
     pub(crate) fn change_settings(&self, state: LessonState) -> bool {
         let mut room = self.room.lock();
-        let is_newer = state.revision > self.state.borrow().revision;
+        let is_newer = state.revision > room.state.revision;
         if is_newer {
-            room.board.set_settings(state.settings);
+            room.state = state;
+            room.board.set_settings(self.now(), state.settings);
             room.board.set_locked(state.locked);
-            self.state.send_replace(state);
+            room.tell_all(|_, pipeline| pipeline.set_lesson(state));
         }
         is_newer
     }
 
+    /// The last summaries of this server's students are recorded before it returns.
     pub(crate) fn end(&self) {
-        self.room.lock().updates = None;
-        self.state.send_modify(|state| state.ended = true);
+        let mut room = self.room.lock();
+        (room.updates, room.state.ended) = (None, true);
+        room.tell_all(|_, pipeline| pipeline.close(Some(CloseReason::LessonEnded)));
     }
 
     /// Serialises what has changed once, for all of this server's viewers.
@@ -188,11 +191,12 @@ impl Viewer {
 
 #[cfg(test)]
 mod tests {
+    use chrono::Utc;
     use rapt_engagement::Settings;
     use uuid::Uuid;
 
     use super::*;
-    use crate::board::tests::{HEALTH, tile};
+    use crate::board::tests::{HEALTH, released, tile};
 
     #[tokio::test]
     async fn a_slow_viewer_gets_a_fresh_snapshot_and_no_backlog() {
@@ -201,7 +205,7 @@ mod tests {
             LessonState { id, class, started_at: Utc::now(), ended: false, locked: false, revision: 1, settings };
         let lesson = Arc::new(Lesson::new(state, HEALTH));
         let change = |mes| {
-            lesson.room.lock().set_tile(Duration::ZERO, 1, tile(1, mes));
+            lesson.room.lock().set_tile(Duration::ZERO, 1, released(tile(1, mes)));
             lesson.send_update(HEALTH);
         };
         let read = |json: Option<Bytes>| serde_json::from_slice::<ToTeacher>(&json.unwrap()).unwrap();

@@ -1,12 +1,14 @@
-//! Running lessons: students' trackers, the inference scheduler and the event bus. No HTTP and no SQL.
+//! Running lessons: students' connections, the inference scheduler and the event bus. No HTTP and no SQL.
 //!
-//! A [`Seat`] owns one connection's tracker and tells the [`Bus`] what it sees. Every server folds those events into a
-//! board for each lesson, and a [`Viewer`] reads only that board.
+//! A [`Connection`] drives one student's pipeline, which tells the [`Bus`] what it may. Every server folds those events
+//! into a board for each lesson, and a [`Viewer`] reads only that board.
 
 mod allowance;
+mod attendee;
 mod board;
 mod bus;
 mod clock;
+mod connection;
 mod inference;
 mod lesson;
 mod metrics;
@@ -15,20 +17,22 @@ mod node;
 mod pace;
 mod pulse;
 mod scheduler;
-mod seat;
 
-use rapt_protocol::{Record, Saving, StudentId};
+use rapt_policy::{Record, Released};
+use rapt_protocol::problems::TutorSignal;
+use rapt_protocol::{Saving, StudentId};
 
 pub use bus::{Bus, Event, InProcessBus, Interest};
+pub use connection::{Connection, Reply};
 pub use lesson::{Lesson, Viewer};
 pub use nats::NatsBus;
-pub use node::{Config, Entrant, Node, Refusal};
+pub use node::{Config, Node, Refusal};
 pub use pace::students_carried;
-pub use seat::{Output, Resume, Seat, Seen};
 
-/// Where what happens in lessons goes to be saved. No method may wait.
-pub trait Journal: Send + Sync {
-    fn record(&self, record: Record);
+/// Takes what lessons release for the store and for tutors. No method may wait.
+pub trait Outlet: Send + Sync {
+    fn record(&self, record: Released<Record>);
+    fn signal(&self, signal: Released<TutorSignal>);
     fn forget_students(&self, students: &[StudentId]);
     fn forget_expression(&self);
     fn saving(&self) -> Saving;

@@ -6,7 +6,7 @@
 //! | `rapt.all` | Whatever is not below | anything |
 //! | `rapt.lesson.ID.state` | What happens in it, and tiles that are news or due | a student or a dashboard |
 //! | `rapt.lesson.ID.detail` | The other tiles | a dashboard |
-//! | `rapt.notices` | Notices | a subscriber beside the node itself |
+//! | `rapt.notices` | Tutors' signals | a subscriber beside the node itself |
 
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -16,6 +16,7 @@ use async_nats::connection::State;
 use async_nats::{Client, ConnectOptions, ServerAddr, Subscriber};
 use futures_util::StreamExt;
 use parking_lot::Mutex;
+use rapt_policy::Released;
 use rapt_protocol::{LessonId, StudentId, Tile};
 use serde::{Deserialize, Serialize};
 use tokio::sync::{broadcast, mpsc, oneshot, watch};
@@ -26,7 +27,7 @@ use crate::{Bus, Event, Interest};
 const ALL: &str = "rapt.all";
 const NOTICES: &str = "rapt.notices";
 const QUEUE: usize = 16_384;
-/// A little under the time after which a seat repeats its tile.
+/// A little under the time after which a pipeline repeats its tile.
 const TILE_DUE: Duration = Duration::from_secs(4);
 /// A link that went silent is noticed after three of these.
 const PING_INTERVAL: Duration = Duration::from_secs(2);
@@ -68,7 +69,7 @@ struct Here {
 /// The last tile that this server published for a student.
 struct Sent {
     epoch: i64,
-    tile: Tile,
+    tile: Released<Tile>,
     as_state_at: Instant,
 }
 
@@ -174,7 +175,7 @@ impl Here {
     }
 
     /// Remembers the tile, and says whether servers with no dashboard need it too.
-    fn is_state(&self, lesson: LessonId, epoch: i64, tile: &Tile) -> bool {
+    fn is_state(&self, lesson: LessonId, epoch: i64, tile: &Released<Tile>) -> bool {
         let mut lessons = self.tiles.lock();
         let tiles = lessons.entry(lesson).or_default();
         let is_alike = |sent: &&Sent| {
@@ -237,12 +238,11 @@ impl Sender {
                     Event::Tile { lesson, epoch, tile, .. } => {
                         subject(*lesson, if self.here.is_state(*lesson, *epoch, tile) { "state" } else { "detail" })
                     }
-                    Event::Summary { lesson, .. }
+                    Event::Share { lesson, .. }
                     | Event::Action { lesson, .. }
                     | Event::WrongFlag { lesson, .. }
-                    | Event::CheckIn { lesson, .. }
                     | Event::Changed { lesson, .. } => subject(*lesson, "state"),
-                    Event::Notice { .. } => NOTICES.to_owned(),
+                    Event::Signals(_) => NOTICES.to_owned(),
                     _ => ALL.to_owned(),
                 };
                 self.send(subject, Message::Event(event)).await;
@@ -267,7 +267,7 @@ impl Sender {
             let part = match interest {
                 _ if self.following.contains_key(&lesson) => continue,
                 Interest::None => continue,
-                Interest::Seated => "state",
+                Interest::Attended => "state",
                 Interest::Watched => "*",
             };
             let Ok(subscriber) = self.client.subscribe(subject(lesson, part)).await else { continue };

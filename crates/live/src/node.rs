@@ -1,34 +1,34 @@
 //! One server's share of the running lessons: who is let in, and what is done with each event on the bus.
 
 use std::collections::HashMap;
+use std::hash::{BuildHasher, RandomState};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use chrono::Utc;
 use parking_lot::Mutex;
 use prometheus_client::registry::Registry;
-use rapt_engagement::Mode;
-use rapt_protocol::classroom::{Action, Care};
-use rapt_protocol::{ClassId, CloseReason, Health, LessonId, LessonState, Presence, Status, StudentId, Tile};
+use rapt_pipeline::{Pipeline, Resume, SchoolModels};
+use rapt_policy::{LessonState, Policy, StudentProfile};
+use rapt_protocol::classroom::Action;
+use rapt_protocol::{ClassId, Health, LessonId, StudentId, ToStudent};
 use rapt_vision::{Engine, Limits, Models};
-use serde::{Deserialize, Serialize};
 use tokio::sync::broadcast::error::RecvError;
-use tokio::sync::{Notify, broadcast, mpsc, oneshot};
+use tokio::sync::{Notify, broadcast};
 use tokio::time::{MissedTickBehavior, interval};
 
+use crate::attendee::{Attendee, Outlets};
 use crate::inference::Inference;
-use crate::lesson::{Room, SeatHandle};
+use crate::lesson::Room;
 use crate::metrics::Metrics;
 use crate::pace::PaceController;
 use crate::scheduler::Scheduler;
-use crate::seat::{Admission, Letter};
-use crate::{Bus, Event, Journal, Lesson, Resume, Seat, millis};
+use crate::{Bus, Connection, Event, Lesson, Outlet};
 
 /// The longest that a change waits before it is sent to dashboards.
 const UPDATE_INTERVAL: Duration = Duration::from_millis(200);
 /// How long an ended lesson or an erased student is remembered, so that stale news cannot bring them back.
 const MEMORY: Duration = Duration::from_secs(24 * 3600);
-const WAITING_LETTERS: usize = 16;
 
 #[derive(Debug, Clone, Copy)]
 pub struct Config {
@@ -40,21 +40,6 @@ pub struct Config {
     pub lesson_length: Duration,
     /// A cap on this server's students, beside the one that it measures.
     pub server_students: Option<usize>,
-}
-
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub struct Entrant {
-    pub id: StudentId,
-    pub class: ClassId,
-    pub name: String,
-    pub simulated: bool,
-    /// From flags and nudges.
-    #[serde(default)]
-    pub exempt: bool,
-    /// The school requires a guardian's consent to the camera, and has none.
-    #[serde(default)]
-    pub camera_barred: bool,
-    pub removed_from: Option<LessonId>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -76,11 +61,13 @@ struct Directory {
 
 pub struct Node {
     pub(crate) config: Config,
-    pub(crate) bus: Arc<dyn Bus>,
-    pub(crate) journal: Arc<dyn Journal>,
+    outlets: Arc<Outlets>,
     pub(crate) scheduler: Arc<Scheduler<Inference>>,
     pub(crate) metrics: Arc<Metrics>,
     pace: Mutex<PaceController>,
+    school_models: Mutex<Arc<SchoolModels>>,
+    /// Gives a student who comes back without a ticket the same voter in check-ins. It is in memory alone.
+    voters: RandomState,
     /// Locked before a lesson's room, never after.
     directory: Mutex<Directory>,
     /// Wakes the students who wait for a lesson.
@@ -93,7 +80,7 @@ impl Node {
         config: Config,
         models: &Models,
         bus: Arc<dyn Bus>,
-        journal: Arc<dyn Journal>,
+        outlet: Arc<dyn Outlet>,
         registry: &mut Registry,
     ) -> Result<(Arc<Self>, impl Future<Output = ()> + use<>), rapt_vision::Error> {
         let metrics = Arc::new(Metrics::new(registry));
@@ -104,25 +91,34 @@ impl Node {
         };
         let scheduler =
             Scheduler::start((0..config.threads).map(analyser).collect::<Result<_, _>>()?, config.frame_budget);
-        let (events, pace) = (bus.subscribe(), Mutex::new(PaceController::new(config.threads)));
-        let (directory, news) = (Mutex::default(), Notify::new());
-        let node = Arc::new(Self { config, bus, journal, scheduler, metrics, pace, directory, news });
+        let events = bus.subscribe();
+        let node = Arc::new(Self {
+            config,
+            outlets: Arc::new(Outlets { bus, server: outlet, metrics: metrics.clone() }),
+            scheduler,
+            metrics,
+            pace: Mutex::new(PaceController::new(config.threads)),
+            school_models: Mutex::default(),
+            voters: RandomState::new(),
+            directory: Mutex::default(),
+            news: Notify::new(),
+        });
         Ok((node.clone(), node.run(events)))
     }
 
     /// Takes effect here before it returns, and on the other servers soon after.
     pub fn announce(&self, event: Event) {
         self.apply(event.clone());
-        self.bus.publish(event);
+        self.outlets.bus.publish(event);
     }
 
     /// Takes effect once on each server, this one too, soon after.
     pub fn publish(&self, event: Event) {
-        self.bus.publish(event);
+        self.outlets.bus.publish(event);
     }
 
     pub fn subscribe(&self) -> broadcast::Receiver<Event> {
-        self.bus.subscribe()
+        self.outlets.bus.subscribe()
     }
 
     /// Takes effect on this server only. News of a lesson or an erasure may be applied any number of times.
@@ -138,57 +134,67 @@ impl Node {
                     lesson.room.lock().set_tile(lesson.now(), epoch, tile);
                 }
             }
-            Event::Summary { lesson, student, summary } => {
-                if let Some(lesson) = self.lesson(lesson) {
-                    lesson.add_summary(student, summary);
-                }
-            }
+            Event::Share { lesson, share } => self.in_room(lesson, |room, now| room.board.add_share(now, share)),
             Event::Erased(students) => self.erase(students),
             Event::Student(student) => {
-                let lesson = self.directory.lock().by_class.get(&student.class).copied();
+                let Some(lesson) = self.directory.lock().by_class.get(&student.class).copied() else { return };
                 self.in_room(lesson, |room, _| {
-                    room.board.update_student(&student, student.removed_from == lesson);
-                    room.post(student.id, Letter::Student(student));
+                    let student = room.newest(student);
+                    room.board.update_student(&student, student.removed_from == Some(lesson));
+                    room.tell(student.id, |pipeline| pipeline.set_student(&student));
                 });
             }
-            Event::Action { lesson, action } => self.in_room(Some(lesson), |room, now| match action {
+            Event::Action { lesson, action } => self.in_room(lesson, |room, now| match action {
                 Action::Acknowledge { student } | Action::Snooze { student, .. } | Action::Nudge { student, .. } => {
-                    room.post(student, Letter::Action(action));
+                    room.tell(student, |pipeline| pipeline.act(&action));
                 }
                 Action::AskCheckIn => {
                     room.board.answers.ask(now);
-                    room.post_to_all(&Letter::Action(action));
+                    room.tell_all(|_, pipeline| pipeline.act(&action));
                 }
             }),
-            Event::WrongFlag { lesson, student } => {
-                self.in_room(Some(lesson), |room, _| room.post(student, Letter::WrongFlag));
-            }
-            Event::CheckIn { lesson, student, feeling } => self.in_room(Some(lesson), |room, now| {
-                if room.board.tile(student).is_some() {
-                    room.board.answers.add(now, student, feeling);
-                }
+            Event::WrongFlag { lesson, student } => self.in_room(lesson, |room, _| {
+                room.tell(student, Pipeline::doubt_baseline);
             }),
-            Event::Changed { lesson, topic } => self.in_room(Some(lesson), |room, _| {
+            Event::Changed { lesson, topic } => self.in_room(lesson, |room, _| {
                 room.board.note_change(topic);
                 if topic.concerns_students() {
-                    room.post_to_all(&Letter::Changed(topic));
+                    room.tell_all(|_, pipeline| pipeline.say(ToStudent::Changed { topic }));
                 }
             }),
-            Event::Missed(lesson) => self.in_room(Some(lesson), |room, now| room.board.doubt_line(now)),
-            Event::Notice { .. } => {}
+            Event::Missed(lesson) => self.in_room(lesson, |room, now| room.board.doubt_line(now)),
+            Event::Signals(_) => {}
         }
     }
 
-    fn in_room(&self, lesson: Option<LessonId>, work: impl FnOnce(&mut Room, Duration)) {
-        if let Some(lesson) = lesson.and_then(|lesson| self.lesson(lesson)) {
+    fn in_room(&self, lesson: LessonId, work: impl FnOnce(&mut Room, Duration)) {
+        if let Some(lesson) = self.lesson(lesson) {
             work(&mut lesson.room.lock(), lesson.now());
         }
     }
 
+    /// Visits the pipeline of each student who is connected to this server.
+    pub fn each_pipeline(&self, mut work: impl FnMut(StudentId, &mut Pipeline)) {
+        self.lessons().iter().for_each(|lesson| lesson.room.lock().tell_all(&mut work));
+    }
+
     /// The students who are connected to this server.
-    pub fn seated(&self) -> Vec<StudentId> {
-        let seated = |lesson: &Arc<Lesson>| lesson.room.lock().seats.keys().copied().collect::<Vec<_>>();
-        self.directory.lock().running.values().flat_map(seated).collect()
+    pub fn attending(&self) -> Vec<StudentId> {
+        self.lessons().iter().flat_map(|lesson| Vec::from_iter(lesson.room.lock().attendees.keys().copied())).collect()
+    }
+
+    pub fn school_models(&self) -> Arc<SchoolModels> {
+        self.school_models.lock().clone()
+    }
+
+    pub fn set_school_models(&self, models: SchoolModels) {
+        let models = Arc::new(models);
+        *self.school_models.lock() = models.clone();
+        self.each_pipeline(|_, pipeline| pipeline.set_models(&models));
+    }
+
+    pub fn lessons(&self) -> Vec<Arc<Lesson>> {
+        self.directory.lock().running.values().cloned().collect()
     }
 
     pub fn lesson(&self, id: LessonId) -> Option<Arc<Lesson>> {
@@ -200,7 +206,7 @@ impl Node {
     }
 
     /// Returns once the student's class has a lesson running. Safe to cancel.
-    pub async fn lesson_begins(&self, student: &Entrant) -> Result<(), Refusal> {
+    pub async fn lesson_begins(&self, student: &StudentProfile) -> Result<(), Refusal> {
         loop {
             let news = self.news.notified();
             {
@@ -217,7 +223,11 @@ impl Node {
     }
 
     /// None while their class has no lesson. A student who has been in the lesson is never refused for want of room.
-    pub fn try_enter(self: &Arc<Self>, student: &Entrant, resume: Option<Resume>) -> Result<Option<Seat>, Refusal> {
+    pub fn try_enter(
+        self: &Arc<Self>,
+        student: &StudentProfile,
+        resume: Option<Resume>,
+    ) -> Result<Option<Connection>, Refusal> {
         let directory = self.directory.lock();
         if directory.erased.contains_key(&student.id) {
             return Err(Refusal::Erased);
@@ -225,13 +235,14 @@ impl Node {
         let Some(lesson) = directory.by_class.get(&student.class).map(|id| &directory.running[id]) else {
             return Ok(None);
         };
+        let mut room = lesson.room.lock();
+        let student = room.newest(student.clone());
         if student.removed_from == Some(lesson.id()) {
             return Err(Refusal::Removed);
         }
         let resume = resume.filter(|resume| resume.lesson == lesson.id());
-        let mut room = lesson.room.lock();
         let last_epoch = room.board.epoch(student.id).max(resume.map(|resume| resume.epoch));
-        if last_epoch.is_none() && lesson.state().locked {
+        if last_epoch.is_none() && room.state.locked {
             return Err(Refusal::Locked);
         }
         if last_epoch.is_none() && room.board.students() >= self.config.lesson_students {
@@ -242,16 +253,18 @@ impl Node {
         }
         // The wall clock keeps epochs apart where nothing remembers the last one, as after a restart.
         let epoch = Utc::now().timestamp_millis().max(last_epoch.unwrap_or(0) + 1);
-        let status = Status::unseen(Presence::CameraOff, millis(lesson.now()));
-        let care = room.board.tile(student.id).map(|tile| tile.care).or(resume.map(|resume| resume.care));
-        let care = Care { exempt: student.exempt, removed: false, ..care.unwrap_or_default() };
-        let tile = Tile { id: student.id, name: student.name.clone(), simulated: student.simulated, status, care };
-        room.set_tile(lesson.now(), epoch, tile.clone());
-        let ((close, closed), (letters, inbox)) = (oneshot::channel(), mpsc::channel(WAITING_LETTERS));
-        room.seats.insert(student.id, SeatHandle { epoch, close, letters });
-        drop(room);
-        let admission = Admission { student: student.clone(), tile, epoch, resume, closed, inbox };
-        Ok(Some(Seat::new(self.clone(), lesson.clone(), admission)))
+        let (id, mut resume) = (student.id, resume.unwrap_or_default());
+        resume.epoch = epoch;
+        resume.interactions = room.board.tile(id).map_or(resume.interactions, |tile| tile.interactions);
+        resume.voter.get_or_insert(self.voters.hash_one((lesson.id(), id)) as i64);
+        let mut pipeline = Pipeline::new(room.state, student, resume, lesson.now(), self.fps());
+        pipeline.set_models(&self.school_models());
+        room.set_tile(lesson.now(), epoch, pipeline.tile());
+        let attendee = Arc::new(Attendee::new(pipeline, lesson.id(), epoch, lesson.clock, self.outlets.clone()));
+        // Sends what the pipeline has to say at its start.
+        attendee.drive(|_| {});
+        room.attendees.insert(id, attendee.clone());
+        Ok(Some(Connection::new(self.clone(), lesson.clone(), id, attendee)))
     }
 
     pub(crate) fn fps(&self) -> f32 {
@@ -263,14 +276,14 @@ impl Node {
     }
 
     fn health(&self) -> Health {
-        Health { saving: self.journal.saving(), fps: self.fps(), stale: !self.bus.is_connected() }
+        Health { saving: self.outlets.server.saving(), fps: self.fps(), stale: !self.outlets.bus.is_connected() }
     }
 
     fn start_or_change(&self, state: LessonState) {
         let mut directory = self.directory.lock();
         if let Some(lesson) = directory.running.get(&state.id) {
-            if lesson.change_settings(state) && state.settings.mode == Mode::AttentionOnly {
-                self.journal.forget_expression();
+            if lesson.change_settings(state) && !Policy::for_class(&state.settings).reads_expression() {
+                self.outlets.server.forget_expression();
             }
         } else if !directory.ended.contains_key(&state.id) {
             directory.running.insert(state.id, Arc::new(Lesson::new(state, self.health())));
@@ -298,12 +311,9 @@ impl Node {
         directory.erased.retain(|_, since| since.elapsed() < MEMORY);
         for lesson in directory.running.values() {
             let mut room = lesson.room.lock();
-            for &student in &students {
-                room.unseat(student, CloseReason::UnknownStudent);
-                room.board.remove(lesson.now(), student);
-            }
+            students.iter().for_each(|student| room.erase(lesson.now(), *student));
         }
-        self.journal.forget_students(&students);
+        self.outlets.server.forget_students(&students);
         self.news.notify_waiters();
     }
 
@@ -317,7 +327,10 @@ impl Node {
             tokio::select! {
                 event = events.recv() => match event {
                     Ok(event) => self.apply(event),
-                    Err(RecvError::Lagged(events)) => tracing::warn!(events, "fell behind the bus"),
+                    Err(RecvError::Lagged(events)) => {
+                        tracing::warn!(events, "fell behind the bus");
+                        self.running().into_iter().for_each(|lesson| self.apply(Event::Missed(lesson)));
+                    }
                     Err(RecvError::Closed) => return,
                 },
                 _ = updates.tick() => self.update_lessons(),
@@ -331,8 +344,8 @@ impl Node {
     }
 
     fn update_lessons(&self) {
-        let (lessons, health): (Vec<_>, _) = (self.directory.lock().running.values().cloned().collect(), self.health());
-        self.bus.follow(lessons.iter().map(|lesson| (lesson.id(), lesson.room.lock().interest())).collect());
+        let (lessons, health) = (self.lessons(), self.health());
+        self.outlets.bus.follow(lessons.iter().map(|lesson| (lesson.id(), lesson.room.lock().interest())).collect());
         for lesson in lessons {
             if lesson.now() >= self.config.lesson_length {
                 self.end(lesson.id());

@@ -4,8 +4,9 @@ use std::collections::HashMap;
 use std::time::Duration;
 
 use rapt_engagement::FlagKind;
-use rapt_protocol::classroom::{CHECK_IN_LIFE, CheckIns, Dip, Feeling, SMALLEST_GROUP};
-use rapt_protocol::{ClassPoint, StudentId, Tile};
+use rapt_policy::{CheckIn, Policy};
+use rapt_protocol::classroom::{CHECK_IN_LIFE, CheckIns, Dip};
+use rapt_protocol::{ClassPoint, Tile};
 
 use crate::millis;
 
@@ -18,7 +19,8 @@ const FEWEST_FLAGS: u32 = 4;
 #[derive(Default)]
 pub(crate) struct Answers {
     asked_at: Option<Duration>,
-    last: HashMap<StudentId, (Duration, Feeling)>,
+    /// By voter, with when it was heard.
+    last: HashMap<i64, (Duration, CheckIn)>,
 }
 
 impl Answers {
@@ -26,19 +28,14 @@ impl Answers {
         *self = Self { asked_at: Some(now), last: HashMap::new() };
     }
 
-    pub fn add(&mut self, now: Duration, student: StudentId, feeling: Feeling) {
-        self.last.insert(student, (now, feeling));
-    }
-
-    pub fn forget(&mut self, student: StudentId) {
-        self.last.remove(&student);
+    pub fn add(&mut self, now: Duration, answer: CheckIn) {
+        self.last.insert(answer.voter, (now, answer));
     }
 
     pub fn totals(&self, now: Duration) -> CheckIns {
         let is_fresh = |at: &Duration| now < *at + CHECK_IN_LIFE;
-        let mut totals = CheckIns { asked_ms: self.asked_at.filter(is_fresh).map(millis), ..CheckIns::default() };
-        self.last.values().filter(|(at, _)| is_fresh(at)).for_each(|(_, feeling)| totals.count(*feeling));
-        totals
+        let fresh = self.last.values().filter(|(at, _)| is_fresh(at)).map(|(_, answer)| answer);
+        Policy::check_ins(fresh, self.asked_at.filter(is_fresh).map(millis))
     }
 }
 
@@ -64,10 +61,9 @@ pub(crate) fn dip_in_flags<'a>(
     dip(before, now, flagged as f32 / covered.max(1) as f32, Some(flagged), covered)
 }
 
-/// For totals-only mode, which has no flags. `window` is the line over the lesson's window; a gap in it is no dip.
-pub(crate) fn dip_in_line(before: Option<Dip>, now: Duration, window: &[Option<ClassPoint>]) -> Option<Dip> {
-    let points: Vec<_> = window.iter().copied().collect::<Option<_>>()?;
-    let covered = points.iter().map(|point| point.covered).min().filter(|covered| *covered >= SMALLEST_GROUP)?;
+/// For totals-only mode, which has no flags. `points` are the line over the whole of the lesson's window.
+pub(crate) fn dip_in_line(before: Option<Dip>, now: Duration, points: &[ClassPoint]) -> Option<Dip> {
+    let covered = points.iter().map(|point| point.covered).min()?;
     let on_task: f32 = points.iter().map(|point| point.on_task_share).sum::<Option<_>>()?;
     dip(before, now, 1.0 - on_task / points.len() as f32, None, covered)
 }
@@ -75,7 +71,7 @@ pub(crate) fn dip_in_line(before: Option<Dip>, now: Duration, window: &[Option<C
 #[cfg(test)]
 mod tests {
     use rapt_protocol::RaisedFlag;
-    use uuid::Uuid;
+    use rapt_protocol::classroom::Feeling;
 
     use super::*;
     use crate::board::tests::tile;
@@ -106,23 +102,22 @@ mod tests {
     }
 
     #[test]
-    fn a_dip_in_the_line_needs_a_whole_window_and_a_group() {
-        let point = |covered, share| Some(ClassPoint { at_ms: 0, covered, on_task_share: Some(share), mes: None });
+    fn a_dip_in_the_line_is_of_the_whole_window() {
+        let point = |share| ClassPoint { at_ms: 0, covered: 9, on_task_share: Some(share), mes: None };
         let dips = |window: &[_]| dip_in_line(None, Duration::ZERO, window).is_some();
-        assert!(dips(&[point(9, 0.5), point(9, 0.4)]));
-        assert!(!dips(&[point(9, 0.9), point(9, 0.4)]) && !dips(&[None, point(9, 0.1)]) && !dips(&[point(2, 0.0)]));
+        assert!(dips(&[point(0.5), point(0.4)]) && !dips(&[point(0.9), point(0.4)]));
     }
 
     #[test]
     fn each_student_counts_once_until_asked_again_or_too_long_ago() {
         let (mut answers, minute) = (Answers::default(), Duration::from_secs(60));
-        let [ada, bo] = [1, 2].map(|id| StudentId(Uuid::from_u128(id)));
-        answers.add(minute, ada, Feeling::Bored);
-        answers.add(minute, ada, Feeling::Confused);
-        answers.add(5 * minute, bo, Feeling::Confused);
-        assert_eq!(answers.totals(6 * minute), CheckIns { confused: 2, ..CheckIns::default() });
-        assert_eq!(answers.totals(12 * minute), CheckIns { confused: 1, ..CheckIns::default() });
-        answers.ask(12 * minute);
-        assert_eq!(answers.totals(12 * minute), CheckIns { asked_ms: Some(720_000), ..CheckIns::default() });
+        answers.add(minute, CheckIn::new(0, 0, Feeling::Bored));
+        (0..4)
+            .for_each(|voter| answers.add(minute * (1 + 2 * voter), CheckIn::new(0, voter.into(), Feeling::Confused)));
+        assert_eq!(answers.totals(8 * minute), CheckIns { answered: 4, confused: 4, ..CheckIns::default() });
+        assert_eq!(answers.totals(12 * minute), CheckIns { answered: 3, confused: 3, ..CheckIns::default() });
+        assert_eq!(answers.totals(14 * minute), CheckIns { answered: 2, ..CheckIns::default() });
+        answers.ask(14 * minute);
+        assert_eq!(answers.totals(14 * minute), CheckIns { asked_ms: Some(840_000), ..CheckIns::default() });
     }
 }

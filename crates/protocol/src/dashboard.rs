@@ -5,8 +5,7 @@ use std::collections::HashMap;
 use rapt_engagement::{Attention, Cause, Flag, FlagKind, Lost, Reading, Unusable};
 use serde::{Deserialize, Serialize};
 
-use crate::classroom::{Care, Feeling, Pulse, Topic};
-use crate::shared::is_from_expression;
+use crate::classroom::{Feeling, Interactions, Pulse, Topic};
 use crate::{ResolvedSettings, StudentId};
 
 /// How many values a trend holds, one for each 5 s.
@@ -74,7 +73,7 @@ pub enum Saving {
     Ok,
     /// The database cannot be reached. Readings wait in memory.
     Delayed,
-    /// It has been away so long that new readings are not kept. The report will have a gap.
+    /// It has been away so long that new readings are not kept, or it has just refused one. The report will have a gap.
     Losing,
 }
 
@@ -86,9 +85,9 @@ pub struct Tile {
     pub simulated: bool,
     /// In totals-only mode it holds nothing but `presence`.
     pub status: Status,
-    #[serde(default)]
+    #[serde(default, rename = "care")]
     #[cfg_attr(feature = "schema", schema(required = true))]
-    pub care: Care,
+    pub interactions: Interactions,
 }
 
 /// All that the teacher sees of a student, and what the student is shown of themselves.
@@ -190,16 +189,6 @@ impl Snapshot {
 }
 
 impl Status {
-    pub fn forget_expression(&mut self) {
-        (self.mes, self.affect) = (None, None);
-        self.flags.retain(|flag| !is_from_expression(flag.kind, flag.cause));
-    }
-
-    /// What totals-only mode leaves. The time goes too, as it moves with each change of attention.
-    pub fn presence_alone(&self) -> Self {
-        Self::unseen(self.presence, if self.presence == Presence::CameraOn { 0 } else { self.since_ms })
-    }
-
     pub fn unseen(presence: Presence, since_ms: u32) -> Self {
         Self {
             presence,

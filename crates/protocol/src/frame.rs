@@ -1,6 +1,6 @@
 //! The header in front of each frame's image. `FromStudent` gives the layout.
 
-use rapt_engagement::{Region, Size};
+use crate::{Region, Size};
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct FrameHeader {

@@ -13,25 +13,27 @@ mod classes;
 mod dashboard;
 mod error;
 mod frame;
+mod held_out;
 mod ids;
 mod joining;
 mod report;
 mod school;
 mod settings;
-mod shared;
 mod student_socket;
+mod view;
 
 pub use classes::*;
 pub use dashboard::*;
 pub use error::*;
 pub use frame::*;
+pub use held_out::*;
 pub use ids::*;
 pub use joining::*;
 pub use report::*;
 pub use school::*;
 pub use settings::*;
-pub use shared::*;
 pub use student_socket::*;
+pub use view::*;
 
 /// Each socket carries a message from the server at least this often.
 pub const HEARTBEAT: std::time::Duration = std::time::Duration::from_secs(5);

@@ -1,7 +1,7 @@
 //! What was saved of a lesson.
 
 use chrono::{DateTime, Utc};
-use rapt_engagement::{Cause, FlagKind};
+use rapt_engagement::{Attention, Cause, FlagKind, Totals};
 use serde::{Deserialize, Serialize};
 
 use crate::classroom::{CheckIns, LowPoint, Marker, NudgeEffect};
@@ -24,12 +24,28 @@ pub struct Figures {
     pub mes: Option<f64>,
 }
 
+impl From<Totals> for Figures {
+    fn from(totals: Totals) -> Self {
+        let seconds = |wanted| totals.ms(|attention| attention == wanted) as f64 / 1000.0;
+        Self {
+            screen_seconds: seconds(Attention::Screen),
+            paper_seconds: seconds(Attention::Paper),
+            wandering_seconds: seconds(Attention::Wandering),
+            eyes_closed_seconds: seconds(Attention::EyesClosed),
+            absent_seconds: seconds(Attention::Absent),
+            unknown_seconds: seconds(Attention::Unknown),
+            on_task_share: totals.on_task_share(),
+            mes: totals.mes(),
+        }
+    }
+}
+
 /// `GET /api/lessons/{id}/report`. Past the retention period `students` and `line` are empty.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub struct Report {
     pub lesson: Lesson,
-    /// Individuals' readings are left out, because the lesson or its class is in totals-only mode.
+    /// Individuals' readings are left out, because totals-only mode holds, or held for all of the lesson.
     pub totals_only: bool,
     /// By name.
     pub students: Vec<StudentReport>,

@@ -1,10 +1,9 @@
 //! The student's socket, `/api/student/socket`. Text messages are JSON; a binary message is a frame.
 
-use rapt_engagement::{Calibration, NudgeKind, View};
+use crate::classroom::{Feeling, NudgeKind, Topic};
+use crate::{LessonId, ResolvedSettings, Status, View};
+use rapt_engagement::{Calibration, Mode};
 use serde::{Deserialize, Serialize};
-
-use crate::classroom::{Feeling, Topic};
-use crate::{LessonId, ResolvedSettings, Status};
 
 /// What a student's page sends on `/api/student/socket`.
 ///
@@ -27,6 +26,9 @@ pub enum FromStudent {
         /// Of the school's own text that was shown.
         #[cfg_attr(feature = "schema", schema(nullable = false))]
         version: Option<u16>,
+        /// The settings that were shown. Without them, a first consent is to those in `welcome`.
+        mode: Option<Mode>,
+        totals_only: Option<bool>,
     },
     /// Every connection starts with the camera off. Off is both a pause and joining without a camera.
     Camera { on: bool },

@@ -5,8 +5,8 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 use clap::Args;
-use rapt_engagement::problems::{Outcome, OutcomeCounts, READING_TIME};
 use rapt_formats::tutor_log::TutorLog;
+use rapt_problems::{Outcome, OutcomeCounts, READING_TIME};
 use rapt_protocol::problems::{OutcomeEvaluation, RefusedEvent};
 use rapt_store::Store;
 use serde::Serialize;

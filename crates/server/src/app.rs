@@ -89,17 +89,7 @@ impl App {
         studies::start_jobs(&studies, &self.jobs);
 
         let Self { store, site, live, auth, jobs, tickets, .. } = self.clone();
-        let sockets = Sockets {
-            store,
-            site,
-            live,
-            auth,
-            jobs,
-            tickets,
-            open_secrets: Arc::default(),
-            problems: problems.clone(),
-            studies: studies.clone(),
-        };
+        let sockets = Sockets { store, site, live, auth, jobs, tickets, open_secrets: Arc::default() };
         sockets::start_jobs(&sockets);
 
         let Self { store, site, auth, outbound, draining, .. } = self.clone();

@@ -19,8 +19,7 @@ async fn erase_students(transaction: &mut PgTransaction<'_>, students: &[Uuid]) 
         &lessons,
     );
     erase.execute(&mut **transaction).await?;
-    sqlx::query!("SELECT FROM refresh_class_totals($1)", &lessons).execute(&mut **transaction).await?;
-    Ok(())
+    crate::totals::refresh_lessons(transaction, &lessons).await
 }
 
 impl Store {

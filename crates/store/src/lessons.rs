@@ -1,7 +1,9 @@
 //! Starting, ending and listing lessons.
 
 use chrono::{DateTime, Utc};
-use rapt_protocol::{AccountId, ClassId, Lesson, LessonId, LessonState, ResolvedSettings, Sums};
+use rapt_engagement::Totals;
+use rapt_policy::{LessonState, Private};
+use rapt_protocol::{AccountId, ClassId, Figures, Lesson, LessonId, ResolvedSettings};
 use sqlx::PgExecutor;
 use sqlx::types::Json;
 use uuid::Uuid;
@@ -19,15 +21,7 @@ struct LessonRow {
     ended_at: Option<DateTime<Utc>>,
     students: i32,
     covered: i32,
-    sums: Json<Sums>,
-}
-
-impl From<LessonRow> for Lesson {
-    fn from(row: LessonRow) -> Self {
-        let LessonRow { id, class_id, class_name, title, started_at, ended_at, .. } = row;
-        let (students, covered, figures) = (row.students as u32, row.covered as u32, row.sums.figures());
-        Self { id, class_id, class_name, title, started_at, ended_at, students, covered, figures }
-    }
+    totals: Json<Private<Totals>>,
 }
 
 pub(crate) async fn states(executor: impl PgExecutor<'_>, ids: &[Uuid], and_running: bool) -> Result<Vec<LessonState>> {
@@ -86,13 +80,13 @@ impl Store {
         let row = sqlx::query_as!(
             LessonRow,
             r#"SELECT l.id, class_id, name AS class_name, title, started_at, ended_at, students, covered,
-                   to_jsonb(l) AS "sums!: Json<Sums>"
+                   to_jsonb(l) AS "totals!: Json<Private<Totals>>"
                FROM lessons l JOIN class_teachers USING (class_id) JOIN classes c ON c.id = class_id
                WHERE account_id = $1 AND l.id = $2"#,
             teacher.0,
             lesson.0,
         );
-        Ok(row.fetch_optional(&self.pool).await?.map(Lesson::from))
+        Ok(self.show_lessons(row.fetch_all(&self.pool).await?).await?.pop())
     }
 
     /// One page, newest first.
@@ -100,7 +94,7 @@ impl Store {
         let rows = sqlx::query_as!(
             LessonRow,
             r#"SELECT l.id, class_id, name AS class_name, title, started_at, ended_at, students, covered,
-                   to_jsonb(l) AS "sums!: Json<Sums>"
+                   to_jsonb(l) AS "totals!: Json<Private<Totals>>"
                FROM lessons l JOIN classes c ON c.id = class_id
                WHERE class_id = $1 AND started_at < coalesce($2::timestamptz, 'infinity')
                ORDER BY started_at DESC LIMIT $3"#,
@@ -108,6 +102,21 @@ impl Store {
             before,
             PAGE,
         );
-        Ok(rows.fetch_all(&self.pool).await?.into_iter().map(Lesson::from).collect())
+        self.show_lessons(rows.fetch_all(&self.pool).await?).await
+    }
+
+    /// Of one class, whose ended lessons share a policy.
+    async fn show_lessons(&self, rows: Vec<LessonRow>) -> Result<Vec<Lesson>> {
+        let (mut lessons, mut known) = (Vec::new(), [None; 2]);
+        for LessonRow { id, class_id, class_name, title, started_at, ended_at, students, covered, totals } in rows {
+            let (students, covered, figures) = (students as u32, covered as u32, Figures::default());
+            let lesson = Lesson { id, class_id, class_name, title, started_at, ended_at, students, covered, figures };
+            let policy = match &mut known[usize::from(ended_at.is_some())] {
+                Some(policy) => policy,
+                unknown => unknown.insert(self.lesson_policy(&lesson).await?),
+            };
+            lessons.push(Lesson { figures: policy.show(totals.0, covered).map_or(figures, Figures::from), ..lesson });
+        }
+        Ok(lessons)
     }
 }

@@ -26,6 +26,7 @@ mod school;
 mod settings;
 mod standby;
 mod students;
+mod totals;
 
 use std::time::Duration;
 
@@ -39,11 +40,11 @@ pub use cluster::{Cluster, ClusterError, ClusterOptions, OLDEST_POSTGRES, Progra
 pub use inspection::Inspection;
 use locks::Lock;
 pub use recorder::Recorder;
+pub use reports::Readings;
 pub use sample::SampleSchool;
 pub use settings::Scope;
 pub use sqlx::postgres::PgConnectOptions;
 pub use standby::TeacherSession;
-pub use students::StudentRow;
 
 pub type TokenHash = [u8; 32];
 
@@ -55,6 +56,8 @@ pub enum Error {
     Migration(#[from] sqlx::migrate::MigrateError),
     #[error("the database did not answer in time")]
     TimedOut,
+    #[error("a clip is damaged")]
+    DamagedClip,
 }
 
 impl Error {
@@ -65,13 +68,15 @@ impl Error {
                 // Bad data, a broken constraint, or a bad statement.
                 !error.code().is_some_and(|code| ["22", "23", "42"].iter().any(|class| code.starts_with(class)))
             }
-            Self::Sql(sqlx::Error::RowNotFound | sqlx::Error::ColumnDecode { .. }) | Self::Migration(_) => false,
+            Self::Sql(sqlx::Error::RowNotFound | sqlx::Error::ColumnDecode { .. })
+            | Self::Migration(_)
+            | Self::DamagedClip => false,
             _ => true,
         }
     }
 }
 
-pub type Result<T> = std::result::Result<T, Error>;
+pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// Gives up on a database that neither answers nor hangs up.
 pub async fn within<T>(limit: Duration, work: impl Future<Output = Result<T>>) -> Result<T> {

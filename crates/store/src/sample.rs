@@ -1,8 +1,10 @@
 //! Fills a throw-away school with made-up history, for timing routes and pages.
 
+use rapt_policy::{Entry, Policy, Record};
+use rapt_protocol::StudentId;
 use serde::Serialize;
 
-use crate::{Result, Store};
+use crate::{Result, Scope, Store, problems};
 
 /// Each class has had a lesson on each of `days` days, and each student has an hour of summaries in one of them.
 #[derive(Debug, Clone, Copy, Serialize)]
@@ -23,6 +25,15 @@ impl SampleSchool {
 }
 
 impl Store {
+    /// As a lesson saves them, but in none.
+    pub async fn add_sample_faces(&self, faces: Vec<(StudentId, Entry)>) -> Result<()> {
+        let policy = Policy::for_student(&self.settings(Scope::School).await?.effective, false);
+        let release = |(student, entry)| policy.record(Record { lesson: Default::default(), student, epoch: 0, entry });
+        let mut transaction = self.pool.begin().await?;
+        problems::write(&mut transaction, &Vec::from_iter(faces.into_iter().filter_map(release))).await?;
+        Ok(transaction.commit().await?)
+    }
+
     pub async fn fill_with_sample(&self, school: SampleSchool) -> Result<()> {
         let mut transaction = self.pool.begin().await?;
         let sizes = serde_json::to_string(&school).expect("it is three numbers");

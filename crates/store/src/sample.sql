@@ -46,4 +46,8 @@ FROM lessons l,
 WHERE title IS NOT NULL;
 
 ANALYZE attendances;
-SELECT refresh_class_totals(array_agg(id)) FROM lessons;
+UPDATE lessons SET (students, covered, screen_ms, paper_ms, wandering_ms, eyes_closed_ms, absent_ms, unknown_ms,
+        engaged_sum, score_ms, score_sum) =
+    (SELECT size, size, 3500 * n, 500 * n, 500 * n, 100 * n, 200 * n, 200 * n, 4000 * n, 4600 * n, 20000 * n
+     FROM (SELECT count(*) AS size, sum(absent_ms) / 200 AS n FROM attendances WHERE lesson_id = lessons.id) class)
+WHERE id IN (SELECT lesson_id FROM attendances);

@@ -1,7 +1,8 @@
 //! The one school of an installation.
 
 use rapt_engagement::Mode;
-use rapt_protocol::{Account, LessonState, Location, School, SchoolChange};
+use rapt_policy::LessonState;
+use rapt_protocol::{Account, Location, School, SchoolChange};
 use sqlx::PgExecutor;
 use sqlx::types::Json;
 

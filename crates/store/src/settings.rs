@@ -1,7 +1,8 @@
 //! Settings by school, class and lesson: their history, and how they resolve.
 
 use rapt_engagement::{Activity, Overrides, Settings};
-use rapt_protocol::{ClassId, LessonId, LessonState, ResolvedSettings, School, SettingName, SettingsLevel};
+use rapt_policy::LessonState;
+use rapt_protocol::{ClassId, LessonId, ResolvedSettings, School, SettingName, SettingsLevel};
 use sqlx::types::Json;
 use sqlx::{PgConnection, PgTransaction};
 use uuid::Uuid;

@@ -1,21 +1,10 @@
 //! The students of a class.
 
+use rapt_policy::StudentProfile;
 use rapt_protocol::{ClassId, Student, StudentId};
-use uuid::Uuid;
+use sqlx::types::Json;
 
 use crate::{Result, Store, TokenHash};
-
-pub struct StudentRow {
-    pub id: StudentId,
-    pub class_id: ClassId,
-    pub name: String,
-    pub simulated: bool,
-    /// From flags and nudges.
-    pub exempt: bool,
-    pub removed_from: Option<Uuid>,
-    /// False while the school requires a guardian's consent and none is recorded.
-    pub camera_allowed: bool,
-}
 
 impl Store {
     pub async fn add_student(
@@ -37,7 +26,7 @@ impl Store {
     }
 
     /// Notes that they have come.
-    pub async fn student(&self, secret: &TokenHash) -> Result<Option<StudentRow>> {
+    pub async fn student(&self, secret: &TokenHash) -> Result<Option<StudentProfile>> {
         let id = sqlx::query_scalar!(
             "WITH found AS (SELECT student_id FROM student_secrets WHERE secret_hash = $1), seen AS (
                  UPDATE students SET joined = true, joined_at = CASE WHEN joined THEN joined_at ELSE now() END, seen_at = now()
@@ -50,19 +39,18 @@ impl Store {
         self.student_by_id(id.into()).await
     }
 
-    pub async fn student_by_id(&self, id: StudentId) -> Result<Option<StudentRow>> {
+    pub async fn student_by_id(&self, id: StudentId) -> Result<Option<StudentProfile>> {
         Ok(self.students_by_id(&[id]).await?.pop())
     }
 
-    pub async fn students_by_id(&self, ids: &[StudentId]) -> Result<Vec<StudentRow>> {
-        let rows = sqlx::query_as!(
-            StudentRow,
-            r#"SELECT id, class_id, students.name, simulated, exempt, removed_from,
-                   guardian_consent_at IS NOT NULL OR NOT requires_guardian_consent AS "camera_allowed!"
-               FROM students, school WHERE id = ANY ($1)"#,
+    pub async fn students_by_id(&self, ids: &[StudentId]) -> Result<Vec<StudentProfile>> {
+        let rows = sqlx::query_scalar!(
+            r#"SELECT to_jsonb(s) || jsonb_build_object('class', class_id, 'read_at', statement_timestamp(),
+                   'camera_barred', guardian_consent_at IS NULL AND requires_guardian_consent) AS "s!: Json<StudentProfile>"
+               FROM students s, school WHERE id = ANY ($1)"#,
             &ids.iter().map(|id| id.0).collect::<Vec<_>>()
         );
-        Ok(rows.fetch_all(&self.pool).await?)
+        Ok(rows.fetch_all(&self.pool).await?.into_iter().map(|row| row.0).collect())
     }
 
     /// Those of `secrets` that no longer open anything.

@@ -3,7 +3,8 @@
 use std::f32::consts::FRAC_PI_2;
 use std::time::{Duration, Instant};
 
-use rapt_engagement::{Embedding, Face, Mode, Observation, PerEmotion, Region, Size, Unusable, View};
+use rapt_engagement::{Embedding, Face, Mode, Observation, PerEmotion, Unusable};
+use rapt_protocol::{Region, Size, View};
 
 use crate::decode::{Limits, decode};
 use crate::detector::{Detection, Detector};
@@ -125,7 +126,12 @@ impl Engine {
             track.framing.crop_arrived(frame.bytes.len());
         }
         let next_view = track.next_view(frame.at, self.picture.camera);
-        let faces = track.faces.max(track.followed.is_some().into());
+        if track.counts_heads && self.sees_company(track)? {
+            track.company_at = Some(frame.at);
+        }
+        // Half a face at the edge is found in some frames only.
+        let has_company = !is_due(track.company_at, frame.at, 2 * ABOUT_A_SECOND);
+        let faces = track.faces.max(u8::from(track.followed.is_some()) + u8::from(has_company));
         let embedding = observation.face().and(track.embedding);
         Ok(Sight { observation, faces, embedding, next_view, timings: self.timings })
     }
@@ -216,6 +222,19 @@ impl Engine {
         }
         track.followed = track.followed.take().or(profile);
         Ok(())
+    }
+
+    /// Whether there is a trace of any face but the one that is followed.
+    fn sees_company(&mut self, track: &Track) -> Result<bool, Error> {
+        let Some(followed) = &track.followed else { return Ok(false) };
+        for look in [Look::Plain, Look::Wider] {
+            let found =
+                timed(&mut self.timings.detect, || look.take(&mut self.detector, &self.picture, track.upright))?;
+            if found.iter().any(|it| followed.square.distance_to(it.face) > 0.5) {
+                return Ok(true);
+            }
+        }
+        Ok(false)
     }
 
     /// Whether the detector agrees that there is a face, this way up. It often misses a lowered head, which is let pass.

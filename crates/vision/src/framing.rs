@@ -1,7 +1,7 @@
 //! Chooses the part of the picture that a browser uploads, and how coarsely.
 
 use glam::Vec2;
-use rapt_engagement::{Region, View};
+use rapt_protocol::{Region, View};
 
 use crate::square::Square;
 

@@ -2,7 +2,7 @@
 //! looks at are ever converted to RGB.
 
 use glam::{Affine2, Vec2};
-use rapt_engagement::{Region, Size};
+use rapt_protocol::{Region, Size};
 
 #[derive(Default)]
 pub(crate) struct Plane {

@@ -3,7 +3,8 @@
 use std::time::Duration;
 
 use glam::Vec2;
-use rapt_engagement::{Direction, Embedding, Face, View};
+use rapt_engagement::{Direction, Embedding, Face};
+use rapt_protocol::View;
 
 use crate::chooser::FaceChooser;
 use crate::detector::Detection;
@@ -23,6 +24,9 @@ const HEAD_COUNT: Duration = Duration::from_secs(4);
 pub struct Track {
     /// Set only for a student who has agreed to it.
     pub wants_embedding: bool,
+    /// Set for a frame that may be kept, which is then searched for a second face.
+    pub counts_heads: bool,
+    pub(crate) company_at: Option<Duration>,
     pub(crate) embedding: Option<Embedding>,
     pub(crate) followed: Option<Followed>,
     pub(crate) chooser: FaceChooser,

@@ -8,6 +8,7 @@ use image::{ImageFormat, Rgb, RgbImage};
 use rapt_camera::{Act, Actor, Webcam, capture, encode};
 use rapt_engagement::Attention::*;
 use rapt_engagement::*;
+use rapt_protocol::{Region, Size, View};
 use rapt_vision::{Engine, Error, Frame, Limits, Models, Sight, Track};
 
 /// The second wears glasses.

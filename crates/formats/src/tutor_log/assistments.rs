@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::time::Duration;
 
-use rapt_engagement::problems::Effort;
+use rapt_problems::Effort;
 
 use super::{LoggedProblem, TutorLog, Work, as_seen, settle_skill, truth};
 use crate::table::Result;

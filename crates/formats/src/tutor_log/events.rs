@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use chrono::{DateTime, Datelike, NaiveDateTime};
-use rapt_engagement::problems::{Moment, Round, Step};
+use rapt_problems::{Moment, Round, Step};
 
 use super::{LoggedProblem, TutorLog, Work, as_seen, truth};
 use crate::table::Result;

@@ -6,7 +6,7 @@ mod events;
 use std::collections::HashSet;
 use std::time::Duration;
 
-use rapt_engagement::problems::{Effort, OutcomeCounts, Round};
+use rapt_problems::{Effort, OutcomeCounts, Round};
 use unicode_normalization::UnicodeNormalization;
 
 pub use events::FIRST_YEAR;

@@ -1,6 +1,7 @@
 //! What is known of a problem at one horizon. Nothing here may read its outcome, its end, or a later event.
 
-use rapt_engagement::{FaceStatistics, FeatureSet, HORIZONS};
+use rapt_engagement::{FaceStatistics, HORIZONS};
+use rapt_protocol::FeatureSet;
 
 use super::{Action, ActionKind, HISTORY, OUTCOMES, Problem};
 

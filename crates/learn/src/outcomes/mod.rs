@@ -6,8 +6,9 @@ mod simulation;
 
 use std::time::Duration;
 
-use rapt_engagement::problems::Outcome;
-use rapt_engagement::{FaceTrace, FeatureSet, HORIZONS, OutcomeScore};
+use rapt_engagement::{FaceTrace, HORIZONS};
+use rapt_problems::Outcome;
+use rapt_protocol::{FeatureSet, OutcomeScore};
 use serde::{Deserialize, Serialize};
 pub use simulation::simulated_problems;
 

@@ -1,7 +1,8 @@
 //! Tries each feature set, and chooses the models that predictions come from.
 
 use ndarray::Array2;
-use rapt_engagement::{FeatureSet, HORIZONS, OutcomeScore};
+use rapt_engagement::HORIZONS;
+use rapt_protocol::{FeatureSet, OutcomeScore};
 
 use super::features::{History, Known};
 use super::{GIVEUP, OUTCOMES, OutcomeFit, OutcomeModels, Problem, Winner};

@@ -2,7 +2,7 @@ use rapt_engagement::FaceStatistics;
 
 use super::*;
 
-fn score(fit: &OutcomeFit, features: FeatureSet, seconds: u32) -> &rapt_engagement::HeldOutScore {
+fn score(fit: &OutcomeFit, features: FeatureSet, seconds: u32) -> &rapt_protocol::HeldOutScore {
     &fit.scores.iter().find(|it| (it.features, it.seconds) == (features, seconds)).expect("it was tried").score
 }
 

@@ -9,7 +9,7 @@ mod weights;
 
 pub use alpha::{Alpha, Level, Rating, alpha};
 pub use confusion::{Confusion, Scores, mappings, pairwise_confusion};
-pub use consensus::{Vote, longest_held, majority};
+pub use consensus::{Vote, majority};
 pub use thresholds::{Counts, Scored};
 pub use weights::{SurveyRow, WeightsFit, fit_weights};
 

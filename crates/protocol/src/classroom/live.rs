@@ -2,13 +2,13 @@
 
 use std::time::Duration;
 
-use rapt_engagement::{Activity, NudgeKind};
+use rapt_engagement::Activity;
 use serde::{Deserialize, Serialize};
 
 use crate::StudentId;
 
-/// In totals-only mode, a figure that covers fewer students than this would be as good as an individual's.
-pub const SMALLEST_GROUP: u32 = 3;
+/// The least time between any two nudges that a student sees.
+pub const NUDGE_GAP: Duration = Duration::from_secs(60);
 /// How long an answer counts for.
 pub const CHECK_IN_LIFE: Duration = Duration::from_secs(600);
 
@@ -30,6 +30,20 @@ pub enum Action {
     },
     /// Asks every student how it is going.
     AskCheckIn,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+pub enum NudgeKind {
+    Circle,
+    Character,
+    Message,
+}
+
+impl NudgeKind {
+    /// What is drawn from, with equal chances. None is the control.
+    pub const ARMS: [Option<Self>; 4] = [Some(Self::Circle), Some(Self::Character), Some(Self::Message), None];
 }
 
 /// `PATCH /api/lessons/{id}` → `Lesson`
@@ -63,7 +77,7 @@ pub struct Removal {
 /// What has passed between a student and their teachers in this lesson.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
-pub struct Care {
+pub struct Interactions {
     /// From flags and nudges.
     pub exempt: bool,
     /// From this lesson.
@@ -73,6 +87,12 @@ pub struct Care {
     pub acknowledged_ms: Option<u32>,
     pub snoozed_until_ms: Option<u32>,
     pub nudged_ms: Option<u32>,
+}
+
+impl Interactions {
+    pub fn was_just_nudged(&self, now: Duration) -> bool {
+        self.nudged_ms.is_some_and(|last| now < Duration::from_millis(last.into()) + NUDGE_GAP)
+    }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -90,19 +110,11 @@ pub enum Feeling {
 pub struct CheckIns {
     /// When the teacher asked, if these answer that.
     pub asked_ms: Option<u32>,
+    /// Until three students have answered, the other counts are 0.
+    pub answered: u32,
     pub satisfied: u32,
     pub confused: u32,
     pub bored: u32,
-}
-
-impl CheckIns {
-    pub fn count(&mut self, feeling: Feeling) {
-        *match feeling {
-            Feeling::Satisfied => &mut self.satisfied,
-            Feeling::Confused => &mut self.confused,
-            Feeling::Bored => &mut self.bored,
-        } += 1;
-    }
 }
 
 /// So much of the class has drifted that the cause is unlikely to lie with any one student.

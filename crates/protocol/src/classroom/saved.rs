@@ -1,6 +1,7 @@
 //! What is read back of lessons, beyond their totals.
 
-use rapt_engagement::{Activity, Cause, FlagKind, NudgeKind};
+use crate::classroom::NudgeKind;
+use rapt_engagement::{Activity, Cause, FlagKind};
 use serde::{Deserialize, Serialize};
 
 use super::CheckIns;
@@ -120,6 +121,8 @@ pub struct Level {
 pub struct NudgeEffect {
     /// Null for the control, who got no nudge.
     pub kind: Option<NudgeKind>,
+    /// How many students the draws of all arms fell on.
+    pub students: u32,
     pub draws: u32,
     /// On task for 5 s together within the next 30 s.
     pub came_back: u32,

@@ -1,6 +1,6 @@
 //! The answers to a teacher's four questions, each with its evidence.
 
-use rapt_engagement::problems::{Outcome, OutcomeCounts, Readiness, Standing};
+use rapt_problems::{Outcome, OutcomeCounts, Readiness, Standing};
 use serde::{Deserialize, Serialize};
 
 use super::{Question, QuestionId};
@@ -130,6 +130,8 @@ pub struct AnswerCount {
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub struct NudgeOutcomes {
+    /// How many students the two arms cover.
+    pub students: u32,
     pub nudged: NudgeArmOutcomes,
     pub held_back: NudgeArmOutcomes,
     /// The 95% interval of the difference in the share solved. None with too few problems.

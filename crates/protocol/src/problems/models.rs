@@ -1,8 +1,9 @@
 //! How well outcomes can be predicted at this school.
 
+use crate::OutcomeScore;
 use chrono::{DateTime, Utc};
-use rapt_engagement::problems::{Outcome, OutcomeCounts};
-use rapt_engagement::{ActionUnit, OutcomeScore};
+use rapt_engagement::ActionUnit;
+use rapt_problems::{Outcome, OutcomeCounts};
 use serde::{Deserialize, Serialize};
 
 /// `GET /api/outcome-models`, which is null before the first fit. A `POST` fits anew, and answers with this.

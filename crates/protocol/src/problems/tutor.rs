@@ -2,7 +2,7 @@
 
 use chrono::{DateTime, Utc};
 use rapt_engagement::Attention;
-use rapt_engagement::problems::OutcomeCounts;
+use rapt_problems::OutcomeCounts;
 use serde::{Deserialize, Serialize};
 
 use super::WebhookId;

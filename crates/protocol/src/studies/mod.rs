@@ -13,3 +13,6 @@ pub use schemes::*;
 pub use study::*;
 
 crate::ids::ids!(StudyId, RaterId, ParticipantId, ClipId, StudyItemId, StudyModelId, WeightChangeId);
+
+/// How long after a window its readings are held, for its label or its item to come.
+pub const MEASURABLE_FOR: std::time::Duration = std::time::Duration::from_secs(60);

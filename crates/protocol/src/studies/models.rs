@@ -1,7 +1,7 @@
 //! What is learnt from labels.
 
+use crate::{HeldOutScore, RegressionScore};
 use chrono::{DateTime, Utc};
-use rapt_engagement::{HeldOutScore, RegressionScore};
 use serde::{Deserialize, Serialize};
 
 use super::StudyModelId;

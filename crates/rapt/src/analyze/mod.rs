@@ -12,7 +12,8 @@ use std::time::Duration;
 
 use anyhow::{Result, ensure};
 use clap::Args;
-use rapt_engagement::{Classifier, Mode, Reading, Settings, Tracker};
+use rapt_engagement::{Classifier, Mode, Reading, Settings};
+use rapt_pipeline::Playback;
 use rapt_server::FrameLimits;
 use rapt_vision::{Engine, Frame, Models, Track};
 
@@ -92,7 +93,7 @@ impl Analyze {
             mode: if self.attention_only { Mode::AttentionOnly } else { Mode::Full },
             ..Settings::default()
         };
-        let (mut track, mut tracker) = (Track::default(), Tracker::new(settings, None, Duration::ZERO));
+        let mut playback = Playback::new(settings.into(), &Default::default());
         let (mut frames, mut unread) = (0.0, 0);
         source.each_image(self.fps, self.limits.max_frame_bytes, |path, bytes| {
             let at = Duration::from_secs_f64(frames / self.fps);
@@ -110,10 +111,8 @@ impl Analyze {
                         Reading::of_still(&sight.observation, &Classifier::built_in(), &settings),
                     ));
                 }
-                let sight = engine.analyse(&mut track, frame, settings.mode)?;
-                let reading = tracker.observe(at, &sight.observation);
-                tracker.drain_events().for_each(drop);
-                Ok(blank.clone().with_reading(&sight, reading).with_flags(tracker.flags()))
+                let (sight, reading) = playback.show(engine, frame)?;
+                Ok(blank.clone().with_reading(&sight, reading).with_flags(playback.flags()))
             });
             print(&line.unwrap_or_else(|error| {
                 let is_too_large = matches!(error.downcast_ref(), Some(rapt_vision::Error::TooManyPixels { .. }));

@@ -5,9 +5,11 @@ use std::time::Duration;
 use anyhow::Result;
 use fastrand::Rng;
 use rapt_engagement::{
-    Activity, Cause, Flag, FlagChange, FlagKind, Nudge, NudgeKind, SUMMARY_PERIOD, ScoreSum, Summary, Totals,
+    Activity, Cause, Flag, FlagChange, FlagKind, SUMMARY_PERIOD, ScoreSum, Settings, Summary, Totals,
 };
-use rapt_protocol::{Class, Entry, Identity, Record};
+use rapt_policy::{CheckIn, Entry, Nudge, Policy, Record};
+use rapt_protocol::classroom::NudgeKind;
+use rapt_protocol::{Class, Identity};
 use rapt_store::Store;
 use rapt_store::classroom::PastLesson;
 
@@ -31,7 +33,7 @@ const CHECK_IN_MINUTE: u32 = 28;
 const FLAGGED_AFTER: u32 = 4;
 
 pub(super) async fn add(store: &Store, class: &Class, students: &[Identity]) -> Result<()> {
-    let mut random = Rng::with_seed(1);
+    let (mut random, policy) = (Rng::with_seed(1), Policy::for_student(&Settings::default().into(), false));
     for (number, title) in TITLES.into_iter().enumerate() {
         let days_ago = 3 * (TITLES.len() - number) as i32;
         let past = PastLesson { title, days_ago, minutes: MINUTES, activities: &PLAN, markers: &NOTES };
@@ -40,7 +42,8 @@ pub(super) async fn add(store: &Store, class: &Class, students: &[Identity]) -> 
         for (place, student) in students.iter().take(MOST_STUDENTS).enumerate() {
             let restlessness = (0.002 + 0.002 * (place % 5) as f32) * (1.6 - 0.2 * number as f32);
             let entries = if random.f32() < 0.05 { Vec::new() } else { sit(&mut random, restlessness) };
-            records.extend(entries.into_iter().map(|entry| Record { lesson, student: student.id, epoch: 1, entry }));
+            let release = |entry| policy.record(Record { lesson, student: student.id, epoch: 1, entry });
+            records.extend(entries.into_iter().filter_map(release));
         }
         store.write(records).await?;
     }
@@ -49,7 +52,8 @@ pub(super) async fn add(store: &Store, class: &Class, students: &[Identity]) -> 
 
 /// `restlessness` is the chance, in each period, of drifting off.
 fn sit(random: &mut Rng, restlessness: f32) -> Vec<Entry> {
-    let check_in = Entry::CheckIn { at_ms: CHECK_IN_MINUTE * 60_000 + 5000, feeling: any_feeling(random) };
+    let check_in =
+        Entry::CheckIn(CheckIn::new(CHECK_IN_MINUTE * 60_000 + 5000, fastrand::i64(..), any_feeling(random)));
     let (mut entries, mut away_for) = (vec![check_in], 0);
     for period in 0..MINUTES * PERIODS_A_MINUTE {
         let minute = period / PERIODS_A_MINUTE;
@@ -86,12 +90,11 @@ fn flag_and_nudge(random: &mut Rng, from: u32, away_for: u32, entries: &mut Vec<
 
 fn spend(random: &mut Rng, activity: Activity, is_away: bool) -> Totals {
     let glances = if activity == Activity::GroupWork { 2500 } else { 300 };
-    let wandering_ms = if is_away { 5000 } else { random.u32(..glances) };
+    let wandering_ms = if is_away { 5000 } else { random.u64(..glances) };
     let absent_ms = if random.u8(..40) == 0 { 5000 - wandering_ms } else { 0 };
     let on_task_ms = 5000 - wandering_ms - absent_ms;
     let paper_ms = if random.u8(..10) < if activity == Activity::Exercise { 7 } else { 1 } { on_task_ms } else { 0 };
-    let (screen_ms, engaged_sum) = (on_task_ms - paper_ms, 0.95 * f64::from(on_task_ms));
-    let score =
-        ScoreSum { ms: 5000 - absent_ms, sum: engaged_sum + (3.9 + 0.3 * random.f64()) * f64::from(on_task_ms) };
+    let (screen_ms, engaged_sum) = (on_task_ms - paper_ms, 0.95 * on_task_ms as f64);
+    let score = ScoreSum { ms: 5000 - absent_ms, sum: engaged_sum + (3.9 + 0.3 * random.f64()) * on_task_ms as f64 };
     Totals { screen_ms, paper_ms, wandering_ms, absent_ms, engaged_sum, expression: Some(score), ..Totals::default() }
 }

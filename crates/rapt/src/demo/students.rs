@@ -104,7 +104,7 @@ async fn sit(api: &Api, identity: &Identity, scenes: &Scenes, wants_help: bool) 
                 ToStudent::Settings { settings } => {
                     on_break = settings.activity == Activity::Break;
                     student.show(None).await?;
-                    student.socket.say(FromStudent::Consent { version: None }).await?;
+                    student.socket.say(FromStudent::Consent { version: None, mode: None, totals_only: None }).await?;
                     student.show(film.clone().filter(|_| !on_break)).await?;
                 }
                 ToStudent::Nudge { .. } if random.bool() => break,

@@ -5,12 +5,10 @@ use std::time::Duration;
 use axum::Json;
 use axum::extract::State;
 use axum::http::StatusCode;
-use rapt_engagement::{NUDGE_GAP, NudgeKind};
 use rapt_live::Event;
-use rapt_protocol::classroom::{Action, LessonChange, Topic, Verdict};
+use rapt_protocol::classroom::{Action, LessonChange, NudgeKind, Topic, Verdict};
 use rapt_protocol::{ErrorCode, Lesson, LessonId, Presence, StudentId};
 
-use super::report::hide_small_group;
 use super::{Classroom, ended, markers, still_running};
 use crate::shared::auth::OwnLesson;
 use crate::shared::error::{Failure, Result};
@@ -23,7 +21,7 @@ const SAVING_WAIT: Duration = Duration::from_millis(1500);
 
 pub(super) async fn change_lesson(
     State(area): State<Classroom>,
-    OwnLesson { mut lesson, .. }: OwnLesson,
+    OwnLesson { lesson, .. }: OwnLesson,
     Body(change): Body<LessonChange>,
 ) -> Result<Json<Lesson>> {
     area.live.announce_lessons([area
@@ -32,7 +30,7 @@ pub(super) async fn change_lesson(
         .await?
         .ok_or_else(ended)?]);
     area.live.publish(Event::Changed { lesson: lesson.id, topic: Topic::Markers });
-    hide_small_group(&area.store, &mut lesson).await?;
+
     Ok(Json(lesson))
 }
 
@@ -61,16 +59,16 @@ pub(super) async fn act_in_lesson(
     Ok(StatusCode::NO_CONTENT)
 }
 
-/// The student's seat has the last word. This tells the teacher why, where this server knows.
+/// The student's pipeline has the last word. This tells the teacher why, where this server knows.
 fn may_nudge(live: &Live, lesson: LessonId, student: StudentId) -> Result<()> {
     let Some((now, tile)) = live.lesson(lesson).and_then(|lesson| Some((lesson.now(), lesson.tile(student)?))) else {
         return Ok(());
     };
-    if tile.care.exempt {
+    if tile.interactions.exempt {
         Err(Failure::new(ErrorCode::Conflict, "This student is exempt from nudges."))
     } else if tile.status.presence == Presence::Disconnected {
         Err(Failure::new(ErrorCode::Conflict, "This student is not connected."))
-    } else if tile.care.nudged_ms.is_some_and(|last| now < Duration::from_millis(last.into()) + NUDGE_GAP) {
+    } else if tile.interactions.was_just_nudged(now) {
         Err(Failure::new(ErrorCode::RateLimited, "This student was nudged less than a minute ago."))
     } else {
         Ok(())

@@ -4,10 +4,10 @@ use axum::Json;
 use axum::extract::State;
 use rapt_protocol::classroom::{StudentTimeline, Trends, WrongFlags};
 use rapt_protocol::{ErrorCode, StudentId};
-use rapt_store::{Scope, Store};
+use rapt_store::Store;
+use rapt_store::classroom::NoTimeline;
 use serde::Deserialize;
 
-use super::report::{hide_small_group, hides_individuals};
 use crate::shared::auth::{Admin, OwnClass, OwnLesson};
 use crate::shared::error::{Failure, Result};
 use crate::shared::input::Query;
@@ -25,23 +25,17 @@ pub(super) async fn get_timeline(
     OwnLesson { lesson, .. }: OwnLesson,
     Query(TimelineQuery { student }): Query<TimelineQuery>,
 ) -> Result<Json<StudentTimeline>> {
-    if hides_individuals(&store, &lesson).await? {
-        return Err(Failure::new(ErrorCode::Conflict, "Totals-only mode shows no student's readings."));
-    }
-    store.timeline(lesson.id, student).await?.map(Json).ok_or_else(|| Failure::not_found("student in this lesson"))
+    store.timeline(&lesson, student).await?.map(Json).map_err(|why| match why {
+        NoTimeline::NotInLesson => Failure::not_found("student in this lesson"),
+        NoTimeline::Hidden => Failure::new(ErrorCode::Conflict, "Totals-only mode shows no student's readings."),
+    })
 }
 
 pub(super) async fn get_trends(State(store): State<Store>, OwnClass(class): OwnClass) -> Result<Json<Trends>> {
     let ended = store.lessons(class.id, None).await?.into_iter().filter(|lesson| lesson.ended_at.is_some());
     let mut lessons: Vec<_> = ended.take(LESSONS_IN_A_TREND).collect();
     lessons.reverse();
-    for lesson in &mut lessons {
-        hide_small_group(&store, lesson).await?;
-    }
-    let students = match store.settings(Scope::Class(class.id)).await?.effective.totals_only {
-        true => Vec::new(),
-        false => store.student_trends(&lessons.iter().map(|lesson| lesson.id).collect::<Vec<_>>()).await?,
-    };
+    let students = store.student_trends(class.id, &lessons.iter().map(|lesson| lesson.id).collect::<Vec<_>>()).await?;
     Ok(Json(Trends { lessons, students }))
 }
 

@@ -3,12 +3,11 @@
 use std::time::Duration;
 
 use rapt_live::Event;
-use rapt_protocol::Saving;
+
 use rapt_store::{Result, within};
 
 use super::Classroom;
 use crate::shared::jobs::{DATABASE_TIMEOUT, RETENTION_INTERVAL};
-use crate::shared::live::entrant;
 
 const FOLLOW_INTERVAL: Duration = Duration::from_secs(5);
 /// Longer than the wait for a summary and for the next check together.
@@ -22,8 +21,8 @@ pub(crate) async fn start_jobs(area: &Classroom) -> Result<()> {
         within(DATABASE_TIMEOUT, follow_database(&area)).await
     });
     jobs.repeat(area, "following students", FOLLOW_INTERVAL, |Classroom { store, live, .. }| async move {
-        let seated = store.students_by_id(&live.seated()).await?;
-        seated.into_iter().for_each(|row| live.apply(Event::Student(entrant(row))));
+        let students = store.students_by_id(&live.attending()).await?;
+        students.into_iter().for_each(|student| live.apply(Event::Student(student)));
         Ok(())
     });
     jobs.repeat(area, "ending idle lessons", FOLLOW_INTERVAL, |Classroom { store, site, live, .. }| async move {
@@ -32,7 +31,7 @@ pub(crate) async fn start_jobs(area: &Classroom) -> Result<()> {
         store.end_idle_lessons(&in_use, Duration::from_secs(site.config.limits.idle_lesson_seconds)).await
     });
     jobs.repeat_on_one_node(area, "closing interrupted flags", FOLLOW_INTERVAL, |area| async move {
-        if area.live.recorder.saving() == Saving::Ok {
+        if area.live.recorder.is_caught_up() {
             within(DATABASE_TIMEOUT, area.store.close_interrupted_flags()).await?;
         }
         Ok(())
@@ -50,7 +49,7 @@ async fn follow_database(area: &Classroom) -> Result<()> {
         let was_known = area.live.lesson(state.id).is_some();
         area.live.apply(Event::Lesson(state));
         let Some(lesson) = area.live.lesson(state.id) else { continue };
-        let outdated = lesson.outdated_periods().filter(|_| area.live.recorder.saving() == Saving::Ok);
+        let outdated = lesson.outdated_periods().filter(|_| area.live.recorder.is_caught_up());
         if !was_known || outdated.is_some() {
             let store = area.store.clone();
             area.jobs.spawn(async move {

@@ -55,6 +55,6 @@ pub(super) async fn get_own_invitation(
     State(store): State<Store>,
     Student(student): Student,
 ) -> Result<Json<Invitation>> {
-    let found = store.invitation(&store.join_code(student.class_id).await?).await?;
+    let found = store.invitation(&store.join_code(student.class).await?).await?;
     found.map(|(_, invitation)| Json(invitation)).ok_or_else(|| Failure::not_found("class"))
 }

@@ -1,23 +1,17 @@
 //! Starting and ending lessons, and what was saved of them.
 
-use std::time::Duration;
-
 use axum::Json;
 use axum::extract::State;
 use axum::http::StatusCode;
 use chrono::{DateTime, Utc};
-use rapt_protocol::{ErrorCode, Figures, Lesson, LessonId, NewLesson};
+use rapt_protocol::{ErrorCode, Lesson, LessonId, NewLesson};
 use rapt_store::Store;
 use serde::Deserialize;
 
 use super::Classroom;
-use super::report::hide_small_group;
 use crate::shared::auth::{OwnClass, OwnLesson, Staff};
 use crate::shared::error::{Failure, Result};
 use crate::shared::input::{self, Body, Query};
-
-/// How long an ending lesson waits for its students' last summaries. Any that are later are saved all the same.
-const LAST_SUMMARIES_WAIT: Duration = Duration::from_secs(1);
 
 #[derive(Deserialize)]
 #[cfg_attr(test, derive(utoipa::IntoParams), into_params(parameter_in = Query))]
@@ -26,9 +20,7 @@ pub(super) struct PageQuery {
 }
 
 async fn read(store: &Store, teacher: &Staff, id: LessonId) -> Result<Json<Lesson>> {
-    let mut lesson = store.lesson(teacher.account.id, id).await?.ok_or_else(|| Failure::not_found("lesson"))?;
-    hide_small_group(store, &mut lesson).await?;
-    Ok(Json(lesson))
+    Ok(Json(store.lesson(teacher.account.id, id).await?.ok_or_else(|| Failure::not_found("lesson"))?))
 }
 
 pub(super) async fn list_lessons(
@@ -37,11 +29,7 @@ pub(super) async fn list_lessons(
     Query(PageQuery { before }): Query<PageQuery>,
 ) -> Result<Json<Vec<Lesson>>> {
     input::time("before", before)?;
-    let mut lessons = store.lessons(class.id, before).await?;
-    for lesson in &mut lessons {
-        hide_small_group(&store, lesson).await?;
-    }
-    Ok(Json(lessons))
+    Ok(Json(store.lessons(class.id, before).await?))
 }
 
 pub(super) async fn start_lesson(
@@ -58,11 +46,7 @@ pub(super) async fn start_lesson(
     Ok((StatusCode::CREATED, read(&area.store, &teacher, state.id).await?))
 }
 
-pub(super) async fn get_lesson(State(store): State<Store>, OwnLesson { mut lesson, .. }: OwnLesson) -> Json<Lesson> {
-    // A dashboard must open while the database is away, and needs no figures for that.
-    if hide_small_group(&store, &mut lesson).await.is_err() {
-        lesson.figures = Figures::default();
-    }
+pub(super) async fn get_lesson(OwnLesson { lesson, .. }: OwnLesson) -> Json<Lesson> {
     Json(lesson)
 }
 
@@ -70,11 +54,7 @@ pub(super) async fn end_lesson(
     State(area): State<Classroom>,
     OwnLesson { lesson, teacher }: OwnLesson,
 ) -> Result<Json<Lesson>> {
-    let running = area.live.lesson(lesson.id);
     area.live.announce_lessons(area.store.end_lesson(lesson.id).await?);
-    if let Some(running) = running {
-        let _ = tokio::time::timeout(LAST_SUMMARIES_WAIT, running.emptied()).await;
-        area.live.recorder.flush().await?;
-    }
+    area.live.recorder.flush().await?;
     read(&area.store, &teacher, lesson.id).await
 }

@@ -1,16 +1,14 @@
 //! What stands on a lesson's timeline: notes, changes of activity and check-ins.
 
-use std::collections::HashMap;
-
 use axum::Json;
 use axum::extract::State;
 use axum::http::StatusCode;
 use rapt_engagement::Activity;
 use rapt_live::Event;
-use rapt_protocol::classroom::{CHECK_IN_LIFE, CheckIns, Marked, Marker, NewMarker, Topic};
+use rapt_policy::{CheckIn, Policy};
+use rapt_protocol::classroom::{CHECK_IN_LIFE, Marked, Marker, NewMarker, Topic};
 use rapt_protocol::{ErrorCode, Lesson, LessonId, SettingsSince};
 use rapt_store::Store;
-use rapt_store::classroom::CheckIn;
 use serde::Deserialize;
 
 use super::{Classroom, still_running};
@@ -28,14 +26,6 @@ pub(super) async fn add(area: &Classroom, lesson: LessonId, text: Option<&str>) 
     Ok(())
 }
 
-/// Each student's last answer.
-pub(super) fn totals(answers: &[CheckIn]) -> CheckIns {
-    let last: HashMap<_, _> = answers.iter().map(|answer| (answer.student, answer.feeling)).collect();
-    let mut totals = CheckIns::default();
-    last.into_values().for_each(|feeling| totals.count(feeling));
-    totals
-}
-
 pub(super) async fn read(
     store: &Store,
     lesson: &Lesson,
@@ -49,7 +39,7 @@ pub(super) async fn read(
         let what = text.map(|text| Marked::Note { text }).unwrap_or_else(|| {
             let end = std::mem::replace(&mut next_ask, at_ms).min(at_ms + CHECK_IN_LIFE.as_millis() as u32);
             let [first, last] = [at_ms, end].map(|bound| answers.partition_point(|answer| answer.at_ms < bound));
-            Marked::CheckIn { answers: CheckIns { asked_ms: Some(at_ms), ..totals(&answers[first..last]) } }
+            Marked::CheckIn { answers: Policy::check_ins(&answers[first..last], Some(at_ms)) }
         });
         markers.push(Marker { at_ms, what });
     }

@@ -2,9 +2,8 @@
 
 use axum::Json;
 use axum::extract::State;
-use rapt_engagement::NudgeKind;
 use rapt_learn::Share;
-use rapt_protocol::classroom::{Estimate, NudgeEffect};
+use rapt_protocol::classroom::{Estimate, NudgeEffect, NudgeKind};
 use rapt_store::Store;
 use rapt_store::classroom::NudgeCount;
 
@@ -12,7 +11,7 @@ use crate::shared::auth::OwnClass;
 use crate::shared::error::Result;
 
 /// Empty without any draws, and else one for each arm.
-pub(super) fn effects(counts: &[NudgeCount]) -> Vec<NudgeEffect> {
+pub(super) fn effects((counts, students): (Vec<NudgeCount>, u32)) -> Vec<NudgeEffect> {
     let tally =
         |kind| counts.iter().find(|count| count.kind == kind).map_or((0, 0), |count| (count.came_back, count.draws));
     let share = |(came_back, draws)| Share::of(came_back, draws);
@@ -21,7 +20,7 @@ pub(super) fn effects(counts: &[NudgeCount]) -> Vec<NudgeEffect> {
         let (came_back, draws) = tally(kind);
         let (own, control) = (share((came_back, draws)), kind.and(share(tally(None))));
         let gain = own.zip(control).map(|(own, control)| estimate(own.minus(control)));
-        NudgeEffect { kind, draws, came_back, share: own.map(estimate), gain }
+        NudgeEffect { kind, students, draws, came_back, share: own.map(estimate), gain }
     };
     NudgeKind::ARMS.into_iter().filter(|_| !counts.is_empty()).map(effect).collect()
 }
@@ -30,5 +29,5 @@ pub(super) async fn get_nudge_effects(
     State(store): State<Store>,
     OwnClass(class): OwnClass,
 ) -> Result<Json<Vec<NudgeEffect>>> {
-    Ok(Json(effects(&store.nudge_counts(class.id, None).await?)))
+    Ok(Json(effects(store.nudge_counts(class.id, None).await?)))
 }

@@ -11,10 +11,11 @@ use std::collections::HashMap;
 use std::sync::Arc;
 use std::time::Duration;
 
-use rapt_engagement::problems::ABANDONED_MS;
-use rapt_live::{Event, Seat, Seen};
+use rapt_live::Event;
+use rapt_policy::LessonState;
+use rapt_problems::ABANDONED_MS;
+use rapt_protocol::ClassId;
 use rapt_protocol::classroom::Topic;
-use rapt_protocol::{ClassId, LessonState};
 use rapt_store::problems::ProblemRow;
 use rapt_store::{Scope, Store};
 
@@ -42,27 +43,19 @@ pub(crate) struct Problems {
     auth: Auth,
     jobs: Jobs,
     outbound: Arc<Outbound>,
-    faces: Arc<learning::Faces>,
+
     predictor: Arc<tokio::sync::Mutex<learning::Predictor>>,
     /// Held during a fit.
     fitting: Arc<tokio::sync::Mutex<()>>,
-    signals: Arc<signals::Signals>,
+    webhook_queues: Arc<parking_lot::Mutex<signals::WebhookQueues>>,
 }
 
 state_parts!(Problems { store: Store, site: Site, live: Live, auth: Auth });
 
 impl Problems {
     pub fn new(store: Store, site: Site, live: Live, auth: Auth, jobs: Jobs, outbound: Arc<Outbound>) -> Self {
-        let (faces, predictor, fitting, signals) = Default::default();
-        Self { store, site, live, auth, jobs, outbound, faces, predictor, fitting, signals }
-    }
-
-    /// It is called for every frame, so it only takes note.
-    pub fn see(&self, seat: &mut Seat, seen: &Seen) {
-        let student = seat.student().id;
-        self.signals.note_attention(student, seen);
-        let wants_embedding = self.faces.note(student, seen);
-        seat.want_embedding(wants_embedding);
+        let (predictor, fitting, webhook_queues) = Default::default();
+        Self { store, site, live, auth, jobs, outbound, predictor, fitting, webhook_queues }
     }
 }
 
@@ -134,7 +127,7 @@ fn is_over(problem: &ProblemRow, now_ms: i64) -> bool {
 }
 
 fn running_lessons(live: &Live) -> HashMap<ClassId, LessonState> {
-    let states = live.running().into_iter().filter_map(|id| Some(live.lesson(id)?.state()));
+    let states = live.lessons().into_iter().map(|lesson| lesson.state());
     states.map(|state| (state.class, state)).collect()
 }
 

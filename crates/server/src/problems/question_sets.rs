@@ -3,7 +3,7 @@
 use axum::Json;
 use axum::extract::State;
 use axum::http::StatusCode;
-use rapt_engagement::problems::is_ambiguous_number;
+use rapt_problems::is_ambiguous_number;
 use rapt_protocol::problems::{Question, QuestionSet, QuestionSetDraft, QuestionSetId};
 use rapt_store::Store;
 

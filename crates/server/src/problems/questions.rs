@@ -3,8 +3,8 @@
 use axum::Json;
 use axum::extract::State;
 use axum::http::StatusCode;
-use rapt_engagement::problems::{Step, answers_match};
 use rapt_live::Event;
+use rapt_problems::{Step, answers_match};
 use rapt_protocol::classroom::Topic;
 use rapt_protocol::problems::{
     AskQuestions, OwnQuestions, Question, QuestionAction, QuestionId, QuestionState, ShownQuestion,

@@ -3,10 +3,13 @@
 use std::ops::Deref;
 use std::sync::Arc;
 
+use parking_lot::Mutex;
 use prometheus_client::registry::Registry;
-use rapt_live::{Bus, Entrant, Event, Journal, Node};
-use rapt_protocol::{LessonId, LessonState, Record, Saving, StudentId};
-use rapt_store::{Recorder, Result, Store, StudentRow};
+use rapt_live::{Bus, Event, Node, Outlet};
+use rapt_policy::{LessonState, Record, Released};
+use rapt_protocol::problems::TutorSignal;
+use rapt_protocol::{Saving, StudentId};
+use rapt_store::{Recorder, Result, Store};
 use rapt_vision::Models;
 
 use super::config::Config;
@@ -17,6 +20,27 @@ pub(crate) struct Live {
     node: Arc<Node>,
     store: Store,
     pub recorder: Arc<Recorder>,
+    pub signals: Arc<Signals>,
+}
+
+/// Those that wait to go to tutors.
+#[derive(Default)]
+pub(crate) struct Signals(Mutex<Vec<Released<TutorSignal>>>);
+
+impl Signals {
+    /// Past this they are dropped, as they are of use only at once.
+    pub const CAPACITY: usize = 10_000;
+
+    pub fn send(&self, signal: Released<TutorSignal>) {
+        let mut waiting = self.0.lock();
+        if waiting.len() < Self::CAPACITY {
+            waiting.push(signal);
+        }
+    }
+
+    pub fn take(&self) -> Vec<Released<TutorSignal>> {
+        std::mem::take(&mut self.0.lock())
+    }
 }
 
 impl Deref for Live {
@@ -37,10 +61,11 @@ impl Live {
         registry: &mut Registry,
     ) -> std::result::Result<Self, rapt_vision::Error> {
         let recorder = Arc::new(Recorder::new(store.clone(), config.limits.write_buffer_rows));
-        let journal = Arc::new(RecorderJournal(recorder.clone()));
-        let (node, running) = Node::start(config.live(), models, bus, journal, registry)?;
+        let signals = Arc::<Signals>::default();
+        let outlet = Arc::new(Queues(recorder.clone(), signals.clone()));
+        let (node, running) = Node::start(config.live(), models, bus, outlet, registry)?;
         jobs.spawn(running);
-        Ok(Self { node, store, recorder })
+        Ok(Self { node, store, recorder, signals })
     }
 
     pub fn announce_lessons(&self, states: impl IntoIterator<Item = LessonState>) {
@@ -50,7 +75,7 @@ impl Live {
     /// Tells every server at once. Without it they would know within a few seconds.
     pub async fn refresh_student(&self, student: StudentId) -> Result<()> {
         for row in self.store.students_by_id(&[student]).await? {
-            self.announce(Event::Student(entrant(row)));
+            self.announce(Event::Student(row));
         }
         Ok(())
     }
@@ -62,24 +87,15 @@ impl Live {
     }
 }
 
-pub(crate) fn entrant(row: StudentRow) -> Entrant {
-    let StudentRow { id, class_id, name, simulated, exempt, camera_allowed, removed_from } = row;
-    Entrant {
-        id,
-        class: class_id,
-        name,
-        simulated,
-        exempt,
-        camera_barred: !camera_allowed,
-        removed_from: removed_from.map(LessonId),
-    }
-}
+struct Queues(Arc<Recorder>, Arc<Signals>);
 
-struct RecorderJournal(Arc<Recorder>);
-
-impl Journal for RecorderJournal {
-    fn record(&self, record: Record) {
+impl Outlet for Queues {
+    fn record(&self, record: Released<Record>) {
         self.0.push(record);
+    }
+
+    fn signal(&self, signal: Released<TutorSignal>) {
+        self.1.send(signal);
     }
 
     fn forget_students(&self, students: &[StudentId]) {

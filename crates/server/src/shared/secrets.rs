@@ -3,7 +3,8 @@
 use base64::Engine;
 use base64::engine::general_purpose::URL_SAFE_NO_PAD as BASE64;
 use hmac::{Hmac, KeyInit, Mac};
-use rapt_live::{Entrant, Resume};
+use rapt_pipeline::Resume;
+use rapt_policy::StudentProfile;
 use rapt_store::TokenHash;
 use sha2::{Digest, Sha256};
 
@@ -52,12 +53,12 @@ impl TicketKey {
         BASE64.encode(self.0.clone().chain_update("set-up").finalize().into_bytes())
     }
 
-    pub fn sign(&self, secret: &TokenHash, student: &Entrant, resume: &Resume) -> String {
+    pub fn sign(&self, secret: &TokenHash, student: &StudentProfile, resume: &Resume) -> String {
         let payload = serde_json::to_vec(&(student, resume)).expect("it has no map keys that could fail");
         format!("{}.{}", BASE64.encode(&payload), BASE64.encode(self.mac(secret, &payload).finalize().into_bytes()))
     }
 
-    pub fn open(&self, secret: &TokenHash, ticket: &str) -> Option<(Entrant, Resume)> {
+    pub fn open(&self, secret: &TokenHash, ticket: &str) -> Option<(StudentProfile, Resume)> {
         let (payload, signature) = ticket.split_once('.')?;
         let payload = BASE64.decode(payload).ok()?;
         self.mac(secret, &payload).verify_slice(&BASE64.decode(signature).ok()?).ok()?;
@@ -77,28 +78,21 @@ mod tests {
 
     #[test]
     fn a_ticket_opens_only_unchanged_and_with_its_own_secret_and_key() {
-        let student = Entrant {
-            id: Uuid::max().into(),
-            class: Uuid::nil().into(),
-            name: "Ada".into(),
-            simulated: false,
-            exempt: false,
-            camera_barred: false,
-            removed_from: None,
-        };
-        let resume = Resume {
-            lesson: Uuid::nil().into(),
-            epoch: 7,
-            consent: Default::default(),
-            care: Default::default(),
-            nudges: Default::default(),
-            baseline: Some(Default::default()),
-        };
+        // As release 0.2.0 wrote it.
+        let (id, baseline) = (Uuid::max(), rapt_engagement::Baseline::default());
+        let (student, resume): (StudentProfile, Resume) = serde_json::from_value(serde_json::json!([
+            { "id": id, "class": id, "name": "Ada", "simulated": false, "exempt": true, "camera_barred": false, "removed_from": null },
+            { "lesson": id, "epoch": 7, "consent": "full", "totals_only": false, "baseline": baseline,
+              "care": { "exempt": true, "removed": false, "nudged_ms": 9 }, "nudges": { "next_draw": { "secs": 1, "nanos": 0 }, "draws": 2 } },
+        ]))
+        .unwrap();
         let (key, secret) = (TicketKey::new(b"key"), hash("secret"));
         let ticket = key.sign(&secret, &student, &resume);
 
         let (opened, resumed) = key.open(&secret, &ticket).unwrap();
-        assert_eq!((opened.id, resumed.epoch, resumed.baseline), (student.id, 7, resume.baseline));
+        assert_eq!((opened.id.0, opened.exempt, resumed.epoch, resumed.interactions.nudged_ms), (id, true, 7, Some(9)));
+        let resumed = serde_json::json!(resumed);
+        assert_eq!([&resumed["consent"], &resumed["baseline"]], [&"full".into(), &serde_json::json!(baseline)]);
         assert!(key.open(&hash("a classmate's"), &ticket).is_none());
         assert!(TicketKey::new(b"another school's").open(&secret, &ticket).is_none());
         for place in 0..ticket.len() {

@@ -10,13 +10,11 @@ use std::time::Duration;
 
 use rapt_store::Store;
 
-use crate::problems::Problems;
 use crate::shared::auth::Auth;
 use crate::shared::jobs::Jobs;
 use crate::shared::live::Live;
 use crate::shared::secrets::TicketKey;
 use crate::shared::site::Site;
-use crate::studies::Studies;
 
 const SECRET_CHECK_INTERVAL: Duration = Duration::from_secs(5);
 
@@ -29,8 +27,6 @@ pub(crate) struct Sockets {
     pub jobs: Jobs,
     pub tickets: Arc<TicketKey>,
     pub open_secrets: Arc<open_secrets::OpenSecrets>,
-    pub problems: Problems,
-    pub studies: Studies,
 }
 
 state_parts!(Sockets { auth: Auth });

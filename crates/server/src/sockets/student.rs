@@ -1,17 +1,18 @@
-//! The student's socket: who they are, the wait for a lesson, and then their seat.
+//! The student's socket: who they are, the wait for a lesson, and then their part in it.
 
 use std::time::Duration;
 
 use axum::extract::State;
 use axum::response::Response;
-use rapt_live::{Entrant, Output, Refusal, Resume, Seat};
+use rapt_live::{Connection, Refusal, Reply};
+use rapt_pipeline::Resume;
+use rapt_policy::StudentProfile;
 use rapt_protocol::{CloseReason, FrameHeader, FromStudent, ToStudent};
 use rapt_store::{TokenHash, within};
 
 use super::Sockets;
 use super::link::{Incoming, Link, Upgrade, accept, json, ping};
 use crate::shared::error::Result;
-use crate::shared::live::entrant;
 use crate::shared::secrets;
 
 /// How many heartbeats a page has in which to say hello.
@@ -91,41 +92,29 @@ impl Visit {
     async fn attend(
         &mut self,
         secret: &TokenHash,
-        student: &Entrant,
+        student: &StudentProfile,
         resume: Option<Resume>,
     ) -> Step<std::convert::Infallible> {
-        let mut seat = self.wait_for_lesson(secret, student, resume).await?;
+        let mut connection = self.wait_for_lesson(secret, student, resume).await?;
         loop {
-            let (mut messages, mut closing) = (Vec::new(), None);
-            for output in seat.drain().collect::<Vec<_>>() {
-                match output {
-                    Output::Say(message) => messages.push(json(&message)),
-                    Output::Ticket(resume) => {
-                        messages.push(json(&ToStudent::Ticket {
-                            ticket: self.area.tickets.sign(secret, seat.student(), &resume),
-                        }));
+            let mut messages = Vec::new();
+            for reply in connection.replies() {
+                messages.push(json(&match reply {
+                    Reply::Say(message) => message,
+                    Reply::Ticket(held) => {
+                        ToStudent::Ticket { ticket: self.area.tickets.sign(secret, &held.0, &held.1) }
                     }
-                    Output::Seen(seen) => {
-                        self.area.problems.see(&mut seat, &seen);
-                        self.area.studies.watcher.see(&mut seat, &seen);
-                    }
-                    Output::Close(reason) => closing = Some(reason),
-                }
-            }
-            if let Some(reason) = closing {
-                return Err(closed(reason));
+                    Reply::Close(reason) => return Err(closed(reason)),
+                }));
             }
             if !messages.is_empty() {
                 self.link.send(messages).await.ok_or(None)?;
             }
             tokio::select! {
-                () = seat.work() => {}
+                () = connection.work() => {}
                 heard = self.link.hear() => match heard {
-                    Incoming::Binary(frame) => {
-                        seat.set_classifier(self.area.studies.watcher.classifier());
-                        seat.take_frame(frame);
-                    }
-                    Incoming::Text(text) => seat.hear(parse(&text)),
+                    Incoming::Binary(frame) => connection.take_frame(frame),
+                    Incoming::Text(text) => connection.hear(parse(&text)),
                     other => self.keep_alive(other).await?,
                 },
             }
@@ -147,21 +136,26 @@ impl Visit {
     }
 
     /// The database has the last word. While it is away, a ticket for a running lesson stands in.
-    async fn identify(&mut self, secret: &TokenHash, ticket: Option<String>) -> Step<(Entrant, Option<Resume>)> {
+    async fn identify(&mut self, secret: &TokenHash, ticket: Option<String>) -> Step<(StudentProfile, Option<Resume>)> {
         let ticket = ticket.and_then(|ticket| self.area.tickets.open(secret, &ticket));
         let (holder, resume) = ticket.filter(|(_, resume)| self.area.live.lesson(resume.lesson).is_some()).unzip();
         let student = match within(LOOK_UP_TIME, self.area.store.student(secret)).await {
-            Ok(Some(row)) => entrant(row),
+            Ok(Some(student)) => student,
             Ok(None) => return Err(closed(CloseReason::UnknownStudent)),
             Err(_) => holder.ok_or_else(|| closed(CloseReason::TryAgain))?,
         };
         Ok((student, resume))
     }
 
-    async fn wait_for_lesson(&mut self, secret: &TokenHash, student: &Entrant, resume: Option<Resume>) -> Step<Seat> {
+    async fn wait_for_lesson(
+        &mut self,
+        secret: &TokenHash,
+        student: &StudentProfile,
+        resume: Option<Resume>,
+    ) -> Step<Connection> {
         let live = self.area.live.clone();
-        if let Some(seat) = live.try_enter(student, resume).map_err(refused)? {
-            return Ok(seat);
+        if let Some(connection) = live.try_enter(student, resume).map_err(refused)? {
+            return Ok(connection);
         }
         self.link.send([json(&ToStudent::Waiting)]).await.ok_or(None)?;
         loop {
@@ -174,17 +168,17 @@ impl Visit {
             }
             // The wait may have been long: a guardian's consent withdrawn in it, or the student merged with another.
             let student = match within(LOOK_UP_TIME, self.area.store.student(secret)).await {
-                Ok(Some(row)) => entrant(row),
+                Ok(Some(student)) => student,
                 Ok(None) => return Err(closed(CloseReason::UnknownStudent)),
                 Err(_) => student.clone(),
             };
-            if let Some(seat) = live.try_enter(&student, resume).map_err(refused)? {
-                return Ok(seat);
+            if let Some(connection) = live.try_enter(&student, resume).map_err(refused)? {
+                return Ok(connection);
             }
         }
     }
 
-    /// Deals with whatever is not a message for a seat.
+    /// Deals with whatever is not a message for a lesson.
     async fn keep_alive(&mut self, heard: Incoming) -> Step<()> {
         let messages = match heard {
             Incoming::PingDue => vec![json(&ToStudent::Heartbeat), ping()],

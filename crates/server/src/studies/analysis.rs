@@ -4,13 +4,13 @@ use std::collections::BTreeMap;
 
 use axum::Json;
 use axum::extract::State;
-use rapt_engagement::{Attention, Emotion};
+use rapt_engagement::{Attention, Emotion, Measures};
 use rapt_learn::study::{Confusion, Rating, Scores, SurveyRow, Vote, majority, mappings};
 use rapt_protocol::studies::{
     ComparedLabel, ComparisonKind, LabelComparison, LabelLevel, LabelScores, QuestionAnalysis, Study, StudyAnalysis,
 };
 use rapt_store::Scope;
-use rapt_store::studies::{LabelRow, Measures, StudyData};
+use rapt_store::studies::{LabelRow, StudyData};
 
 use super::access::OwnStudy;
 use super::{Studies, reports, schemes};

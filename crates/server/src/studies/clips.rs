@@ -6,14 +6,14 @@ use axum::http::StatusCode;
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD as BASE64;
 use chrono::{DateTime, Utc};
-use rapt_learn::study::longest_held;
+use rapt_engagement::longest_held;
 use rapt_protocol::StudentId;
 use rapt_protocol::studies::{ClipEvent, ClipFrame, ClipId, ClipMarks, RaterClip};
 use rapt_store::Store;
-use rapt_store::studies::{ClipRow, NewLabel, SOUND_AT};
+use rapt_store::studies::{ClipRow, NewLabel};
 
 use super::access::Rater;
-use super::{Studies, schemes, sealing};
+use super::{Studies, schemes};
 use crate::shared::error::{Failure, Result};
 use crate::shared::input::{Body, Param};
 
@@ -53,11 +53,10 @@ pub(super) async fn get_clip(
 ) -> Result<Json<RaterClip>> {
     let row = find(&area.store, &rater, id).await?;
     let mut clip = RaterClip { length_ms: row.length_ms as u32, frames: Vec::new(), sound: None, events: Vec::new() };
-    for mut part in area.store.clip_media(id).await? {
-        let plain = sealing::open(&row.key, &mut part.bytes).ok_or_else(|| Failure::internal("a clip is damaged"))?;
-        match part.at_ms {
-            SOUND_AT => clip.sound = Some(BASE64.encode(plain)),
-            at_ms => clip.frames.push(ClipFrame { at_ms: at_ms as u32, image: BASE64.encode(plain) }),
+    for (at_ms, part) in area.store.clip_media(id).await? {
+        match at_ms {
+            Some(at_ms) => clip.frames.push(ClipFrame { at_ms, image: BASE64.encode(part) }),
+            None => clip.sound = Some(BASE64.encode(part)),
         }
     }
     if let Some(began) = row.began {

@@ -17,7 +17,6 @@ use crate::shared::auth::Student;
 use crate::shared::error::{Failure, Result};
 use crate::shared::input::{Body, Param};
 use crate::shared::live::Live;
-use crate::shared::secrets;
 
 /// Pages that are in a lesson ask again which studies there are.
 pub(super) fn tell_students(live: &Live) {
@@ -52,7 +51,7 @@ pub(super) async fn consent_to_study(
     if has_ended {
         return Err(ended());
     }
-    if !student.camera_allowed {
+    if student.camera_barred {
         let message = "Your school needs a parent’s or guardian’s consent before you can take part.";
         return Err(Failure::new(ErrorCode::Forbidden, message));
     }
@@ -82,7 +81,7 @@ pub(super) async fn start_clip(
     Student(student): Student,
     Param(id): Param<StudyId>,
 ) -> Result<(StatusCode, Json<OwnStudy>)> {
-    if !store.start_clip(id, student.id, &secrets::random()).await? {
+    if !store.start_clip(id, student.id).await? {
         return Err(Failure::new(ErrorCode::Conflict, "No clip is due."));
     }
     Ok((StatusCode::CREATED, Json(find(&store, student.id, id).await?)))

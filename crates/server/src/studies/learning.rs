@@ -5,17 +5,17 @@ use std::collections::HashMap;
 use axum::Json;
 use axum::extract::State;
 use axum::http::StatusCode;
-use rapt_engagement::{Classifier, FaceStatistics, HeldOutScore};
+use rapt_engagement::{Classifier, FaceStatistics, Measures};
 use rapt_learn::{
     FitError, LEAST_EXAMPLES, Labelled, Rated, evaluate_regression, fit_labels, refit_attention, unit_importance,
 };
-use rapt_protocol::ErrorCode;
 use rapt_protocol::studies::{
     ExpressivityFeatures, ExpressivityFit, NewStudyModel, StudyModel, StudyModelId, StudyModelKind, StudyModelResult,
     UnitImportance,
 };
+use rapt_protocol::{ErrorCode, HeldOutScore};
 use rapt_store::Store;
-use rapt_store::studies::{Measures, StudyData};
+use rapt_store::studies::StudyData;
 use serde::Serialize;
 use serde_json::Value;
 

@@ -8,20 +8,19 @@ mod codebook;
 mod consent;
 mod exchange;
 mod learning;
-mod measuring;
 mod prompts;
 mod rating;
 pub mod reports;
 mod schemes;
-mod sealing;
 mod tools;
 mod upkeep;
 mod upload;
-mod watcher;
 mod weights;
 
 use std::sync::Arc;
 
+use parking_lot::Mutex;
+use rapt_protocol::studies::StudyModelId;
 use rapt_store::Store;
 use rapt_vision::Models;
 
@@ -41,7 +40,8 @@ pub(crate) struct Studies {
     live: Live,
     auth: Auth,
     audit: Arc<Audit>,
-    pub watcher: Arc<watcher::LiveStudies>,
+    /// The attention and affect models that lessons were last given.
+    adopted: Arc<Mutex<Option<[Option<StudyModelId>; 2]>>>,
     models: Models,
     fingerprint: Arc<str>,
     /// Fits, analyses and uploads take turns, so that lessons keep the other cores. Only admins can wait here.
@@ -52,8 +52,8 @@ state_parts!(Studies { store: Store, site: Site, live: Live, auth: Auth });
 
 impl Studies {
     pub fn new(store: Store, site: Site, live: Live, auth: Auth, audit: Arc<Audit>, models: &Models) -> Self {
-        let (fingerprint, turns) = (measuring::fingerprint(models).into(), Turns::default());
-        Self { store, site, live, auth, audit, watcher: Arc::default(), models: models.clone(), fingerprint, turns }
+        let (fingerprint, turns) = (upkeep::fingerprint(models).into(), Turns::default());
+        Self { store, site, live, auth, audit, adopted: Arc::default(), models: models.clone(), fingerprint, turns }
     }
 
     async fn compute<T: Send + 'static>(&self, work: impl FnOnce() -> Result<T> + Send + 'static) -> Result<T> {

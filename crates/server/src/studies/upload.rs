@@ -6,19 +6,17 @@ use axum::extract::State;
 use axum::http::StatusCode;
 use base64::Engine as _;
 use base64::engine::general_purpose::STANDARD as BASE64;
-use rapt_engagement::{Mode, Settings, Tracker};
-use rapt_protocol::ErrorCode;
+use rapt_engagement::Measures;
+use rapt_pipeline::Playback;
+use rapt_policy::{Clip, Policy, StudyPlan};
 use rapt_protocol::studies::ClipUpload;
+use rapt_protocol::{ErrorCode, ResolvedSettings};
 use rapt_store::Scope;
-use rapt_store::studies::{Measures, NewClip, SOUND_AT, Sealed};
-use rapt_vision::{Engine, Frame, Track};
+use rapt_vision::{Engine, Frame};
 
 use super::Studies;
 use super::access::{OwnStudy, StudyFile, ended};
-use super::measuring::{self, FrameReading};
-use super::sealing::seal;
 use crate::shared::error::{Failure, Result};
-use crate::shared::secrets;
 
 pub(super) const LONGEST_CLIP_SECONDS: u16 = 300;
 const SAMPLES_PER_MS: usize = 16;
@@ -30,7 +28,7 @@ fn decode(field: &str, text: &str) -> Result<Vec<u8>> {
 }
 
 /// Reads the frames as a lesson would, and cuts the clip to its last window that is mostly there.
-fn read(upload: ClipUpload, mut engine: Engine, settings: Settings, width: u32, models: &str) -> Result<NewClip> {
+fn read(upload: ClipUpload, mut engine: Engine, mut playback: Playback, width: u32, models: &str) -> Result<Clip> {
     let last_ms = upload.frames.last().map_or(0, |frame| frame.at_ms);
     if last_ms >= u32::from(LONGEST_CLIP_SECONDS) * 1000 || last_ms < width / 2 {
         let message = format!("A clip must be from {} to {LONGEST_CLIP_SECONDS} seconds long.", width / 1000);
@@ -42,34 +40,35 @@ fn read(upload: ClipUpload, mut engine: Engine, settings: Settings, width: u32, 
             format!("Frames must be in order, and {SHORTEST_GAP_MS} ms or more apart."),
         ));
     }
-    let (key, length_ms) = (secrets::random(), (last_ms + width / 2) / width * width);
-    let (mut track, mut tracker) = (Track::default(), Tracker::new(settings, None, Duration::ZERO));
-    let (mut seen, mut media) = (Vec::new(), Vec::new());
+    let (length_ms, mut pictures) = ((last_ms + width / 2) / width * width, Vec::new());
     for frame in upload.frames.iter().filter(|frame| frame.at_ms < length_ms) {
         rapt_formats::cancel::check().map_err(|error| Failure::invalid("frames", error.to_string()))?;
         let (bytes, at) = (decode("image", &frame.image)?, Duration::from_millis(frame.at_ms.into()));
-        let sight = engine.analyse(&mut track, Frame { bytes: &bytes, at, placement: None }, Mode::Full);
-        let sight = sight.map_err(|error| match error.is_bad_frame() {
+        let shown = playback.show(&mut engine, Frame { bytes: &bytes, at, placement: None });
+        let (sight, _) = shown.map_err(|error| match error.is_bad_frame() {
             true => Failure::invalid("frames", format!("The frame at {} ms cannot be read: {error}.", frame.at_ms)),
             false => Failure::internal(error),
         })?;
-        let reading = tracker.observe(at, &sight.observation);
-        seen.push(FrameReading::new(at, &reading, tracker.sample()));
-        media.push(Sealed { at_ms: frame.at_ms as i32, bytes: seal(&key, &bytes) });
+        pictures.extend((sight.faces <= 1).then_some((frame.at_ms, bytes)));
+    }
+    if pictures.is_empty() {
+        return Err(Failure::invalid(
+            "frames",
+            "Somebody else is in view throughout, so none of the clip can be kept.",
+        ));
     }
     let mut sound = decode("sound", upload.sound.as_deref().unwrap_or_default())?;
     sound.truncate((2 * SAMPLES_PER_MS * length_ms as usize).min(sound.len() & !1));
-    media.extend((!sound.is_empty()).then(|| Sealed { at_ms: SOUND_AT, bytes: seal(&key, &sound) }));
     let samples: Vec<_> =
         sound.as_chunks().0.iter().map(|&pair| f32::from(i16::from_le_bytes(pair)) / 32768.0).collect();
     let mut windows_of_sound = samples.chunks(SAMPLES_PER_MS * width as usize);
     let measure = |start| Measures {
         sound: windows_of_sound.next().and_then(|part| rapt_learn::mfcc_statistics(part, SAMPLES_PER_MS as u32 * 1000)),
         models: models.to_owned(),
-        ..measuring::measure(&seen, start..start + width, models).unwrap_or_default()
+        ..playback.measure(start..start + width).unwrap_or_default()
     };
     let measures = (0..length_ms).step_by(width as usize).map(measure).collect();
-    Ok(NewClip { key, length_ms: length_ms as i32, media, measures })
+    Ok(Clip { length_ms, pictures, sound, measures })
 }
 
 pub(super) async fn upload_clip(
@@ -89,23 +88,27 @@ pub(super) async fn upload_clip(
     if study.ended_at.is_some() {
         return Err(ended());
     }
-    if area.store.is_exempt_participant(participant).await? {
-        return Err(Failure::new(ErrorCode::Conflict, "This student is exempt, so no recording of them is kept."));
-    }
     for class in detail.classes {
-        if area.store.settings(Scope::Class(class.id)).await?.effective.totals_only {
+        if !Policy::for_class(&area.store.settings(Scope::Class(class.id)).await?.effective).shows_individuals() {
             let message = format!("{} is in totals-only mode, which keeps no reading of one student.", class.name);
             return Err(Failure::new(ErrorCode::Conflict, message));
         }
     }
-    let settings = area.store.settings(Scope::School).await?.effective.into();
-    let (models, limits) = (area.models.clone(), area.site.config.limits.frame);
-    let versions = measuring::versions(&area.fingerprint, None);
+    let settings = ResolvedSettings { totals_only: false, ..area.store.settings(Scope::School).await?.effective };
+    let plan = StudyPlan { window_seconds: Some(LONGEST_CLIP_SECONDS), ..StudyPlan::default() };
+    let policy =
+        Policy::for_student(&settings, area.store.is_exempt_participant(participant).await?).with_studies(&plan);
+    let exempt = || Failure::new(ErrorCode::Conflict, "This student is exempt, so no recording of them is kept.");
+    policy.gives_to_studies().then_some(()).ok_or_else(exempt)?;
+
+    let (models, adopted, limits) = (area.models.clone(), area.live.school_models(), area.site.config.limits.frame);
     let reading = area.compute(move || {
         let mut engine = Engine::new(&models).map_err(Failure::internal)?;
         engine.set_limits(limits.into());
-        read(upload, engine, settings, u32::from(study.window_seconds) * 1000, &versions)
+        let playback = Playback::new(settings, &adopted).for_study(plan);
+        read(upload, engine, playback, u32::from(study.window_seconds) * 1000, &adopted.versions)
     });
-    let added = area.store.add_uploaded_clip(study.id, participant, reading.await?).await?;
+    let clip = policy.clip(reading.await?).ok_or_else(exempt)?;
+    let added = area.store.add_uploaded_clip(study.id, participant, clip).await?;
     added.then_some(StatusCode::NO_CONTENT).ok_or_else(refused)
 }

@@ -5,7 +5,28 @@
 
 use rapt_protocol::StudentId;
 
-use crate::{Lock, Result, Store};
+use sqlx::{AssertSqlSafe, PgTransaction};
+use uuid::Uuid;
+
+use crate::{Lock, Result, Store, totals};
+
+/// Gives a merged student's rows to the one who stands for them, unless a lesson of theirs is running.
+async fn move_rows(transaction: &mut PgTransaction<'_>, gone: Uuid) -> Result<()> {
+    let kept = sqlx::query_scalar!(
+        "SELECT merged_into FROM students WHERE id = $1
+             AND NOT EXISTS (SELECT FROM attendances JOIN lessons ON id = lesson_id WHERE student_id = $1 AND ended_at IS NULL)",
+        gone
+    );
+    let Some(Some(kept)) = kept.fetch_optional(&mut **transaction).await? else { return Ok(()) };
+    let add_up = sqlx::query_scalar(AssertSqlSafe(format!(
+        "UPDATE attendances a SET consented_at = least(a.consented_at, b.consented_at), {} FROM attendances b
+         WHERE (b.student_id, a.student_id, a.lesson_id) = ($1, $2, b.lesson_id) RETURNING a.lesson_id",
+        totals::add("b")
+    )));
+    let shared = add_up.bind(gone).bind(kept).fetch_all(&mut **transaction).await?;
+    sqlx::query!("SELECT FROM move_student_rows($1, $2)", gone, kept).execute(&mut **transaction).await?;
+    totals::refresh_lessons(transaction, &shared).await
+}
 
 impl Store {
     /// Returns the id that the student now has, or None if these are not two students of one class.
@@ -57,13 +78,7 @@ impl Store {
             pair.left_roster,
         );
         combine.execute(&mut *transaction).await?;
-        let move_rows = sqlx::query!(
-            "SELECT FROM move_student_rows($1, $2)
-             WHERE NOT EXISTS (SELECT FROM attendances JOIN lessons ON id = lesson_id WHERE student_id = $1 AND ended_at IS NULL)",
-            gone.0,
-            kept.0,
-        );
-        move_rows.execute(&mut *transaction).await?;
+        move_rows(&mut transaction, gone.0).await?;
         transaction.commit().await?;
         Ok(Some(kept))
     }
@@ -80,8 +95,7 @@ impl Store {
         );
         for gone in unsettled.fetch_all(&self.pool).await? {
             let mut transaction = self.begin_with(Lock::Erasure).await?;
-            let settle = sqlx::query!("SELECT FROM students, move_student_rows(id, merged_into) WHERE id = $1", gone);
-            settle.execute(&mut *transaction).await?;
+            move_rows(&mut transaction, gone).await?;
             transaction.commit().await?;
         }
         Ok(())

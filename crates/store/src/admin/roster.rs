@@ -2,6 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
+use rapt_policy::StudentProfile;
 use rapt_protocol::admin::{RosterChanges, RosterEdit, RosterEntry};
 use rapt_protocol::{ClassId, StudentId};
 use serde_json::json;
@@ -10,7 +11,7 @@ use uuid::Uuid;
 
 use super::matching::{Trust, match_rows, without_zeros};
 use super::secrets;
-use crate::{Result, Store, StudentRow, TokenHash};
+use crate::{Result, Store, TokenHash};
 
 /// Just after an import Postgres still takes the table for a small one, and would compare every row with every other.
 const MANY_ROWS: usize = 1000;
@@ -180,7 +181,7 @@ impl Store {
 
     /// For someone whom the school's own system vouches for. Finds them in the class by external id or else by email
     /// address, never by name, or adds them to its roster, and gives them one more secret.
-    pub async fn admit_student(&self, class: ClassId, who: &RosterEntry, secret: &TokenHash) -> Result<StudentRow> {
+    pub async fn admit_student(&self, class: ClassId, who: &RosterEntry, secret: &TokenHash) -> Result<StudentProfile> {
         let mut transaction = self.pool.begin().await?;
         let (students, entries) = known(&mut transaction, class).await?;
         let rows = under_kept_ids(&students, &entries, std::slice::from_ref(who));

@@ -1,48 +1,42 @@
 //! A batch's check-ins, nudges and pooled summaries. Writing it twice changes nothing.
 
-use rapt_engagement::SUMMARY_PERIOD;
-use rapt_protocol::{Entry, Record};
+use rapt_policy::{Entry, Record, Released, counts_toward_a_group};
 use serde_json::json;
-use sqlx::PgTransaction;
-use sqlx::types::Json;
+use sqlx::{AssertSqlSafe, PgTransaction};
 
-use crate::Result;
 use crate::batch::{rows, summary_columns};
+use crate::{Result, totals};
 
-pub(crate) async fn write(transaction: &mut PgTransaction<'_>, records: &[Record]) -> Result<()> {
+pub(crate) async fn write(transaction: &mut PgTransaction<'_>, records: &[Released<Record>]) -> Result<()> {
     write_check_ins(transaction, records).await?;
     write_nudges(transaction, records).await?;
     write_pooled(transaction, records).await
 }
 
-async fn write_check_ins(transaction: &mut PgTransaction<'_>, records: &[Record]) -> Result<()> {
+async fn write_check_ins(transaction: &mut PgTransaction<'_>, records: &[Released<Record>]) -> Result<()> {
     let rows = rows(records, |entry| match entry {
-        Entry::CheckIn { at_ms, feeling } => Some(json!({ "at_ms": at_ms, "feeling": feeling })),
+        Entry::CheckIn(answer) => Some(answer),
         _ => None,
     });
-    if rows.is_empty() {
-        return Ok(());
-    }
+    let Some(rows) = rows else { return Ok(()) };
     let insert = sqlx::query!(
         "INSERT INTO check_ins
-         SELECT DISTINCT ON (1, 2, 3) lesson_id, student_id, at_ms, feeling
+         SELECT DISTINCT ON (1, 2, 3) lesson_id, voter, at_ms, feeling
          FROM jsonb_populate_recordset(NULL::check_ins, $1) WITH ORDINALITY ORDER BY 1, 2, 3, ordinality DESC
-         ON CONFLICT (lesson_id, student_id, at_ms) DO UPDATE SET feeling = excluded.feeling",
+         ON CONFLICT (lesson_id, voter, at_ms) DO UPDATE SET feeling = excluded.feeling",
         rows as _
     );
     insert.execute(&mut **transaction).await?;
     Ok(())
 }
 
-async fn write_nudges(transaction: &mut PgTransaction<'_>, records: &[Record]) -> Result<()> {
+async fn write_nudges(transaction: &mut PgTransaction<'_>, records: &[Released<Record>]) -> Result<()> {
     let rows = rows(records, |entry| {
         let Entry::Nudge(nudge) = entry else { return None };
         let at_ms = nudge.at.as_millis() as u32;
         Some(json!({ "at_ms": at_ms, "kind": nudge.kind, "automatic": nudge.automatic, "came_back": nudge.came_back }))
     });
-    if rows.is_empty() {
-        return Ok(());
-    }
+    let Some(rows) = rows else { return Ok(()) };
     let insert = sqlx::query!(
         "INSERT INTO nudges
          SELECT lesson_id, student_id, at_ms, max(kind), bool_and(automatic), bool_or(came_back)
@@ -55,38 +49,27 @@ async fn write_nudges(transaction: &mut PgTransaction<'_>, records: &[Record]) -
 }
 
 /// The lesson's row is locked, so no other server adds a part between the check and the sum.
-async fn write_pooled(transaction: &mut PgTransaction<'_>, records: &[Record]) -> Result<()> {
-    let nameless = |record: &Record| {
-        let Entry::Pooled { summary, part } = record.entry else { return None };
+async fn write_pooled(transaction: &mut PgTransaction<'_>, records: &[Released<Record>]) -> Result<()> {
+    let rows = rows(records, |entry| {
+        let Entry::Pooled { summary, part } = entry else { return None };
         let mut columns = summary_columns(summary);
-        columns["lesson_id"] = json!(record.lesson);
-        // Over half of the period, so that two connections of one student never count as two students.
-        columns["covered"] = u8::from(2 * u128::from(summary.totals.scored_ms()) > SUMMARY_PERIOD.as_millis()).into();
+        columns["covered"] = u8::from(counts_toward_a_group(&summary.totals)).into();
         columns["parts"] = json!([part]);
         Some(columns)
-    };
-    let rows: Vec<_> = records.iter().filter_map(nameless).collect();
-    if rows.is_empty() {
-        return Ok(());
-    }
-    let insert = sqlx::query!(
-        "INSERT INTO pooled_periods AS a
-         SELECT lesson_id, period, sum(covered), array_agg(parts[1]), sum(screen_ms), sum(paper_ms), sum(wandering_ms),
-             sum(eyes_closed_ms), sum(absent_ms), sum(unknown_ms), sum(engaged_sum), sum(score_ms), sum(score_sum)
+    });
+    let Some(rows) = rows else { return Ok(()) };
+    let (columns, sums, add) = (totals::columns(), totals::sums(), totals::add("excluded"));
+    let insert = format!(
+        "INSERT INTO pooled_periods AS a (lesson_id, period, covered, parts, {columns})
+         SELECT lesson_id, period, sum(covered), array_agg(parts[1]), {sums}
          FROM jsonb_populate_recordset(NULL::pooled_periods, $1) new
          WHERE NOT EXISTS (
              SELECT FROM pooled_periods p WHERE (p.lesson_id, p.period) = (new.lesson_id, new.period) AND p.parts @> new.parts
          )
          GROUP BY 1, 2
-         ON CONFLICT (lesson_id, period) DO UPDATE SET covered = a.covered + excluded.covered,
-             parts = a.parts || excluded.parts, screen_ms = a.screen_ms + excluded.screen_ms,
-             paper_ms = a.paper_ms + excluded.paper_ms, wandering_ms = a.wandering_ms + excluded.wandering_ms,
-             eyes_closed_ms = a.eyes_closed_ms + excluded.eyes_closed_ms, absent_ms = a.absent_ms + excluded.absent_ms,
-             unknown_ms = a.unknown_ms + excluded.unknown_ms, engaged_sum = a.engaged_sum + excluded.engaged_sum,
-             score_ms = coalesce(a.score_ms + excluded.score_ms, a.score_ms, excluded.score_ms),
-             score_sum = coalesce(a.score_sum + excluded.score_sum, a.score_sum, excluded.score_sum)",
-        Json(rows) as _
+         ON CONFLICT (lesson_id, period) DO UPDATE
+         SET covered = a.covered + excluded.covered, parts = a.parts || excluded.parts, {add}"
     );
-    insert.execute(&mut **transaction).await?;
+    sqlx::query(AssertSqlSafe(insert)).bind(rows).execute(&mut **transaction).await?;
     Ok(())
 }

@@ -1,7 +1,8 @@
 //! What a teacher changes of a lesson, a student or a flag.
 
+use rapt_policy::LessonState;
 use rapt_protocol::classroom::{LessonChange, Removal, Verdict};
-use rapt_protocol::{ClassId, LessonId, LessonState, StudentId};
+use rapt_protocol::{ClassId, LessonId, StudentId};
 
 use crate::{Lock, Result, Scope, Store, lessons, settings, word};
 

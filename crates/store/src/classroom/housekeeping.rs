@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use rapt_policy::SMALLEST_GROUP;
 use rapt_protocol::LessonId;
 
 use crate::{Result, Store};
@@ -26,12 +27,18 @@ impl Store {
         Ok(())
     }
 
-    /// Markers and pooled periods go with the retention period; a period of too few students once its lesson is over.
+    /// What names nobody goes with the retention period. Of too few students, it goes once its lesson is over.
     pub async fn clear_out_lessons(&self) -> Result<()> {
         let delete = sqlx::query!(
-            "WITH markers AS (DELETE FROM markers USING lessons WHERE id = lesson_id AND expired)
-             DELETE FROM pooled_periods USING lessons
-             WHERE id = lesson_id AND (expired OR NOT is_group AND ended_at < now() - interval '5 minutes')"
+            "WITH over AS NOT MATERIALIZED (SELECT id, expired FROM lessons WHERE ended_at < now() - interval '5 minutes'),
+                  markers AS (DELETE FROM markers USING lessons WHERE id = lesson_id AND expired),
+                  answers AS (DELETE FROM check_ins USING lessons WHERE id = lesson_id AND expired),
+                  few_answers AS (
+                      UPDATE check_ins SET feeling = NULL FROM over WHERE id = lesson_id AND NOT expired AND feeling IS NOT NULL
+                          AND id IN (SELECT lesson_id FROM check_ins GROUP BY 1 HAVING count(DISTINCT voter) < $1::integer)
+                  )
+             DELETE FROM pooled_periods USING over WHERE id = lesson_id AND (expired OR covered < $1)",
+            SMALLEST_GROUP as i32,
         );
         delete.execute(&self.pool).await?;
         Ok(())

@@ -1,16 +1,10 @@
 //! A lesson's markers, and the check-ins that some of them count.
 
-use rapt_protocol::classroom::Feeling;
-use rapt_protocol::{LessonId, StudentId};
+use rapt_policy::CheckIn;
+use rapt_protocol::LessonId;
 use sqlx::types::Json;
 
 use crate::{Result, Store};
-
-pub struct CheckIn {
-    pub student: StudentId,
-    pub at_ms: u32,
-    pub feeling: Feeling,
-}
 
 impl Store {
     /// Without text it records that a check-in was asked for. Returns false once the lesson has `limit` of them.
@@ -50,14 +44,10 @@ impl Store {
 
     /// Oldest first.
     pub async fn check_ins(&self, lesson: LessonId) -> Result<Vec<CheckIn>> {
-        let rows = sqlx::query!(
-            r#"SELECT student_id, at_ms, to_jsonb(feeling) AS "feeling!: Json<Feeling>" FROM check_ins
-               WHERE lesson_id = $1 ORDER BY at_ms"#,
+        let rows = sqlx::query_scalar!(
+            r#"SELECT to_jsonb(c) AS "c!: Json<CheckIn>" FROM check_ins c WHERE lesson_id = $1 ORDER BY at_ms"#,
             lesson.0
         );
-        let rows = rows.fetch_all(&self.pool).await?.into_iter();
-        Ok(rows
-            .map(|row| CheckIn { student: row.student_id.into(), at_ms: row.at_ms as u32, feeling: row.feeling.0 })
-            .collect())
+        Ok(rows.fetch_all(&self.pool).await?.into_iter().map(|answer| answer.0).collect())
     }
 }

@@ -8,6 +8,5 @@ mod markers;
 mod past;
 
 pub(crate) use batch::write;
-pub use history::NudgeCount;
-pub use markers::CheckIn;
+pub use history::{NoTimeline, NudgeCount};
 pub use past::PastLesson;

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 
-use rapt_engagement::problems::{ABANDONED_MS, Effort, Moment, Round, Step};
+use rapt_problems::{ABANDONED_MS, Effort, Moment, Round, Step};
 use rapt_protocol::StudentId;
 use serde::Serialize;
 use sqlx::PgTransaction;

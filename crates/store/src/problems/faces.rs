@@ -1,17 +1,38 @@
 //! Statistics of the face, for each problem.
 
 use rapt_engagement::FaceTrace;
+use rapt_policy::{Entry, Record, Released};
 use rapt_protocol::StudentId;
+use serde_json::json;
+use sqlx::PgTransaction;
 
 use super::ProblemRow;
-use super::reading::{Stored, in_order, uuids};
+use super::reading::{Stored, in_order};
+use crate::batch::rows;
 use crate::{Result, Store};
 
-pub struct FaceRow {
-    pub student: StudentId,
-    pub problem: String,
-    pub began_ms: i64,
-    pub trace: FaceTrace,
+/// The student's consent to the embedding is checked again, since it may have been withdrawn meanwhile.
+pub(crate) async fn write(transaction: &mut PgTransaction<'_>, records: &[Released<Record>]) -> Result<()> {
+    let rows = rows(records, |entry| {
+        let Entry::Face { problem, began_ms, trace } = entry else { return None };
+        let mut columns = json!(trace);
+        (columns["problem"], columns["began_ms"]) = (json!(problem), json!(began_ms));
+        Some(columns)
+    });
+    let Some(rows) = rows else { return Ok(()) };
+    // Of a student who reconnected during a problem, the connection that saw more of it stands.
+    let insert = sqlx::query!(
+        "INSERT INTO problem_faces AS f (student_id, problem, began_ms, early, whole, embedding)
+         SELECT DISTINCT ON (1, 2, 3) student_id, problem, began_ms, early, whole,
+             CASE WHEN student_id IN (SELECT student_id FROM embedding_consents) THEN embedding ELSE '{}' END
+         FROM jsonb_populate_recordset(NULL::problem_faces, $1) ORDER BY 1, 2, 3, cardinality(early) DESC
+         ON CONFLICT (student_id, problem, began_ms) DO UPDATE
+         SET early = excluded.early, whole = excluded.whole, embedding = excluded.embedding
+         WHERE cardinality(excluded.early) > cardinality(f.early)",
+        rows as _
+    );
+    insert.execute(&mut **transaction).await?;
+    Ok(())
 }
 
 impl Store {
@@ -26,44 +47,6 @@ impl Store {
             &times,
         );
         Ok(in_order(rows.fetch_all(&self.pool).await?))
-    }
-
-    /// Those of `students` whose embedding may be kept.
-    pub async fn embedding_consents(&self, students: &[StudentId]) -> Result<Vec<StudentId>> {
-        let ids = sqlx::query_scalar!(
-            r#"SELECT student_id AS "id!" FROM embedding_consents WHERE student_id = ANY ($1)"#,
-            &uuids(students)
-        );
-        Ok(ids.fetch_all(&self.pool).await?.into_iter().map(StudentId).collect())
-    }
-
-    /// The mode, the student and their consent are checked again, since any of them may have changed meanwhile.
-    pub async fn add_faces(&self, faces: &[FaceRow]) -> Result<()> {
-        let mut transaction = self.begin_beside_erasure().await?;
-        let (students, problems, times): (Vec<_>, Vec<_>, Vec<_>) =
-            faces.iter().map(|face| (face.student.0, &*face.problem, face.began_ms)).collect();
-        // Postgres has no ragged arrays, so the numbers go in one, with where each part ends.
-        let (mut numbers, mut ends) = (Vec::new(), vec![0]);
-        for part in faces.iter().flat_map(|face| [&face.trace.early, &face.trace.whole, &face.trace.embedding]) {
-            numbers.extend_from_slice(part);
-            ends.push(numbers.len() as i32);
-        }
-        let insert = sqlx::query!(
-            "INSERT INTO problem_faces (student_id, problem, began_ms, early, whole, embedding)
-             SELECT id, problem, began, ($4::real[])[at[1] + 1:at[2]], $4[at[2] + 1:at[3]],
-                 CASE WHEN id IN (SELECT student_id FROM embedding_consents) THEN $4[at[3] + 1:at[4]] ELSE '{}' END
-             FROM unnest($1::uuid[], $2::text[], $3::bigint[]) WITH ORDINALITY new (student, problem, began, place)
-                 JOIN students ON id = student, school,
-                 LATERAL (SELECT ($5::integer[])[3 * place - 2:3 * place + 1] AS at) parts
-             WHERE mode = 'full' ON CONFLICT DO NOTHING",
-            &students,
-            &problems as _,
-            &times,
-            &numbers,
-            &ends,
-        );
-        insert.execute(&mut *transaction).await?;
-        Ok(transaction.commit().await?)
     }
 
     /// One for each problem, in order; an empty one where no face was seen. Unless `in_full`, only `whole` is read.

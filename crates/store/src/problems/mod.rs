@@ -11,7 +11,7 @@ mod webhooks;
 use sqlx::PgTransaction;
 
 pub use events::{Fate, MAX_EVENTS, Reported, UntimedProblem};
-pub use faces::FaceRow;
+pub(crate) use faces::write;
 pub use pupils::{NudgeDraw, Pupil};
 pub use questions::{AskedRow, OwnQuestionRow};
 pub use reading::{ProblemRow, SkillRecord};

@@ -1,10 +1,11 @@
 //! Students as a tutor program or a log names them, and the nudges that they were drawn for.
 
-use rapt_protocol::{ClassId, LessonId, StudentId};
+use rapt_policy::Redact;
+use rapt_protocol::{ClassId, Lesson, StudentId};
 use uuid::Uuid;
 
 use super::reading::uuids;
-use crate::{Result, Store};
+use crate::{Result, Scope, Store};
 
 pub struct Pupil {
     pub id: StudentId,
@@ -24,6 +25,12 @@ pub struct NudgeDraw {
     /// Since the Unix epoch.
     pub at_ms: i64,
     pub given: bool,
+}
+
+impl Redact for NudgeDraw {
+    fn without_expression(self) -> Option<Self> {
+        Some(self)
+    }
 }
 
 impl Store {
@@ -78,7 +85,7 @@ impl Store {
     }
 
     /// In one lesson of the class, or in all. Oldest first.
-    pub async fn nudge_draws(&self, class: ClassId, lesson: Option<LessonId>) -> Result<Vec<NudgeDraw>> {
+    pub async fn nudge_draws(&self, class: ClassId, lesson: Option<&Lesson>) -> Result<Vec<NudgeDraw>> {
         let rows = sqlx::query_as!(
             NudgeDraw,
             r#"SELECT student_id AS student, (1000 * extract(epoch FROM started_at))::bigint + at_ms AS "at_ms!",
@@ -86,8 +93,9 @@ impl Store {
                FROM lessons JOIN nudges ON lesson_id = id
                WHERE class_id = $1 AND id = coalesce($2, id) AND automatic ORDER BY 2"#,
             class.0,
-            lesson.map(|lesson| lesson.0),
+            lesson.map(|lesson| lesson.id.0),
         );
-        Ok(rows.fetch_all(&self.pool).await?)
+        let draws = rows.fetch_all(&self.pool).await?.into();
+        Ok(self.policy(Scope::of(class, lesson)).await?.show(draws, 1).unwrap_or_default())
     }
 }

@@ -1,7 +1,7 @@
 //! Sets of questions, those asked in lessons, and students' answers.
 
 use chrono::Utc;
-use rapt_engagement::problems::{Moment, Step};
+use rapt_problems::{Moment, Step};
 use rapt_protocol::problems::{Question, QuestionId, QuestionSet, QuestionSetDraft, QuestionSetId};
 use rapt_protocol::{AccountId, LessonId, StudentId};
 use sqlx::types::Json;

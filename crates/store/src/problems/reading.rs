@@ -3,7 +3,8 @@
 use std::time::Duration;
 
 use chrono::{DateTime, Utc};
-use rapt_engagement::problems::{ABANDONED_MS, Effort, Moment, Step};
+use rapt_policy::Private;
+use rapt_problems::{ABANDONED_MS, Effort, Moment, Step};
 use rapt_protocol::StudentId;
 use rapt_protocol::problems::ProblemMark;
 use serde::Deserialize;
@@ -25,7 +26,7 @@ pub struct ProblemRow {
     pub cut_short: bool,
     pub predicted_seconds: Option<u32>,
     pub seen_seconds: Option<u32>,
-    pub give_up: Option<f32>,
+    pub give_up: Option<Private<f32>>,
 }
 
 /// How one student's problems on one skill ended, oldest first.
@@ -74,7 +75,7 @@ impl From<Stored> for ProblemRow {
             predicted_seconds: row.predicted_seconds.map(|seconds| seconds as u32),
             seen_seconds: row.seen_seconds.map(|seconds| seconds as u32),
             cut_short: row.cut_short,
-            give_up: row.give_up,
+            give_up: row.give_up.map(Private::from),
         }
     }
 }

@@ -3,30 +3,12 @@
 use std::collections::HashMap;
 
 use futures_util::TryStreamExt;
-use rapt_engagement::{Attention, Emotion};
+use rapt_engagement::Measures;
 use rapt_protocol::studies::{ClipId, ClipMark, ClipMarks, RaterId, StudyId, StudyItemId};
-use serde::{Deserialize, Serialize};
 use sqlx::PgTransaction;
 use sqlx::types::Json;
 
 use crate::{Result, Store};
-
-/// The product's readings of one window, and statistics from which no face can be rebuilt.
-#[derive(Debug, Clone, Default, Serialize, Deserialize)]
-#[serde(default)]
-pub struct Measures {
-    /// The one that held longest.
-    pub attention: Option<Attention>,
-    pub score: Option<f32>,
-    pub emotion: Option<Emotion>,
-    pub face: Option<Vec<f32>>,
-    pub geometry: Option<Vec<f32>>,
-    /// What the attention classifier read in single frames, spread evenly over the window.
-    pub looks: Vec<Vec<f32>>,
-    pub sound: Option<Vec<f32>>,
-    /// What made them.
-    pub models: String,
-}
 
 pub struct NewLabel {
     pub item: StudyItemId,

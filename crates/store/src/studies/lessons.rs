@@ -1,43 +1,22 @@
 //! What studies want from running lessons.
 
+use std::collections::HashMap;
+
 use chrono::{DateTime, Utc};
-use rapt_protocol::studies::{ClipId, Study, StudyItemId, StudyModelId};
+use rapt_policy::StudyPlan;
+use rapt_protocol::studies::{MEASURABLE_FOR, Study, StudyItemId, StudyModelId};
 use rapt_protocol::{LessonId, StudentId};
 use serde::Deserialize;
 use sqlx::types::Json;
 
-use super::Measures;
 use crate::{Result, Store};
 
 /// What each server needs to know of studies, from second to second.
-#[derive(Default, Deserialize)]
-pub struct Watchlist {
-    /// Those who take part and are in a lesson, each with the longest of their studies' windows, in seconds.
-    pub students: Vec<(StudentId, u16)>,
-    pub recordings: Vec<Recording>,
-    /// Over, and not yet measured.
-    pub pending: Vec<PendingItem>,
+#[derive(Deserialize)]
+pub struct StudyPlans {
+    pub students: HashMap<StudentId, StudyPlan>,
     pub attention_model: Option<StudyModelId>,
     pub affect_model: Option<StudyModelId>,
-}
-
-#[derive(Clone, Deserialize)]
-pub struct Recording {
-    pub id: ClipId,
-    pub student_id: StudentId,
-    pub lesson_id: LessonId,
-    pub start_ms: u32,
-    pub length_ms: u32,
-    pub key: super::ClipKey,
-}
-
-#[derive(Deserialize)]
-pub struct PendingItem {
-    pub id: StudyItemId,
-    pub student_id: StudentId,
-    pub lesson_id: LessonId,
-    pub start_ms: u32,
-    pub end_ms: u32,
 }
 
 pub struct PromptRow {
@@ -48,60 +27,36 @@ pub struct PromptRow {
 }
 
 impl Store {
-    pub async fn study_watchlist(&self) -> Result<Watchlist> {
+    /// For those of `students` who take part in a study. A live observation is measured only once it has a label.
+    pub async fn study_plans(&self, students: &[StudentId]) -> Result<StudyPlans> {
         let row = sqlx::query_scalar!(
-            r#"SELECT jsonb_build_object(
-                   'students', ARRAY(
-                       SELECT jsonb_build_array(student_id, max(window_seconds))
-                       FROM valid_participants JOIN studies s ON s.id = study_id JOIN students ON students.id = student_id
-                       WHERE s.ended_at IS NULL AND class_id IN (SELECT class_id FROM lessons WHERE ended_at IS NULL)
-                       GROUP BY student_id
-                   ),
-                   'recordings', ARRAY(
-                       SELECT to_jsonb(c) || jsonb_build_object('student_id', student_id,
-                           'key', ARRAY(SELECT get_byte(key, n) FROM generate_series(0, 31) n ORDER BY n))
-                       FROM study_clips c JOIN study_keys ON clip_id = c.id JOIN study_participants p ON p.id = participant_id
-                       WHERE NOT finished
-                   ),
-                   'pending', ARRAY(
-                       SELECT to_jsonb(i) || jsonb_build_object('student_id', student_id)
-                       FROM study_items i JOIN study_participants p ON p.id = participant_id
-                       WHERE measures IS NULL AND lesson_id IS NOT NULL
-                           AND ends_at BETWEEN now() - interval '20 seconds' AND now() - interval '1 second'
-                   ),
+            r#"WITH clips AS (
+                   SELECT participant_id, jsonb_build_object('id', id, 'lesson', lesson_id,
+                       'ms', ARRAY[start_ms, start_ms + length_ms]) AS stretch
+                   FROM study_clips WHERE NOT finished
+               ), windows AS (
+                   SELECT participant_id, jsonb_build_object('id', id, 'lesson', lesson_id, 'ms', ARRAY[start_ms, end_ms]) AS stretch
+                   FROM study_items i
+                   WHERE measures IS NULL AND lesson_id IS NOT NULL
+                       AND ends_at BETWEEN now() - make_interval(secs => $2) AND now() + interval '3 seconds'
+                       AND (source <> 'live' OR EXISTS (SELECT FROM study_labels WHERE item_id = i.id AND label IS NOT NULL))
+               ), plans AS (
+                   SELECT student_id, max(window_seconds) FILTER (WHERE ended_at IS NULL) AS window_seconds,
+                       bool_or(p.embedding) AS embedding, array_agg(p.id) AS ids
+                   FROM valid_participants p JOIN studies s ON s.id = study_id WHERE student_id = ANY ($1) GROUP BY 1
+               )
+               SELECT jsonb_build_object(
+                   'students', (SELECT coalesce(jsonb_object_agg(student_id, to_jsonb(plans) || jsonb_build_object(
+                       'clips', ARRAY(SELECT stretch FROM clips WHERE participant_id = ANY (ids)),
+                       'windows', ARRAY(SELECT stretch FROM windows WHERE participant_id = ANY (ids))
+                   )), '{}') FROM plans),
                    'attention_model', (SELECT id FROM study_models WHERE adopted AND kind = 'attention'),
                    'affect_model', (SELECT id FROM study_models WHERE adopted AND kind <> 'attention')
-               ) AS "list!: Json<Watchlist>""#
+               ) AS "plans!: Json<StudyPlans>""#,
+            &students.iter().map(|student| student.0).collect::<Vec<_>>(),
+            MEASURABLE_FOR.as_secs_f64(),
         );
         Ok(row.fetch_one(&self.pool).await?.0)
-    }
-
-    /// Makes an item of the window before each recent check-in of a participant.
-    pub async fn gather_check_ins(&self) -> Result<()> {
-        let insert = sqlx::query!(
-            "INSERT INTO study_items AS i (study_id, source, participant_id, lesson_id, start_ms, end_ms, ends_at, check_in)
-             SELECT study_id, 'check_in', participant_id, lesson_id, at_ms - window_seconds * 1000, at_ms,
-                 now() - (now_ms - at_ms) * interval '1 millisecond', feeling
-             FROM present_participants JOIN check_ins USING (lesson_id, student_id) JOIN studies s ON s.id = study_id
-             WHERE at_ms > now_ms - 20000 AND at_ms >= window_seconds * 1000
-             ON CONFLICT (participant_id, lesson_id, end_ms) WHERE source = 'check_in'
-             DO UPDATE SET check_in = excluded.check_in WHERE i.check_in <> excluded.check_in"
-        );
-        let mut transaction = self.begin_study_write().await?;
-        insert.execute(&mut *transaction).await?;
-        Ok(transaction.commit().await?)
-    }
-
-    pub async fn set_measures(&self, measured: Vec<(StudyItemId, Measures)>) -> Result<()> {
-        let (ids, measures): (Vec<_>, Vec<_>) = measured.into_iter().map(|(id, of)| (id.0, Json(of))).unzip();
-        let update = sqlx::query!(
-            "UPDATE study_items i SET measures = new.measures
-             FROM unnest($1::uuid[], $2::jsonb[]) new (id, measures) WHERE i.id = new.id AND i.measures IS NULL",
-            &ids,
-            &measures as _,
-        );
-        update.execute(&self.pool).await?;
-        Ok(())
     }
 
     /// The lesson's next observation that has not begun. If there is none it is made, of whoever has waited longest.

@@ -1,19 +1,22 @@
 //! Studies and their labels.
 
+mod batch;
 mod clips;
 mod consent;
 mod labels;
 mod lessons;
 mod models;
 mod raters;
+mod sealing;
 mod upkeep;
 
 use rapt_protocol::studies::{LabelScheme, NewStudy, Study, StudyClass, StudyDetail, StudyId};
 use sqlx::types::Json;
 
-pub use clips::{ClipKey, ClipRow, NewClip, SOUND_AT, Sealed};
-pub use labels::{FileLabels, Imported, ItemRow, LabelRow, Measures, NewLabel, StudyData};
-pub use lessons::{PendingItem, PromptRow, Recording, Watchlist};
+pub(crate) use batch::write;
+pub use clips::ClipRow;
+pub use labels::{FileLabels, Imported, ItemRow, LabelRow, NewLabel, StudyData};
+pub use lessons::{PromptRow, StudyPlans};
 pub use raters::{ClipProgress, RaterRow};
 
 use crate::{Lock, Result, Store};

@@ -4,7 +4,9 @@ use std::cmp::Reverse;
 use std::collections::HashMap;
 use std::time::Duration;
 
-use rapt_engagement::problems::{Effort, Outcome};
+use rapt_policy::Policy;
+use rapt_problems::{Effort, Outcome};
+use rapt_protocol::ResolvedSettings;
 use rapt_protocol::problems::{HelpNeed, HelpReason};
 use rapt_store::problems::ProblemRow;
 
@@ -60,8 +62,8 @@ fn struggling(work: &Work, problems: &[ProblemRow]) -> Option<HelpReason> {
     (hard >= STRUGGLING.0).then_some(HelpReason::Struggling { problems: hard as u32, of: latest.len() as u32 })
 }
 
-/// Of those with equal need, whoever has been on their problem longest comes first.
-pub(super) fn needs(work: &Work, spinning: &[Spin], shows_predictions: bool) -> Vec<HelpNeed> {
+/// Of those with equal need, whoever has been on their problem longest comes first. Only a running lesson has predictions.
+pub(super) fn needs(work: &Work, spinning: &[Spin], running: Option<ResolvedSettings>) -> Vec<HelpNeed> {
     let usual = usual_seconds(work);
     let spinning: HashMap<_, _> =
         spinning.iter().map(|(spin, length)| ((spin.student, &spin.skill), *length)).collect();
@@ -84,8 +86,9 @@ pub(super) fn needs(work: &Work, spinning: &[Spin], shows_predictions: bool) -> 
             if mistakes >= STUCK_MISTAKES || mistakes + hints >= STUCK_MISTAKES_AND_HINTS {
                 reasons.push(HelpReason::Stuck { mistakes, hints, seconds });
             }
-            let likely = latest.give_up.filter(|&chance| chance >= LIKELY && shows_predictions && !pupil.exempt);
-            let likely = likely.zip(latest.seen_seconds);
+            let chance =
+                running.and_then(|settings| Policy::for_student(&settings, pupil.exempt).prediction(latest.give_up?));
+            let likely = chance.filter(|&chance| chance >= LIKELY).zip(latest.seen_seconds);
             reasons.extend(likely.map(|(probability, seconds)| HelpReason::LikelyToGiveUp { probability, seconds }));
             let usual = usual.get(&*latest.problem).filter(|&usual| seconds >= SLOW_SECONDS.max(SLOW_FACTOR * usual));
             reasons.extend(usual.map(|&usual_seconds| HelpReason::Slow { seconds, usual_seconds }));

@@ -9,7 +9,7 @@ use std::time::Duration;
 
 use axum::Json;
 use axum::extract::State;
-use rapt_engagement::problems::{Outcome, OutcomeCounts, SPINNING_AFTER, problems_without_mastery};
+use rapt_problems::{Outcome, OutcomeCounts, SPINNING_AFTER, problems_without_mastery};
 use rapt_protocol::StudentId;
 use rapt_protocol::problems::{ClassProblems, LessonProblems, OwnProblems, ProblemMark, StudentOutcomes, WheelSpin};
 use rapt_store::problems::{ProblemRow, Pupil, SkillRecord};
@@ -125,14 +125,14 @@ pub(super) async fn get_lesson_problems(
     let earlier = store.problems_on_skills(&Vec::from_iter(skills), from_ms, EARLIER_ON_SKILL).await?;
     let (asked, spinning) =
         (store.asked_questions(lesson.id).await?, spinning(&work.pupils, &work.records(&by_student(earlier))));
-    let draws = if work.has_ended { store.nudge_draws(lesson.class_id, Some(lesson.id)).await? } else { Vec::new() };
-    let shows_predictions = area.live.lesson(lesson.id).is_some_and(|lesson| !lesson.state().settings.totals_only);
+    let draws = if work.has_ended { store.nudge_draws(lesson.class_id, Some(&lesson)).await? } else { Vec::new() };
+    let running = area.live.lesson(lesson.id).map(|lesson| lesson.state().settings);
     let records = work.records(&HashMap::new());
     let outcomes = count(&records);
     Ok(Json(LessonProblems {
         outcomes,
         in_progress: work.all().count() as u32 - outcomes.total(),
-        needs_help: help::needs(&work, &spinning, shows_predictions),
+        needs_help: help::needs(&work, &spinning, running),
         spinning: spinning.into_iter().map(|(spin, _)| spin).collect(),
         topics: topics::standings(&work, &asked, lesson.students),
         students: habits(&work.pupils, &records),
@@ -164,6 +164,6 @@ pub(super) async fn get_own_problems(
     State(store): State<Store>,
     Student(student): Student,
 ) -> Result<Json<OwnProblems>> {
-    let reading_time = reading_time(&store, Scope::Class(student.class_id)).await?;
+    let reading_time = reading_time(&store, Scope::Class(student.class)).await?;
     Ok(Json(OwnProblems { outcomes: count(&store.skill_records(&[student.id], now_ms(), reading_time).await?) }))
 }

@@ -33,5 +33,6 @@ pub(super) fn outcomes(work: &Work, draws: &[NudgeDraw]) -> Option<NudgeOutcomes
         |arm: NudgeArmOutcomes| Share::of(arm.solved, arm.outcomes.total()).filter(|_| arm.outcomes.total() >= FEWEST);
     let difference = share(nudged).zip(share(held_back)).map(|(nudged, held_back)| nudged.minus(held_back));
     let interval = difference.map(|difference| [difference.low, difference.high]);
-    (!counted.is_empty()).then_some(NudgeOutcomes { nudged, held_back, interval })
+    let students = counted.iter().map(|(student, _)| student).collect::<HashSet<_>>().len() as u32;
+    (students > 0).then_some(NudgeOutcomes { students, nudged, held_back, interval })
 }

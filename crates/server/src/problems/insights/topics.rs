@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashMap};
 
-use rapt_engagement::problems::{Standing, answers_match};
+use rapt_problems::{Standing, answers_match};
 use rapt_protocol::problems::{AnswerCount, AskedQuestion, Question, TopicStanding};
 use rapt_store::problems::AskedRow;
 

@@ -4,10 +4,10 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 use std::time::Duration;
 
 use chrono::{DateTime, SubsecRound, Utc};
-use rapt_engagement::problems::Outcome;
 use rapt_engagement::{ActionUnit, FaceStatistics, FaceTrace};
 use rapt_formats::tutor_log::{LoggedProblem, TutorLog, Work};
 use rapt_learn::{OutcomeModels, Problem, fit_outcomes};
+use rapt_problems::Outcome;
 use rapt_protocol::StudentId;
 use rapt_protocol::problems::{NamedUnit, OutcomeEvaluation, UnitMeans, UnitsByOutcome};
 use rapt_store::problems::ProblemRow;

@@ -12,8 +12,8 @@ use axum::Json;
 use axum::extract::State;
 use chrono::{DateTime, TimeDelta, Utc};
 use rapt_engagement::FaceTrace;
-use rapt_engagement::problems::{Round, Step};
 use rapt_learn::{Action, ActionKind, Problem};
+use rapt_problems::{Round, Step};
 use rapt_protocol::ErrorCode;
 use rapt_protocol::problems::OutcomeEvaluation;
 use rapt_store::Store;
@@ -24,7 +24,6 @@ use crate::problems::Problems;
 use crate::shared::auth::{Admin, Staff};
 use crate::shared::error::{Failure, Result};
 
-pub(super) use faces::Faces;
 pub use fitting::{FitFailure, evaluate_log, fit_outcome_models};
 pub(super) use predicting::Predictor;
 pub use sample::store_sample_problems;
@@ -37,7 +36,7 @@ const OLDEST_FIT: TimeDelta = TimeDelta::days(1);
 
 pub(super) fn start(area: &Problems) {
     area.jobs.repeat(area, "following problems", FOLLOW_INTERVAL, |area| async move {
-        area.faces.follow(&area).await?;
+        faces::follow(&area.store, &area.live).await?;
         area.predictor.lock().await.run(&area).await
     });
     area.jobs.repeat_on_one_node(area, "fitting outcome models", FIT_CHECK_INTERVAL, |area| async move {

@@ -5,11 +5,13 @@ use std::time::Duration;
 
 use chrono::{DateTime, Utc};
 use rapt_engagement::HORIZONS;
-use rapt_engagement::problems::Outcome;
 use rapt_learn::{HISTORY, OutcomeModels, Problem};
+use rapt_pipeline::Pipeline;
+use rapt_policy::{LessonState, Policy};
+use rapt_problems::Outcome;
 use rapt_protocol::StudentId;
-use rapt_protocol::problems::TutorNews;
-use rapt_store::problems::ProblemRow;
+use rapt_protocol::problems::{TutorNews, TutorSignal, TutorStudent};
+use rapt_store::problems::{ProblemRow, Pupil};
 use rapt_store::{Result, Scope, Store};
 
 use super::example;
@@ -64,7 +66,7 @@ impl Predictor {
 
     pub async fn run(&mut self, area: &Problems) -> Result<()> {
         let mut lessons = running_lessons(&area.live);
-        lessons.retain(|_, state| !state.settings.totals_only);
+        lessons.retain(|_, state| Policy::for_class(&state.settings).shows_individuals());
         if lessons.is_empty() {
             return Ok(());
         }
@@ -78,15 +80,18 @@ impl Predictor {
             return Ok(());
         }
         let pupils = area.store.pupils_by_id(&open.iter().map(|problem| problem.student).collect::<Vec<_>>()).await?;
-        let in_lesson = pupils.iter().filter(|pupil| !pupil.exempt);
-        let in_lesson: HashMap<_, _> =
-            in_lesson.filter_map(|it| Some((it.id, lessons.get(&it.class_id)?.id))).collect();
-        let ready =
-            open.iter().rev().filter(|problem| in_lesson.contains_key(&problem.student)).filter_map(|problem| {
-                let face = area.faces.trace(problem, now_ms);
-                let seconds = due(problem, if face.is_some() { now_ms } else { now_ms - GRACE_MS })?;
-                Some((problem, seconds, face.unwrap_or_default()))
-            });
+        let attends = |pupil: &Pupil| {
+            let lesson = lessons.get(&pupil.class_id)?;
+            Some((pupil.id, (lesson, Policy::for_student(&lesson.settings, pupil.exempt))))
+        };
+        let in_lesson: HashMap<_, _> = pupils.iter().filter_map(attends).collect();
+        let ready = open.iter().rev().filter_map(|problem| {
+            let (lesson, _) = in_lesson.get(&problem.student).filter(|(_, policy)| policy.singles_out())?;
+            let so_far = |pipeline: &mut Pipeline| pipeline.face_during(&problem.problem, problem.began_ms);
+            let face = area.live.lesson(lesson.id)?.with_pipeline(problem.student, so_far).flatten();
+            let seconds = due(problem, if face.is_some() { now_ms } else { now_ms - GRACE_MS })?;
+            Some((problem, seconds, face.unwrap_or_default()))
+        });
         let ready: Vec<_> = ready.take(MOST_AT_ONCE).collect();
         if ready.is_empty() {
             return Ok(());
@@ -106,12 +111,15 @@ impl Predictor {
         let mut changed = HashSet::new();
         for place in area.store.save_predictions(&predictions, fitted_at).await? {
             let (row, _, chance) = predictions[place];
-            let (lesson, was_likely) = (in_lesson[&row.student], row.give_up.is_some_and(|chance| chance >= LIKELY));
+            let (&LessonState { id: lesson, class, .. }, policy) = in_lesson[&row.student];
+            let was_likely = row.give_up.and_then(|chance| policy.prediction(chance)) >= Some(LIKELY);
             let likely = chance.filter(|&(_, chance)| chance >= LIKELY);
             changed.extend((was_likely || likely.is_some()).then_some(lesson));
             if let Some((seconds, probability)) = likely.filter(|_| !was_likely) {
                 let news = TutorNews::LikelyToGiveUp { problem: row.problem.clone(), probability, seconds };
-                area.signals.send(lesson, row.student, news);
+                let (time, student) = (Utc::now(), TutorStudent { id: row.student, external_id: None });
+                let signal = policy.signal(TutorSignal { time, class, lesson, student, news });
+                signal.into_iter().for_each(|signal| area.live.signals.send(signal));
             }
         }
         changed.into_iter().for_each(|lesson| tell_dashboard(&area.live, lesson));

@@ -1,9 +1,10 @@
 //! Stores made-up problems as a tutor and a camera would have, for benchmarks and tests.
 
-use rapt_engagement::problems::{Moment, Step};
 use rapt_learn::{ActionKind, Problem};
+use rapt_policy::Entry;
+use rapt_problems::{Moment, Step};
 use rapt_protocol::StudentId;
-use rapt_store::problems::{FaceRow, Reported};
+use rapt_store::problems::Reported;
 use rapt_store::{Result, Store};
 
 /// Each problem's `student` is a place in `students`, and its times count from `origin_ms`.
@@ -31,9 +32,9 @@ pub async fn store_sample_problems(
                 let (problem, skill, moment) = (problem.clone(), skill.clone(), Moment { at_ms, step });
                 events.push(Reported { student, problem, skill, moment, statement: None });
             }
-            faces.push(FaceRow { student, problem, began_ms, trace: sample.face.clone() });
+            faces.push((student, Entry::Face { problem, began_ms, trace: sample.face.clone() }));
         }
-        tokio::try_join!(store.add_problem_events(&events), store.add_faces(&faces))?;
+        tokio::try_join!(store.add_problem_events(&events), store.add_sample_faces(faces))?;
     }
     Ok(())
 }

@@ -8,14 +8,16 @@ use base64::Engine;
 use base64::engine::general_purpose::STANDARD as BASE64;
 use chrono::{TimeDelta, Utc};
 use hmac::{Hmac, KeyInit, Mac};
+use rapt_policy::Released;
 use rapt_protocol::problems::{TutorSignal, WebhookId};
 use rapt_store::problems::WebhookTarget;
 use sha2::Sha256;
 use tokio::sync::mpsc;
 use uuid::Uuid;
 
-use super::{BATCH, CAPACITY};
+use super::BATCH;
 use crate::problems::Problems;
+use crate::shared::live::Signals;
 
 /// Before the first try, and before each further one.
 const PAUSES: [Duration; 3] = [Duration::ZERO, Duration::from_secs(1), Duration::from_secs(4)];
@@ -23,15 +25,15 @@ const PAUSES: [Duration; 3] = [Duration::ZERO, Duration::from_secs(1), Duration:
 const TOO_OLD: TimeDelta = TimeDelta::seconds(60);
 
 #[derive(Default)]
-pub(super) struct WebhookQueues(HashMap<WebhookId, mpsc::Sender<TutorSignal>>);
+pub(crate) struct WebhookQueues(HashMap<WebhookId, mpsc::Sender<Released<TutorSignal>>>);
 
 impl WebhookQueues {
     /// A full queue drops the new signal.
-    pub fn enqueue(&mut self, area: &Problems, targets: Vec<WebhookTarget>, signals: &[TutorSignal]) {
+    pub fn enqueue(&mut self, area: &Problems, targets: Vec<WebhookTarget>, signals: &[Released<TutorSignal>]) {
         self.0.retain(|id, _| targets.iter().any(|target| target.id == *id));
         for target in targets {
             let queue = self.0.entry(target.id).or_insert_with(|| {
-                let (queue, waiting) = mpsc::channel(CAPACITY);
+                let (queue, waiting) = mpsc::channel(Signals::CAPACITY);
                 area.jobs.spawn(deliver(area.clone(), target, waiting));
                 queue
             });
@@ -40,7 +42,7 @@ impl WebhookQueues {
     }
 }
 
-async fn deliver(area: Problems, target: WebhookTarget, mut waiting: mpsc::Receiver<TutorSignal>) {
+async fn deliver(area: Problems, target: WebhookTarget, mut waiting: mpsc::Receiver<Released<TutorSignal>>) {
     let mut batch = Vec::new();
     while waiting.recv_many(&mut batch, BATCH).await > 0 {
         let fresh: Vec<_> = batch.drain(..).filter(|signal| Utc::now() - signal.time < TOO_OLD).collect();

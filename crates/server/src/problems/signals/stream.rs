@@ -9,11 +9,9 @@ use axum::response::IntoResponse;
 use axum::response::sse::{self, KeepAlive, Sse};
 use futures_util::{StreamExt, future, stream};
 use rapt_live::Event;
-use rapt_protocol::problems::TutorSignal;
 use rapt_protocol::{ErrorCode, HEARTBEAT};
 use tokio::sync::broadcast::error::RecvError;
 
-use super::SUBJECT;
 use crate::problems::Problems;
 use crate::shared::auth::Tutor;
 use crate::shared::error::{Failure, Result};
@@ -37,8 +35,7 @@ pub(in crate::problems) async fn stream_signals(
     });
     let events = bus.flat_map(move |heard| {
         stream::iter(match heard {
-            Ok(Event::Notice { subject, body }) if subject == SUBJECT => {
-                let signals = serde_json::from_value::<Vec<TutorSignal>>(body).unwrap_or_default();
+            Ok(Event::Signals(signals)) => {
                 let signals = signals.iter().filter(|signal| own.contains(&signal.class));
                 signals.filter_map(|signal| sse::Event::default().json_data(signal).ok()).collect()
             }

@@ -10,8 +10,8 @@ use std::collections::HashSet;
 use axum::Json;
 use axum::extract::State;
 use chrono::{DateTime, Datelike};
-use rapt_engagement::problems::{Moment, Step};
 use rapt_formats::tutor_log::FIRST_YEAR;
+use rapt_problems::{Moment, Step};
 use rapt_protocol::ClassId;
 use rapt_protocol::problems::{
     EventBatch, EventReceipt, ProblemEvent, ProblemEventKind, RefusedEvent, TutorLesson, TutorStudent,

@@ -5,9 +5,10 @@ use std::time::Duration;
 use axum::extract::{FromRef, FromRequestParts};
 use axum::http::request::Parts;
 use axum::http::{HeaderMap, header};
+use rapt_policy::StudentProfile;
 use rapt_protocol::admin::TokenScope;
 use rapt_protocol::{Account, ClassId, ErrorCode, Lesson, LessonId, Role, StudentId};
-use rapt_store::{ClassRow, StudentRow, TokenHash};
+use rapt_store::{ClassRow, TokenHash};
 
 use super::Auth;
 use crate::shared::error::{Failure, Result};
@@ -112,7 +113,7 @@ pub(crate) struct OwnLesson {
 }
 
 /// The student whose secret is the bearer token.
-pub(crate) struct Student(pub StudentRow);
+pub(crate) struct Student(pub StudentProfile);
 
 impl<S: Send + Sync> FromRequestParts<S> for Staff
 where

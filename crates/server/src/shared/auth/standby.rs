@@ -35,7 +35,8 @@ impl Standby {
                     Some(lesson) => Some(lesson.clone()),
                     None => store.lesson(teacher.account.id, id).await?,
                 };
-                known.lessons.extend(lesson.map(|lesson| (id, lesson)));
+                // A dashboard needs no figures, and what may be shown of them could change.
+                known.lessons.extend(lesson.map(|lesson| (id, Lesson { figures: Default::default(), ..lesson })));
             }
             known.teacher_sessions.insert(teacher.session.clone(), teacher);
         }

@@ -1,0 +1,122 @@
+//! Figures of the whole class, which are added up the same way live and from the database.
+
+use std::collections::{BTreeMap, HashMap};
+use std::ops::RangeBounds;
+
+use rapt_engagement::{SUMMARY_PERIOD, Summary, Totals};
+use rapt_protocol::ClassPoint;
+use rapt_protocol::classroom::{CheckIns, Feeling};
+use serde::{Deserialize, Serialize};
+
+use crate::Policy;
+
+/// A figure of fewer students than this is an individual's.
+pub const SMALLEST_GROUP: u32 = 3;
+pub const HALF_A_PERIOD_MS: u64 = SUMMARY_PERIOD.as_millis() as u64 / 2;
+
+/// A passing face hides nobody, and two connections of one student must not count as two students.
+pub fn counts_toward_a_group(period: &Totals) -> bool {
+    period.scored_ms() > HALF_A_PERIOD_MS
+}
+
+/// A class's summaries of one period, added up. Those that were pooled stay apart from those with names.
+#[derive(Clone, Copy, Default, Deserialize)]
+pub struct PeriodSums {
+    period: u32,
+    pooled: bool,
+    /// Students with any scored time, and those of them who count toward a group.
+    covered: u32,
+    in_group: u32,
+    #[serde(flatten)]
+    totals: Totals,
+}
+
+/// A lesson's periods, which [`Policy::line`] turns into points.
+#[derive(Default)]
+pub struct ClassLine(BTreeMap<u32, [Option<PeriodSums>; 2]>);
+
+impl ClassLine {
+    /// `is_repeat` if the student is covered in this period already, as after reconnecting.
+    pub fn add_named(&mut self, summary: &Summary, is_repeat: bool) {
+        self.add(summary, false).covered += u32::from(summary.totals.scored_ms() > 0 && !is_repeat);
+    }
+
+    pub fn add_pooled(&mut self, summary: &Summary) {
+        let sums = self.add(summary, true);
+        sums.covered = sums.in_group;
+    }
+
+    fn add(&mut self, &Summary { period, totals }: &Summary, pooled: bool) -> &mut PeriodSums {
+        let sums = self.slot(period, pooled).get_or_insert(PeriodSums { period, pooled, ..PeriodSums::default() });
+        sums.totals += totals;
+        sums.in_group += u32::from(counts_toward_a_group(&totals));
+        sums
+    }
+
+    fn slot(&mut self, period: u32, pooled: bool) -> &mut Option<PeriodSums> {
+        &mut self.0.entry(period).or_default()[usize::from(pooled)]
+    }
+
+    pub fn periods(&self) -> impl Iterator<Item = u32> {
+        self.0.keys().copied()
+    }
+
+    /// Takes the periods before `outdated` from `saved`, and any later ones that it lacks.
+    pub fn repair(&mut self, mut saved: Self, outdated: u32) {
+        saved.0.append(&mut self.0.split_off(&outdated));
+        *self = saved;
+    }
+}
+
+impl FromIterator<PeriodSums> for ClassLine {
+    fn from_iter<I: IntoIterator<Item = PeriodSums>>(periods: I) -> Self {
+        let mut line = Self::default();
+        periods.into_iter().for_each(|sums| *line.slot(sums.period, sums.pooled) = Some(sums));
+        line
+    }
+}
+
+/// An answer to "How is it going?". `voter` is random, and tells only which answers of a lesson are one student's.
+#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
+pub struct CheckIn {
+    pub at_ms: u32,
+    pub voter: i64,
+    /// None once a lesson is over in which too few answered.
+    feeling: Option<Feeling>,
+}
+
+impl CheckIn {
+    pub fn new(at_ms: u32, voter: i64, feeling: Feeling) -> Self {
+        Self { at_ms, voter, feeling: Some(feeling) }
+    }
+}
+
+impl Policy {
+    pub fn line(&self, line: &ClassLine, periods: impl RangeBounds<u32>) -> Vec<ClassPoint> {
+        let point = |sums: &PeriodSums| {
+            let policy = if sums.pooled { self.pooled() } else { *self };
+            let totals = policy.show(sums.totals.into(), sums.in_group)?;
+            let rounded = |value: f64| (value as f32 * 100.0).round() / 100.0;
+            Some(ClassPoint {
+                at_ms: sums.period * SUMMARY_PERIOD.as_millis() as u32,
+                covered: sums.covered,
+                on_task_share: totals.on_task_share().map(rounded),
+                mes: totals.mes().map(rounded),
+            })
+        };
+        // Where totals-only mode began or ended a period has both, and their sum would give the smaller away.
+        let larger =
+            |both: &[Option<PeriodSums>; 2]| both.iter().flatten().filter_map(point).max_by_key(|it| it.covered);
+        line.0.range(periods).filter_map(|(_, both)| larger(both)).collect()
+    }
+
+    /// Counts each student's last answer. No setting lets anybody see one student's.
+    pub fn check_ins<'a>(oldest_first: impl IntoIterator<Item = &'a CheckIn>, asked_ms: Option<u32>) -> CheckIns {
+        let last: HashMap<_, _> = oldest_first.into_iter().map(|answer| (answer.voter, answer.feeling)).collect();
+        let answered = last.len() as u32;
+        let [satisfied, confused, bored] = [Feeling::Satisfied, Feeling::Confused, Feeling::Bored].map(|feeling| {
+            last.values().filter(|it| **it == Some(feeling) && answered >= SMALLEST_GROUP).count() as u32
+        });
+        CheckIns { asked_ms, answered, satisfied, confused, bored }
+    }
+}

@@ -48,9 +48,7 @@ pub(super) async fn record_guardian_consent(
     if !area.store.record_guardian_consent(class.id, &students, given).await? {
         return Err(Failure::invalid("students", "One of those students is not in this class."));
     }
-    if let [student] = students[..] {
-        area.live.refresh_student(student).await?;
-    }
+    area.live.refresh_students(&students).await?;
     audit::detail(if given { "given" } else { "withdrawn" });
     audit::about_students(students);
     Ok(StatusCode::NO_CONTENT)

@@ -81,8 +81,8 @@ pub(super) async fn import_roster(
     if !preview {
         (changes, renamed) = area.store.apply_roster(class.id, &entries, missing, false).await?;
     }
-    for student in renamed.into_iter().filter(|_| class.running_lesson.is_some()) {
-        area.live.refresh_student(student).await?;
+    if class.running_lesson.is_some() {
+        area.live.refresh_students(&renamed).await?;
     }
     changes.skipped = skipped.into_iter().map(|it| SkippedRosterRow { row: it.row, reason: it.reason }).collect();
     let [added, changed, removed] = [changes.added.len(), changes.changed.len(), changes.removed.len()];

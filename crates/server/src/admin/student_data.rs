@@ -27,6 +27,8 @@ pub(super) struct SearchQuery {
 
 async fn export(area: &Administration, student: StudentId) -> Result<Download> {
     area.live.recorder.flush().await?;
+    // An export is the rows as they are, so it waits for those that a switch of mode has still to erase.
+    area.store.finish_erasing_expression().await?;
     let export = area.store.export_student(student).await?.ok_or_else(|| Failure::not_found("student"))?;
     Ok(([(header::CONTENT_DISPOSITION, "attachment; filename=\"student-data.json\"")], Json(export)))
 }

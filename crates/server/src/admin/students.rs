@@ -12,7 +12,7 @@ use crate::shared::error::{Failure, Result};
 use crate::shared::input::{self, Body};
 
 async fn announce(area: &Administration, class: ClassId, student: StudentId) -> Result<Json<ClassMember>> {
-    area.live.refresh_student(student).await?;
+    area.live.refresh_students(&[student]).await?;
     area.store.members(class, Some(student)).await?.pop().map(Json).ok_or_else(|| Failure::not_found("student"))
 }
 

@@ -15,7 +15,7 @@ pub(super) async fn exempt_student(
     Body(body): Body<Exemption>,
 ) -> Result<StatusCode> {
     area.store.set_exempt(student, body.exempt).await?;
-    area.live.refresh_student(student).await?;
+    area.live.refresh_students(&[student]).await?;
     Ok(StatusCode::NO_CONTENT)
 }
 
@@ -29,8 +29,6 @@ pub(super) async fn remove_student(
     if ids.is_empty() {
         return Err(Failure::not_found("student"));
     }
-    for id in ids {
-        area.live.refresh_student(id).await?;
-    }
+    area.live.refresh_students(&ids).await?;
     Ok(StatusCode::NO_CONTENT)
 }

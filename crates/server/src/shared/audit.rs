@@ -148,15 +148,21 @@ impl Audit {
     }
 
     pub async fn flush(&self, store: &Store) -> rapt_store::Result<()> {
-        let _alone = self.flushing.lock().await;
+        let (_alone, mut size) = (self.flushing.lock().await, BATCH);
         loop {
-            let batch: Vec<_> = self.waiting.lock().records.iter().take(BATCH).cloned().collect();
+            let batch: Vec<_> = self.waiting.lock().records.iter().take(size).cloned().collect();
             if batch.is_empty() {
                 return Ok(());
             }
             let outcome = within(WRITE_TIMEOUT, store.write_audit(&batch)).await;
-            if outcome.as_ref().is_err_and(rapt_store::Error::is_transient) {
-                return outcome;
+            match &outcome {
+                Err(error) if error.is_transient() => return outcome,
+                // One that is refused must not take the others with it.
+                Err(_) if batch.len() > 1 => {
+                    size = batch.len() / 2;
+                    continue;
+                }
+                _ => {}
             }
             let mut waiting = self.waiting.lock();
             waiting.records.drain(..batch.len());
@@ -164,7 +170,7 @@ impl Audit {
             if lost > 0 {
                 waiting.records.push(AuditRecord { times: lost, ..AuditRecord::of_system("lost entries", None) });
             }
-            if outcome.is_err() || batch.len() < BATCH {
+            if outcome.is_err() || batch.len() < size {
                 return outcome;
             }
         }

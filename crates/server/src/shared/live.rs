@@ -73,10 +73,12 @@ impl Live {
     }
 
     /// Tells every server at once. Without it they would know within a few seconds.
-    pub async fn refresh_student(&self, student: StudentId) -> Result<()> {
-        for row in self.store.students_by_id(&[student]).await? {
-            self.announce(Event::Student(row));
-        }
+    pub async fn refresh_students(&self, students: &[StudentId]) -> Result<()> {
+        self.store
+            .students_by_id(students)
+            .await?
+            .into_iter()
+            .for_each(|student| self.announce(Event::Student(student)));
         Ok(())
     }
 

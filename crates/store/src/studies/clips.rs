@@ -94,7 +94,7 @@ impl Store {
         participant: ParticipantId,
         new: Released<Clip>,
     ) -> Result<bool> {
-        let mut transaction = self.begin_study_write().await?;
+        let mut transaction = self.begin_beside_erasure().await?;
         let insert = sqlx::query_scalar!(
             "INSERT INTO study_clips (participant_id, start_ms, length_ms, ends_at, finished)
              SELECT p.id, 0, $3, now(), true FROM valid_participants p JOIN studies s ON s.id = study_id

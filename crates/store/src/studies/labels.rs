@@ -84,7 +84,7 @@ impl Store {
     }
 
     pub async fn set_pass(&self, rater: RaterId, clip: ClipId, pass: &ClipMarks, labels: Vec<NewLabel>) -> Result<()> {
-        let mut transaction = self.begin_study_write().await?;
+        let mut transaction = self.begin_beside_erasure().await?;
         let insert = sqlx::query!(
             "INSERT INTO study_passes SELECT id, $2, $3, $4 FROM study_clips WHERE id = $1
              ON CONFLICT (clip_id, rater_id, scheme) DO UPDATE SET marks = $4",
@@ -112,7 +112,7 @@ impl Store {
 
     /// Returns whether the item is a live observation of this study.
     pub async fn answer_prompt(&self, study: StudyId, rater: RaterId, labels: Vec<NewLabel>) -> Result<bool> {
-        let mut transaction = self.begin_study_write().await?;
+        let mut transaction = self.begin_beside_erasure().await?;
         let found = sqlx::query!(
             "SELECT id FROM study_items WHERE study_id = $1 AND id = $2 AND source = 'live'",
             study.0,

@@ -122,16 +122,9 @@ impl Store {
         Ok(())
     }
 
-    /// For a write that no withdrawal, erasure or end of the study may pass.
-    async fn begin_study_write(&self) -> Result<sqlx::PgTransaction<'static>> {
-        let mut transaction = self.pool.begin().await?;
-        Lock::Erasure.share(&mut transaction).await?;
-        Ok(transaction)
-    }
-
     /// For a write that depends on the study's earlier ones, such as the next rater's number.
     async fn begin_in_turn(&self, study: StudyId) -> Result<sqlx::PgTransaction<'static>> {
-        let mut transaction = self.begin_study_write().await?;
+        let mut transaction = self.begin_beside_erasure().await?;
         sqlx::query!("SELECT FROM studies WHERE id = $1 FOR NO KEY UPDATE", study.0).execute(&mut *transaction).await?;
         Ok(transaction)
     }

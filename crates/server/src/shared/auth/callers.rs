@@ -115,44 +115,29 @@ pub(crate) struct OwnLesson {
 /// The student whose secret is the bearer token.
 pub(crate) struct Student(pub StudentProfile);
 
-impl<S: Send + Sync> FromRequestParts<S> for Staff
-where
-    Auth: FromRef<S>,
-{
-    type Rejection = Failure;
-
-    async fn from_request_parts(parts: &mut Parts, state: &S) -> Result<Self> {
-        match Self::identify(&Auth::from_ref(state), parts).await? {
+impl Staff {
+    async fn extract(parts: &mut Parts, auth: &Auth) -> Result<Self> {
+        match Self::identify(auth, parts).await? {
             (staff, None) => Ok(staff),
             (_, Some(_)) => Err(Failure::new(ErrorCode::Forbidden, "A tutor token may not do that.")),
         }
     }
 }
 
-impl<S: Send + Sync> FromRequestParts<S> for Tutor
-where
-    Auth: FromRef<S>,
-{
-    type Rejection = Failure;
-
-    async fn from_request_parts(parts: &mut Parts, state: &S) -> Result<Self> {
-        let (caller, classes) = Staff::identify(&Auth::from_ref(state), parts).await?;
+impl Tutor {
+    async fn extract(parts: &mut Parts, auth: &Auth) -> Result<Self> {
+        let (caller, classes) = Staff::identify(auth, parts).await?;
         let classes = match classes {
             Some(classes) => classes,
-            None => Auth::from_ref(state).store.class_ids(caller.account.id).await?,
+            None => auth.store.class_ids(caller.account.id).await?,
         };
         Ok(Self { caller, classes })
     }
 }
 
-impl<S: Send + Sync> FromRequestParts<S> for Admin
-where
-    Auth: FromRef<S>,
-{
-    type Rejection = Failure;
-
-    async fn from_request_parts(parts: &mut Parts, state: &S) -> Result<Self> {
-        let account = Staff::from_request_parts(parts, state).await?.account;
+impl Admin {
+    async fn extract(parts: &mut Parts, auth: &Auth) -> Result<Self> {
+        let account = Staff::extract(parts, auth).await?.account;
         match account.role {
             Role::Admin => Ok(Self(account)),
             Role::Teacher => Err(Failure::new(ErrorCode::Forbidden, "Only an admin may do that.")),
@@ -160,36 +145,23 @@ where
     }
 }
 
-impl<S: Send + Sync> FromRequestParts<S> for OwnClass
-where
-    Auth: FromRef<S>,
-{
-    type Rejection = Failure;
-
-    async fn from_request_parts(parts: &mut Parts, state: &S) -> Result<Self> {
-        let teacher = Staff::from_request_parts(parts, state).await?;
-        let Param::<ClassId>(id) = Param::from_request_parts(parts, state).await?;
-        let class = Auth::from_ref(state).store.classes(teacher.account.id, Some(id)).await?.pop();
+impl OwnClass {
+    async fn extract(parts: &mut Parts, auth: &Auth) -> Result<Self> {
+        let teacher = Staff::extract(parts, auth).await?;
+        let Param::<ClassId>(id) = Param::from_request_parts(parts, auth).await?;
+        let class = auth.store.classes(teacher.account.id, Some(id)).await?.pop();
         class.map(Self).ok_or_else(|| Failure::not_found("class"))
     }
 }
 
-impl<S: Send + Sync> FromRequestParts<S> for OwnLesson
-where
-    Auth: FromRef<S>,
-{
-    type Rejection = Failure;
-
-    async fn from_request_parts(parts: &mut Parts, state: &S) -> Result<Self> {
-        let auth = &Auth::from_ref(state);
+impl OwnLesson {
+    async fn extract(parts: &mut Parts, auth: &Auth) -> Result<Self> {
         match Self::by_database(parts, auth).await {
             Err(failure) if failure.is_unavailable() => Self::by_standby(parts, auth).await.ok_or(failure),
             outcome => outcome,
         }
     }
-}
 
-impl OwnLesson {
     async fn by_standby(parts: &mut Parts, auth: &Auth) -> Option<Self> {
         let session = auth.session(&parts.headers).filter(|_| bearer(&parts.headers).is_none())?;
         let Param::<LessonId>(id) = Param::from_request_parts(parts, auth).await.ok()?;
@@ -199,23 +171,18 @@ impl OwnLesson {
     }
 
     async fn by_database(parts: &mut Parts, auth: &Auth) -> Result<Self> {
-        let teacher = Staff::from_request_parts(parts, auth).await?;
+        let teacher = Staff::extract(parts, auth).await?;
         let Param::<LessonId>(id) = Param::from_request_parts(parts, auth).await?;
         let lesson = auth.store.lesson(teacher.account.id, id).await?.ok_or_else(|| Failure::not_found("lesson"))?;
         Ok(Self { lesson, teacher })
     }
 }
 
-impl<S: Send + Sync> FromRequestParts<S> for Student
-where
-    Auth: FromRef<S>,
-{
-    type Rejection = Failure;
-
-    async fn from_request_parts(parts: &mut Parts, state: &S) -> Result<Self> {
+impl Student {
+    async fn extract(parts: &mut Parts, auth: &Auth) -> Result<Self> {
         let unknown = || Failure::new(ErrorCode::Unauthenticated, "No student has that secret.");
         let secret = bearer(&parts.headers).ok_or_else(unknown)?;
-        let student = Auth::from_ref(state).store.student(&secrets::hash(secret)).await?.ok_or_else(unknown)?;
+        let student = auth.store.student(&secrets::hash(secret)).await?.ok_or_else(unknown)?;
         audit::by_student(student.id);
         Ok(Self(student))
     }
@@ -224,17 +191,25 @@ where
 /// The student in the path, whose class the caller teaches.
 pub(crate) struct OwnStudent(pub ClassId, pub StudentId);
 
-impl<S: Send + Sync> FromRequestParts<S> for OwnStudent
-where
-    Auth: FromRef<S>,
-{
-    type Rejection = Failure;
-
-    async fn from_request_parts(parts: &mut Parts, state: &S) -> Result<Self> {
-        let teacher = Staff::from_request_parts(parts, state).await?.account.id;
-        let Param(id) = Param::from_request_parts(parts, state).await?;
-        let (class, id) =
-            Auth::from_ref(state).store.own_student(teacher, id).await?.ok_or_else(|| Failure::not_found("student"))?;
+impl OwnStudent {
+    async fn extract(parts: &mut Parts, auth: &Auth) -> Result<Self> {
+        let teacher = Staff::extract(parts, auth).await?.account.id;
+        let Param(id) = Param::from_request_parts(parts, auth).await?;
+        let (class, id) = auth.store.own_student(teacher, id).await?.ok_or_else(|| Failure::not_found("student"))?;
         Ok(Self(class, id))
     }
 }
+
+macro_rules! extractors {
+    ($($caller:ty),*) => {$(
+        impl<S: Send + Sync> FromRequestParts<S> for $caller where Auth: FromRef<S> {
+            type Rejection = Failure;
+
+            async fn from_request_parts(parts: &mut Parts, state: &S) -> Result<Self> {
+                Self::extract(parts, &Auth::from_ref(state)).await
+            }
+        }
+    )*};
+}
+
+extractors!(Staff, Tutor, Admin, OwnClass, OwnLesson, Student, OwnStudent);

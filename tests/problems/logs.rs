@@ -56,7 +56,7 @@ fn a_problem_that_is_never_ended_stays_open_for_the_fit_and_is_no_history_for_th
         }
     }
     let log = rapt_formats::tutor_log::TutorLog::read(log.as_bytes()).unwrap();
-    let scores = rapt_server::evaluate_log(&log, std::time::Duration::from_secs(4)).scores;
+    let scores = rapt_learn::evaluate_log(&log, std::time::Duration::from_secs(4), chrono::Utc::now()).scores;
     assert!(scores.iter().any(|row| row.seconds == 80 && row.score.examples == 100 && row.used));
     assert!(scores.iter().all(|row| row.seconds >= 10 || !row.score.wins), "{scores:?}");
 }

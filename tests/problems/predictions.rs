@@ -17,7 +17,7 @@ async fn school_with(problems: &[rapt_learn::Problem]) -> TestApp {
         students.push(app.join("Student").await.id);
     }
     let origin = ago(90_000).timestamp_millis();
-    rapt_server::store_sample_problems(&app.store().await, &students, problems, origin).await.unwrap();
+    app.store().await.add_sample_problems(&students, problems, origin).await.unwrap();
     app
 }
 

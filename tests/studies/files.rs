@@ -112,7 +112,7 @@ fn a_file_that_has_no_result_is_told_why() {
 
 #[test]
 fn no_damage_to_a_file_gives_a_crash_or_a_missing_figure() {
-    use rapt_server::study_reports::*;
+    use rapt_learn::study::*;
     let mut random = fastrand::Rng::with_seed(5);
     let mut damaged = |file: &str| {
         let mut bytes = file.as_bytes().to_vec();

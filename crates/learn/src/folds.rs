@@ -5,7 +5,7 @@ use crate::FitError;
 const FOLDS: usize = 5;
 /// With fewer, a bootstrap over students says little.
 const LEAST_STUDENTS: usize = 8;
-pub const LEAST_EXAMPLES: usize = 50;
+pub(crate) const LEAST_EXAMPLES: usize = 50;
 
 pub(crate) struct Folds {
     /// Of each example, numbered from 0 without gaps.

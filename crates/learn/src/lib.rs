@@ -16,13 +16,13 @@ mod score;
 
 pub use attention::{Example, fit_classifier};
 pub use error::FitError;
-pub use folds::LEAST_EXAMPLES;
 pub use groups::homogeneity;
 pub use labels::{Labelled, fit_labels, refit_attention};
 pub use logistic::LabelModel;
 pub use mfcc::{MFCC_FEATURES, mfcc_statistics};
 pub use outcomes::{
-    Action, ActionKind, HISTORY, OutcomeFit, OutcomeModels, Prediction, Problem, fit_outcomes, simulated_problems,
+    Action, HISTORY, OutcomeFit, OutcomeModels, Prediction, Problem, evaluate_log, evaluate_outcomes, fit_outcomes,
+    simulated_problems,
 };
 pub use proportions::Share;
 pub use regression::{Rated, evaluate_regression, unit_importance};

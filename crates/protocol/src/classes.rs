@@ -5,7 +5,6 @@ use serde::{Deserialize, Serialize};
 
 use crate::{ClassId, Figures, LessonId, StudentId};
 
-/// `GET /api/classes/{id}`; `GET /api/classes` lists the teacher's own. `DELETE /api/classes/{id}` erases it all.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub struct Class {
@@ -19,7 +18,6 @@ pub struct Class {
     pub last_lesson_at: Option<DateTime<Utc>>,
 }
 
-/// `POST /api/classes` or `PATCH /api/classes/{id}` → `Class`
 #[derive(Debug, Clone, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 #[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
@@ -27,7 +25,6 @@ pub struct ClassName {
     pub name: String,
 }
 
-/// `GET /api/classes/{id}/students` lists them. `DELETE /api/students/{id}` erases one.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub struct Student {
@@ -37,7 +34,6 @@ pub struct Student {
     pub joined_at: DateTime<Utc>,
 }
 
-/// `POST /api/classes/{id}/lessons` → `Lesson`, or 409 while another is running.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 #[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
@@ -45,8 +41,6 @@ pub struct NewLesson {
     pub title: Option<String>,
 }
 
-/// `GET /api/lessons/{id}` and `POST /api/lessons/{id}/end`.
-/// `GET /api/classes/{id}/lessons?before=TIME` lists 50 at a time, newest first.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub struct Lesson {

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use crate::admin::ConsentText;
 use crate::{Figures, LessonId, SavedFlag, StudentId};
 
-/// `GET /api/join/{code}`: what the join page says before it asks for anything.
+/// What the join page says before it asks for anything.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub struct Invitation {
@@ -28,7 +28,7 @@ pub struct Invitation {
     pub former_codes: Vec<String>,
 }
 
-/// `POST /api/join/{code}` → `Identity`. It always makes a new student: a name identifies nobody.
+/// It always makes a new student: a name identifies nobody.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 #[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
@@ -48,7 +48,6 @@ pub struct Identity {
     pub secret: String,
 }
 
-/// `GET /api/me`, with `Authorization: Bearer SECRET`. `DELETE /api/me` erases the student and all of this.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub struct OwnData {

@@ -40,7 +40,7 @@ impl From<Totals> for Figures {
     }
 }
 
-/// `GET /api/lessons/{id}/report`. Past the retention period `students` and `line` are empty.
+/// Past the retention period `students` and `line` are empty.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub struct Report {

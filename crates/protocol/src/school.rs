@@ -5,7 +5,6 @@ use serde::{Deserialize, Serialize};
 
 use crate::{AccountId, SettingName};
 
-/// `GET /api/session`, which anyone may ask. Set-up and sign-in answer with it too.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub struct Session {
@@ -18,7 +17,7 @@ pub struct Session {
     pub school: Option<School>,
 }
 
-/// `POST /api/setup` → `Session`, signed in as the first admin. The printed link is `/setup#TOKEN`.
+/// The printed link is `/setup#TOKEN`.
 #[derive(Clone, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 #[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
@@ -42,7 +41,6 @@ pub enum Location {
     Elsewhere,
 }
 
-/// `POST /api/session` → `Session`, and a cookie. `DELETE /api/session` signs out.
 #[derive(Clone, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 #[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
@@ -51,7 +49,7 @@ pub struct SignIn {
     pub password: String,
 }
 
-/// `POST /api/session/link` → `Session`, and a cookie. `rapt demo` prints `/lessons/ID#signin=TOKEN`.
+/// `rapt demo` prints `/lessons/ID#signin=TOKEN`.
 #[derive(Clone, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 #[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
@@ -59,7 +57,6 @@ pub struct SignInLink {
     pub token: String,
 }
 
-/// `PUT /api/session/password` → 204. Signs the account out everywhere else.
 #[derive(Clone, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 #[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
@@ -68,7 +65,6 @@ pub struct PasswordChange {
     pub password: String,
 }
 
-/// `GET /api/accounts` lists them, for an admin.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub struct Account {
@@ -87,7 +83,6 @@ pub enum Role {
     Teacher,
 }
 
-/// `POST /api/accounts` → `Account`, for an admin.
 #[derive(Clone, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 #[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
@@ -98,7 +93,6 @@ pub struct NewAccount {
     pub role: Role,
 }
 
-/// `GET /api/school`
 #[derive(Debug, Clone, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub struct School {
@@ -110,7 +104,6 @@ pub struct School {
     pub locked: Vec<SettingName>,
 }
 
-/// `PATCH /api/school` → `School`, for an admin.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 #[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]

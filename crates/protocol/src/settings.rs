@@ -103,8 +103,7 @@ impl From<ResolvedSettings> for Settings {
     }
 }
 
-/// `GET` of `/api/school/settings`, `/api/classes/{id}/settings` or `/api/lessons/{id}/settings`.
-/// A `PUT` of `Overrides` to the same path replaces `own`, and answers with this.
+/// A school's, a class's or a lesson's settings.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub struct SettingsLevel {

@@ -65,7 +65,7 @@ impl Outcomes {
             problems: log.problems.len(),
             students: log.students(),
             outcomes: log.outcomes(reading_time),
-            evaluation: self.evaluate.then(|| rapt_server::evaluate_log(&log, reading_time)),
+            evaluation: self.evaluate.then(|| rapt_learn::evaluate_log(&log, reading_time, chrono::Utc::now())),
             refused: log.refused.into_iter().map(|(position, message)| RefusedEvent { position, message }).collect(),
         };
         if self.json {

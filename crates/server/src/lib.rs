@@ -19,8 +19,7 @@ mod openapi;
 
 pub use admin::reset_link;
 pub use app::{Error, Server};
-pub use problems::{FitFailure, evaluate_log, fit_outcome_models, store_sample_problems};
+pub use problems::{FitFailure, fit_outcome_models};
 pub use shared::config::{Config, FrameLimits, Limits, threads};
 pub use shared::listener::listen;
 pub use shared::tls::{Certificate, TlsError};
-pub use studies::reports as study_reports;

@@ -12,7 +12,8 @@ const RATER: &[&str] = &["rater", "rater id", "annotator", "coder", "observer"];
 const LABEL: &[&str] = &["label", "rating"];
 /// No scheme has more, and each keeps a sentence.
 const MOST_WORDS: usize = 10_000;
-const CANNOT_TELL: [&str; 3] = ["cannot_tell", "can't_tell", "can’t_tell"];
+pub const CANNOT_TELL: &str = "cannot_tell";
+const CANNOT_TELL_SPELLINGS: [&str; 3] = [CANNOT_TELL, "can't_tell", "can’t_tell"];
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Label {
@@ -100,7 +101,7 @@ impl LabelFile {
                     other => other.err().unwrap_or_else(|| row.cell_error(label, "is empty")),
                 };
                 let key = label_key(text);
-                if CANNOT_TELL.contains(&&*key) {
+                if CANNOT_TELL_SPELLINGS.contains(&&*key) {
                     return *spellings.entry(text).or_insert(Label::CannotTell);
                 }
                 let (word, is_new) = place(&mut words, key.clone().into());

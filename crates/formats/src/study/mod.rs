@@ -8,7 +8,7 @@ use std::borrow::Cow;
 
 use unicode_normalization::UnicodeNormalization;
 
-pub use labels::{Label, LabelFile, LabelLine, Word};
+pub use labels::{CANNOT_TELL, Label, LabelFile, LabelLine, Word};
 pub use scores::read_scores;
 pub use survey::Survey;
 

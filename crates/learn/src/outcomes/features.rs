@@ -1,9 +1,10 @@
 //! What is known of a problem at one horizon. Nothing here may read its outcome, its end, or a later event.
 
 use rapt_engagement::{FaceStatistics, HORIZONS};
+use rapt_problems::Step;
 use rapt_protocol::FeatureSet;
 
-use super::{Action, ActionKind, HISTORY, OUTCOMES, Problem};
+use super::{Action, HISTORY, OUTCOMES, Problem};
 
 /// A first action within one of these may be too fast for the problem to have been read, as the school counts it.
 const HASTY_MS: [u32; 3] = [2000, 4000, 8000];
@@ -102,7 +103,7 @@ impl<'a> Known<'a> {
 
     fn counts(&self) -> impl Iterator<Item = f32> {
         let count = |kind| self.actions.iter().filter(|action| action.kind == kind).count() as f32;
-        let (hints, mistakes) = (count(ActionKind::Hint), count(ActionKind::Wrong));
+        let (hints, mistakes) = (count(Step::Hint), count(Step::Wrong));
         let hasty = HASTY_MS.map(|ms| self.actions.first().is_some_and(|first| first.after_ms <= ms));
         let facts = [self.actions.is_empty(), hints > 0.0, mistakes > 0.0, mistakes > 1.0].into_iter().chain(hasty);
         facts.map(f32::from).chain([hints.ln_1p(), mistakes.ln_1p()])
@@ -110,7 +111,7 @@ impl<'a> Known<'a> {
 
     /// What came first and last, when, and what followed what.
     fn order(&self) -> [f32; 11] {
-        use ActionKind::{Hint, Wrong};
+        use Step::{Hint, Wrong};
         let (first, last) = (self.actions.first(), self.actions.last());
         let is = |action: Option<&Action>, kind| f32::from(action.is_some_and(|action| action.kind == kind));
         let pairs = || self.actions.windows(2);

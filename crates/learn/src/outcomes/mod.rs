@@ -1,13 +1,16 @@
 //! Predicts how a problem will end, from what is known some seconds into it.
 
+mod evaluation;
 mod features;
 mod selection;
 mod simulation;
 
+use std::hash::{DefaultHasher, Hash, Hasher};
 use std::time::Duration;
 
+pub use evaluation::{evaluate_log, evaluate_outcomes};
 use rapt_engagement::{FaceTrace, HORIZONS};
-use rapt_problems::Outcome;
+use rapt_problems::{ABANDONED_MS, Moment, Outcome, Round, Step};
 use rapt_protocol::{FeatureSet, OutcomeScore};
 use serde::{Deserialize, Serialize};
 pub use simulation::simulated_problems;
@@ -38,21 +41,45 @@ pub struct Problem {
 #[derive(Debug, Clone, Copy)]
 pub struct Action {
     pub after_ms: u32,
-    pub kind: ActionKind,
+    /// A hint or an attempt.
+    pub kind: Step,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum ActionKind {
-    Hint,
-    Wrong,
-    Right,
+/// The models need only to tell skills apart.
+fn skill_number(skill: &str) -> u32 {
+    let mut hasher = DefaultHasher::new();
+    skill.hash(&mut hasher);
+    hasher.finish() as u32
 }
 
 impl Problem {
+    /// Of student 0, with no face. `moments` is empty for a log with no clock times.
+    pub fn new(
+        skill: Option<&str>,
+        began_ms: i64,
+        closed_ms: Option<i64>,
+        moments: &[Moment],
+        outcome: Outcome,
+    ) -> Self {
+        let action = |(after, kind): (Duration, Step)| Action {
+            after_ms: after.as_millis().try_into().unwrap_or(u32::MAX),
+            kind,
+        };
+        Self {
+            skill: skill.map(skill_number),
+            started_ms: began_ms,
+            // Until then it is open: it must be predicted, and must not be another problem's history.
+            ended_ms: closed_ms.unwrap_or_else(|| moments.last().map_or(began_ms, |last| last.at_ms) + ABANDONED_MS),
+            actions: Round::split(moments.to_vec()).iter().flat_map(Round::actions).map(action).collect(),
+            outcome: outcome as usize,
+            ..Self::default()
+        }
+    }
+
     /// Once it is solved or left, there is nothing to predict.
     fn was_open_at(&self, horizon: usize) -> bool {
         let ms = HORIZONS[horizon] * 1000;
-        let is_solved = self.actions.iter().any(|action| action.kind == ActionKind::Right && action.after_ms <= ms);
+        let is_solved = self.actions.iter().any(|action| action.kind == Step::Right && action.after_ms <= ms);
         horizon == 0 || (!is_solved && self.ended_ms.saturating_sub(self.started_ms) > ms.into())
     }
 }

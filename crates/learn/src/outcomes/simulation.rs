@@ -2,13 +2,13 @@
 
 use fastrand::Rng;
 use rapt_engagement::{ActionUnit, FaceStatistics, FaceTrace, HORIZONS};
+use rapt_problems::Step::{self, Hint, Right, Wrong};
 
-use super::ActionKind::{self, Hint, Right, Wrong};
 use super::{Action, GIVEUP, Problem};
 
 const NOTR: usize = 1;
 /// What a student does on the way to `SKIP`, `NOTR`, `GIVEUP`, `SOF`, `SHINT`, `ATT` and `GUESS`.
-const STORIES: [&[ActionKind]; 7] =
+const STORIES: [&[Step]; 7] =
     [&[], &[Wrong], &[Wrong], &[Right], &[Hint, Right], &[Wrong, Right], &[Wrong, Wrong, Right]];
 const DRAWS: [usize; 16] = [0, 1, 2, 2, 2, 3, 3, 3, 3, 3, 3, 4, 4, 5, 5, 6];
 

@@ -117,7 +117,7 @@ fn nothing_after_a_horizon_changes_what_is_known_at_it() {
             problem.outcome = random.usize(..OUTCOMES);
             problem.ended_ms = now.max(problem.started_ms) + random.i64(1..100_000);
             problem.actions.retain(|action| action.after_ms < seen_ms);
-            problem.actions.insert(0, Action { after_ms: seen_ms + random.u32(..3), kind: ActionKind::Hint });
+            problem.actions.insert(0, Action { after_ms: seen_ms + random.u32(..3), kind: Step::Hint });
             let FaceTrace { early, whole, embedding } = &mut problem.face;
             let later = early.iter_mut().skip(rows * FaceStatistics::COUNT).chain(whole);
             let later = later.chain(embedding.iter_mut().skip(rows * FaceStatistics::EMBEDDING_FEATURES));

@@ -1,16 +1,11 @@
 //! Krippendorff's alpha. It comes from sums over each item, so no matrix of values by values is ever built.
 
+use rapt_protocol::studies::LabelLevel;
+
 use super::StudyError;
 use super::resampling::Bootstrap;
 
 const LABELS_PER_RESAMPLE: usize = 3000;
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Level {
-    Nominal,
-    Ordinal,
-    Interval,
-}
 
 /// One rater's label of one item. A missing label has no rating.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -31,7 +26,7 @@ pub struct Alpha {
     pub labels: usize,
 }
 
-pub fn alpha(level: Level, ratings: &[Rating]) -> Result<Alpha, StudyError> {
+pub fn alpha(level: LabelLevel, ratings: &[Rating]) -> Result<Alpha, StudyError> {
     let first = ratings.first().ok_or(StudyError::NoLabels)?;
     if ratings.iter().all(|rating| rating.rater == first.rater) {
         return Err(StudyError::SingleRater);
@@ -51,36 +46,36 @@ pub fn alpha(level: Level, ratings: &[Rating]) -> Result<Alpha, StudyError> {
 }
 
 /// Each item's labels are in order of value. None if all are the same.
-fn of_items<'a>(level: Level, items: impl Iterator<Item = &'a [(u32, f64)]> + Clone) -> Option<f64> {
+fn of_items<'a>(level: LabelLevel, items: impl Iterator<Item = &'a [(u32, f64)]> + Clone) -> Option<f64> {
     let mut values: Vec<f64> = items.clone().flatten().map(|label| label.1).collect();
     let (least, most) = values.iter().fold((f64::MAX, f64::MIN), |(low, high), &v| (low.min(v), high.max(v)));
     if least == most {
         return None;
     }
     let mut pooled = match level {
-        Level::Nominal => values.clone(),
+        LabelLevel::Nominal => values.clone(),
         // The ordinal distance between two values is the interval distance between their mid-ranks.
-        Level::Ordinal => {
+        LabelLevel::Ordinal => {
             rank(&mut values);
             Vec::new()
         }
         // Alpha does not depend on the scale, and on this one no square overflows.
-        Level::Interval => {
+        LabelLevel::Interval => {
             values.iter_mut().for_each(|value| *value = (*value - least) / (most - least));
             Vec::new()
         }
     };
     pooled.sort_unstable_by(f64::total_cmp);
-    let expected = disagreement(level, if level == Level::Nominal { &pooled } else { &values });
+    let expected = disagreement(level, if level == LabelLevel::Nominal { &pooled } else { &values });
     let mut rest = &values[..];
     let within = |item: &[_]| disagreement(level, rest.split_off(..item.len()).expect("the items make up the whole"));
     Some(1.0 - items.map(within).sum::<f64>() / expected).filter(|alpha| alpha.is_finite())
 }
 
 /// The distances between all ordered pairs, over one less than their number. Nominal values come sorted.
-fn disagreement(level: Level, values: &[f64]) -> f64 {
+fn disagreement(level: LabelLevel, values: &[f64]) -> f64 {
     let count = values.len() as f64;
-    let distances = if level == Level::Nominal {
+    let distances = if level == LabelLevel::Nominal {
         count * count - values.chunk_by(|a, b| a == b).map(|same| (same.len() as f64).powi(2)).sum::<f64>()
     } else {
         let mean = values.iter().sum::<f64>() / count;
@@ -103,7 +98,7 @@ fn rank(values: &mut [f64]) {
 mod tests {
     use super::*;
 
-    const LEVELS: [Level; 3] = [Level::Nominal, Level::Ordinal, Level::Interval];
+    const LEVELS: [LabelLevel; 3] = [LabelLevel::Nominal, LabelLevel::Ordinal, LabelLevel::Interval];
 
     /// A row for each rater, with a dot for a missing label.
     fn table(rows: &[&str]) -> Vec<Rating> {
@@ -152,7 +147,8 @@ mod tests {
     #[test]
     fn the_interval_covers_the_truth_and_narrows_with_the_root_of_the_size() {
         let mut random = fastrand::Rng::with_seed(2);
-        let mut interval = |items| alpha(Level::Nominal, &noisy(items, 0.8, &mut random)).unwrap().interval.unwrap();
+        let mut interval =
+            |items| alpha(LabelLevel::Nominal, &noisy(items, 0.8, &mut random)).unwrap().interval.unwrap();
         // Two raters agree beyond chance only when neither guesses.
         let covered = (0..60).map(|_| interval(100)).filter(|[low, high]| (*low..*high).contains(&0.64)).count();
         assert!(covered >= 52, "{covered} of 60");
@@ -162,7 +158,7 @@ mod tests {
 
     #[test]
     fn says_why_there_is_none() {
-        let failure = |rows: &[&str]| alpha(Level::Interval, &table(rows)).unwrap_err();
+        let failure = |rows: &[&str]| alpha(LabelLevel::Interval, &table(rows)).unwrap_err();
         assert_eq!(failure(&["..", ".."]), StudyError::NoLabels);
         assert_eq!(failure(&["123", "..."]), StudyError::SingleRater);
         assert_eq!(failure(&["12..", "..21"]), StudyError::NoOverlap);

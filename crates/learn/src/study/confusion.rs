@@ -1,17 +1,11 @@
 //! Confusion matrices: between raters, against a truth, and between the two ways to label affect.
 
+use rapt_protocol::studies::LabelScores;
+
 /// `counts[truth][prediction]`
 #[derive(Debug, Clone, PartialEq)]
 pub struct Confusion {
     pub counts: Vec<Vec<u32>>,
-}
-
-/// Each is None where it would divide by zero.
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub struct Scores {
-    pub precision: Option<f64>,
-    pub recall: Option<f64>,
-    pub f1: Option<f64>,
 }
 
 pub(super) fn share(part: u32, whole: u32) -> Option<f64> {
@@ -34,10 +28,10 @@ impl Confusion {
         share(self.counts.iter().enumerate().map(|(label, row)| row[label]).sum(), self.total())
     }
 
-    pub fn scores(&self, label: usize) -> Scores {
+    pub fn scores(&self, label: usize) -> LabelScores {
         let (right, actual) = (self.counts[label][label], self.counts[label].iter().sum());
         let predicted = self.counts.iter().map(|row| row[label]).sum();
-        Scores {
+        LabelScores {
             precision: share(right, predicted),
             recall: share(right, actual),
             f1: share(2 * right, actual + predicted),
@@ -45,15 +39,15 @@ impl Confusion {
     }
 
     /// The mean over the labels, each weighted by how often it is the truth. One never predicted has precision 0.
-    pub fn overall(&self) -> Scores {
+    pub fn overall(&self) -> LabelScores {
         let total = f64::from(self.total());
-        let mean = |part: fn(Scores) -> Option<f64>| {
+        let mean = |part: fn(LabelScores) -> Option<f64>| {
             let weighted = |(label, row): (usize, &Vec<u32>)| {
                 part(self.scores(label)).unwrap_or(0.0) * f64::from(row.iter().sum::<u32>())
             };
             (total > 0.0).then(|| self.counts.iter().enumerate().map(weighted).sum::<f64>() / total)
         };
-        Scores { precision: mean(|of| of.precision), recall: mean(|of| of.recall), f1: mean(|of| of.f1) }
+        LabelScores { precision: mean(|of| of.precision), recall: mean(|of| of.recall), f1: mean(|of| of.f1) }
     }
 }
 
@@ -101,8 +95,8 @@ mod tests {
     #[test]
     fn scores_are_per_label_and_never_nan() {
         let confusion = Confusion::new(3, [(0, 0), (0, 0), (0, 0), (0, 1), (1, 0), (1, 0), (1, 1), (1, 1)]);
-        assert_eq!(confusion.scores(0), Scores { precision: Some(0.6), recall: Some(0.75), f1: Some(6.0 / 9.0) });
-        assert_eq!(confusion.scores(2), Scores { precision: None, recall: None, f1: None });
+        assert_eq!(confusion.scores(0), LabelScores { precision: Some(0.6), recall: Some(0.75), f1: Some(6.0 / 9.0) });
+        assert_eq!(confusion.scores(2), LabelScores { precision: None, recall: None, f1: None });
         assert_eq!((confusion.accuracy(), confusion.overall().recall), (Some(0.625), Some(0.625)));
         assert_eq!(Confusion::new(2, []).overall().f1, None);
     }

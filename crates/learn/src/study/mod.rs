@@ -1,17 +1,27 @@
 //! The statistics of a study: agreement between raters, their consensus, and the MES paper's weights and evaluation.
 
 mod alpha;
+mod analysis;
 mod confusion;
 mod consensus;
+mod data;
+mod models;
+mod reports;
 mod resampling;
 mod thresholds;
 mod weights;
 
-pub use alpha::{Alpha, Level, Rating, alpha};
-pub use confusion::{Confusion, Scores, mappings, pairwise_confusion};
-pub use consensus::{Vote, majority};
-pub use thresholds::{Counts, Scored};
-pub use weights::{SurveyRow, WeightsFit, fit_weights};
+use alpha::{Rating, alpha};
+use confusion::{Confusion, mappings, pairwise_confusion};
+use consensus::majority;
+use thresholds::Scored;
+use weights::{SurveyRow, fit_weights};
+
+pub use analysis::analyse;
+pub use consensus::Vote;
+pub use data::{ItemRow, LabelRow, StudyData};
+pub use models::fit_model;
+pub use reports::{ReportError, agreement_in_file, evaluate_file, weights_of_file};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
 pub enum StudyError {

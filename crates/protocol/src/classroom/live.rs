@@ -12,7 +12,6 @@ pub const NUDGE_GAP: Duration = Duration::from_secs(60);
 /// How long an answer counts for.
 pub const CHECK_IN_LIFE: Duration = Duration::from_secs(600);
 
-/// `POST /api/lessons/{id}/actions`
 #[derive(Debug, Clone, Serialize, Deserialize)]
 #[serde(tag = "type", rename_all = "snake_case", deny_unknown_fields)]
 #[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
@@ -46,7 +45,6 @@ impl NudgeKind {
     pub const ARMS: [Option<Self>; 4] = [Some(Self::Circle), Some(Self::Character), Some(Self::Message), None];
 }
 
-/// `PATCH /api/lessons/{id}` → `Lesson`
 #[derive(Debug, Clone, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 #[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
@@ -57,7 +55,6 @@ pub struct LessonChange {
     pub locked: Option<bool>,
 }
 
-/// `PUT /api/students/{id}/exempt`
 #[derive(Debug, Clone, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 #[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
@@ -65,7 +62,6 @@ pub struct Exemption {
     pub exempt: bool,
 }
 
-/// `PUT /api/lessons/{id}/removal`
 #[derive(Debug, Clone, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 #[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]

@@ -7,7 +7,6 @@ use serde::{Deserialize, Serialize};
 use super::CheckIns;
 use crate::{Figures, Lesson, SavedFlag, StudentId};
 
-/// `GET /api/lessons/{id}/markers` lists them, oldest first.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub struct Marker {
@@ -32,7 +31,6 @@ pub enum Marked {
     },
 }
 
-/// `POST /api/lessons/{id}/markers`
 #[derive(Debug, Clone, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 #[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
@@ -40,7 +38,6 @@ pub struct NewMarker {
     pub text: String,
 }
 
-/// `PUT /api/lessons/{id}/verdict`
 #[derive(Debug, Clone, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 #[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
@@ -61,7 +58,6 @@ pub struct LowPoint {
     pub covered: u32,
 }
 
-/// `GET /api/lessons/{id}/timeline?student=ID`
 #[derive(Debug, Clone, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub struct StudentTimeline {
@@ -87,7 +83,6 @@ pub struct SavedNudge {
     pub automatic: bool,
 }
 
-/// `GET /api/classes/{id}/trends`: the last 20 lessons that have ended.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub struct Trends {
@@ -115,7 +110,7 @@ pub struct Level {
     pub mes: Option<f64>,
 }
 
-/// `GET /api/classes/{id}/nudges` lists one for each arm of the automatic draw, over the class's lessons.
+/// One arm of the automatic draw.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub struct NudgeEffect {
@@ -140,7 +135,7 @@ pub struct Estimate {
     pub high: f64,
 }
 
-/// `GET /api/school/wrong-flags` lists one for each kind and cause, over the lessons still kept.
+/// Of one kind and cause, over the lessons still kept.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub struct WrongFlags {

@@ -6,7 +6,6 @@ use serde::{Deserialize, Serialize};
 use super::{Question, QuestionId};
 use crate::StudentId;
 
-/// `GET /api/lessons/{id}/problems`
 #[derive(Debug, Clone, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub struct LessonProblems {
@@ -25,7 +24,7 @@ pub struct LessonProblems {
     pub nudges: Option<NudgeOutcomes>,
 }
 
-/// `GET /api/classes/{id}/problems`: all that is kept of a class, in lessons or not.
+/// All that is kept of a class, in lessons or not.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub struct ClassProblems {
@@ -35,7 +34,7 @@ pub struct ClassProblems {
     pub nudges: Option<NudgeOutcomes>,
 }
 
-/// `GET /api/me/problems`: what the teacher sees of the calling student.
+/// What the teacher sees of the calling student.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub struct OwnProblems {

@@ -6,7 +6,6 @@ use rapt_engagement::ActionUnit;
 use rapt_problems::{Outcome, OutcomeCounts};
 use serde::{Deserialize, Serialize};
 
-/// `GET /api/outcome-models`, which is null before the first fit. A `POST` fits anew, and answers with this.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub struct OutcomeEvaluation {

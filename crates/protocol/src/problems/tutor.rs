@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::WebhookId;
 use crate::{ClassId, LessonId, StudentId};
 
-/// `POST /api/tutor/events`. Each event is judged alone, so the server reads them as `EventBatch<serde_json::Value>`.
+/// Each event is judged alone, so the server reads them as `EventBatch<serde_json::Value>`.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 #[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
@@ -61,7 +61,7 @@ pub struct RefusedEvent {
     pub message: String,
 }
 
-/// `POST /api/classes/{id}/problems`, with a log as the body. The counts are of what was kept, new or not.
+/// The counts are of what was kept, new or not.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub struct LogImport {
@@ -74,7 +74,6 @@ pub struct LogImport {
     pub refused: Vec<RefusedEvent>,
 }
 
-/// `GET /api/tutor/lessons` lists those that are running.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub struct TutorLesson {
@@ -92,7 +91,7 @@ pub struct TutorStudent {
     pub external_id: Option<String>,
 }
 
-/// One event of `GET /api/tutor/stream`. A webhook's body is a list of them.
+/// One event of a tutor's stream. A webhook's body is a list of them.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub struct TutorSignal {
@@ -114,7 +113,6 @@ pub enum TutorNews {
     Attention { attention: Attention },
 }
 
-/// `GET /api/webhooks` lists them. `DELETE /api/webhooks/{id}` removes one.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub struct Webhook {
@@ -125,7 +123,6 @@ pub struct Webhook {
     pub failure: Option<String>,
 }
 
-/// `POST /api/webhooks` → `AddedWebhook`
 #[derive(Debug, Clone, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 #[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::OidcProviderId;
 
-/// `GET /api/sign-on`: a button.
+/// A button.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub struct SignOnOption {

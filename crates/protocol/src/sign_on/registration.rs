@@ -5,7 +5,6 @@ use serde::{Deserialize, Serialize};
 
 use super::{LtiPlatformId, OidcProviderId};
 
-/// `GET /api/school/sign-on`
 #[derive(Debug, Clone, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub struct SignOnSetup {

@@ -19,7 +19,7 @@ pub struct AtThreshold {
     pub recall: Option<f64>,
 }
 
-/// `rapt study evaluate`, and `POST /api/study-tools/evaluate`
+/// Also what `rapt study evaluate` prints.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub struct ScoreEvaluation {
@@ -33,7 +33,7 @@ pub struct ScoreEvaluation {
     pub notes: Vec<String>,
 }
 
-/// `rapt study weights`, and `POST /api/study-tools/weights`
+/// Also what `rapt study weights` prints.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub struct FittedWeights {
@@ -49,7 +49,19 @@ pub struct FittedWeights {
     pub notes: Vec<String>,
 }
 
-/// `rapt study agreement`, and `POST /api/study-tools/agreement`
+#[derive(Debug, Clone, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[cfg_attr(feature = "schema", derive(utoipa::IntoParams), into_params(parameter_in = Query))]
+pub struct AgreementOptions {
+    #[cfg_attr(feature = "schema", param(required = false))]
+    pub level: LabelLevel,
+    /// The scheme's labels in order, with commas between them. Any other label is refused.
+    pub labels: Option<String>,
+    /// Which one, if the file's `question` column has several.
+    pub question: Option<String>,
+}
+
+/// Also what `rapt study agreement` prints.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub struct RaterAgreement {
@@ -79,7 +91,6 @@ pub struct LabelAgreement {
     pub confusion: Vec<f64>,
 }
 
-/// `GET /api/studies/{id}/analysis`
 #[derive(Debug, Clone, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub struct StudyAnalysis {
@@ -139,7 +150,7 @@ pub struct ComparedLabel {
     pub scores: LabelScores,
 }
 
-#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub struct LabelScores {
     pub precision: Option<f64>,
@@ -147,7 +158,6 @@ pub struct LabelScores {
     pub f1: Option<f64>,
 }
 
-/// `POST /api/studies/{id}/labels`
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub struct LabelImport {

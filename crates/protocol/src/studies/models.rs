@@ -19,7 +19,6 @@ pub enum StudyModelKind {
     Expressivity,
 }
 
-/// `POST /api/studies/{id}/models` → `StudyModel`
 #[derive(Debug, Clone, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 #[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::{ClipId, LabelScheme, StudyItemId};
 use crate::LessonId;
 
-/// `POST /api/rater` takes the invitation's token, and answers with the one for `Authorization: Bearer`.
+/// An invitation's token, or the one for `Authorization: Bearer` that it is exchanged for.
 #[derive(Clone, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 #[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
@@ -13,7 +13,6 @@ pub struct RaterToken {
     pub token: String,
 }
 
-/// `GET /api/rater`
 #[derive(Debug, Clone, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub struct RaterDesk {
@@ -45,7 +44,6 @@ pub struct ObservedLesson {
     pub class_name: String,
 }
 
-/// `POST /api/rater/practice` → `PracticeResult`
 #[derive(Debug, Clone, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 #[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
@@ -63,7 +61,6 @@ pub struct PracticeResult {
     pub right: Vec<bool>,
 }
 
-/// `GET /api/rater/clips/{id}`
 #[derive(Clone, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub struct RaterClip {
@@ -95,7 +92,7 @@ pub struct ClipEvent {
     pub skill: Option<String>,
 }
 
-/// `PUT /api/rater/clips/{id}` replaces the rater's pass. Each question needs a mark at 0.
+/// Replaces the rater's pass. Each question needs a mark at 0.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 #[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
@@ -116,7 +113,7 @@ pub struct ClipMark {
     pub label: Option<String>,
 }
 
-/// `POST /api/rater/prompts` → `LivePrompt`. Observers who ask at about the same time get the same one.
+/// Observers who ask at about the same time get the same prompt.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 #[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
@@ -135,7 +132,6 @@ pub struct LivePrompt {
     pub events: Vec<ClipEvent>,
 }
 
-/// `PUT /api/rater/prompts/{id}`
 #[derive(Debug, Clone, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 #[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]

@@ -7,7 +7,6 @@ use serde::{Deserialize, Serialize};
 use super::{ClipFrame, LabelScheme, OwnScheme, ParticipantId, RaterId, StudyId, StudyModel, WeightChangeId};
 use crate::ClassId;
 
-/// `GET /api/studies`
 #[derive(Debug, Clone, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub struct StudyOverview {
@@ -28,7 +27,7 @@ pub struct StudyClass {
     pub name: String,
 }
 
-/// `POST /api/studies` → `Study`. Students consent to these terms, so they never change.
+/// Students consent to these terms, so they never change.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 #[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
@@ -80,7 +79,6 @@ pub struct Study {
     pub ended_at: Option<DateTime<Utc>>,
 }
 
-/// `GET /api/studies/{id}`
 #[derive(Debug, Clone, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub struct StudyDetail {
@@ -125,7 +123,6 @@ pub struct StudyParticipant {
     pub consent: StudyConsent,
 }
 
-/// `POST /api/studies/{id}/raters` → `RaterInvitation`
 #[derive(Debug, Clone, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 #[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
@@ -141,7 +138,7 @@ pub struct RaterInvitation {
     pub link: String,
 }
 
-/// `POST /api/studies/{id}/clips`: a recording made outside lessons, of at most 300 s.
+/// A recording made outside lessons, of at most 300 s.
 #[derive(Clone, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 #[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
@@ -153,7 +150,6 @@ pub struct ClipUpload {
     pub sound: Option<String>,
 }
 
-/// `POST /api/study-weights` → `WeightChange`
 #[derive(Debug, Clone, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 #[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
@@ -163,7 +159,7 @@ pub struct NewWeights {
     pub weights: PerEmotion,
 }
 
-/// `DELETE /api/study-weights/{id}` puts `previous` back.
+/// Undoing it puts `previous` back.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub struct WeightChange {
@@ -175,7 +171,7 @@ pub struct WeightChange {
     pub applied_at: DateTime<Utc>,
 }
 
-/// `PUT /api/me/studies/{id}` takes part, and agrees to these besides. Taking one back erases what it allowed.
+/// What a student who takes part agrees to besides. Taking one back erases what it allowed.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 #[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
@@ -185,7 +181,7 @@ pub struct StudyConsent {
     pub embedding: bool,
 }
 
-/// `GET /api/me/studies` lists those open to the student, and ended ones that still hold something of them.
+/// One that is open to the student, or has ended and still holds something of them.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub struct OwnStudy {

@@ -148,7 +148,7 @@ async fn measure(problems: u32, Subject { pid, admin, store }: Subject) -> Resul
         });
         let (samples, now) = (samples.await?, SystemTime::UNIX_EPOCH.elapsed()?.as_millis() as i64);
         let length_ms = samples.iter().map(|sample| sample.ended_ms).max().unwrap_or(0);
-        rapt_server::store_sample_problems(&store, &everybody, &samples, now - length_ms).await?;
+        store.add_sample_problems(&everybody, &samples, now - length_ms).await?;
         Ok(None)
     };
     phase(&mut students, storing).await?;

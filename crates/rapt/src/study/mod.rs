@@ -9,8 +9,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use clap::{Args, Subcommand, ValueEnum};
 use rapt_engagement::Settings;
-use rapt_protocol::studies::LabelLevel;
-use rapt_server::study_reports::{self, AgreementOptions, ReportError};
+use rapt_learn::study::{self, ReportError};
+use rapt_protocol::studies::{AgreementOptions, LabelLevel};
 use serde::Serialize;
 
 #[derive(Args)]
@@ -66,13 +66,13 @@ impl Study {
     pub fn run(self) -> Result<()> {
         match &self.tool {
             Tool::Evaluate { file, threshold } => {
-                self.report(file, |bytes| study_reports::evaluate_file(bytes, *threshold), tables::evaluation)
+                self.report(file, |bytes| study::evaluate_file(bytes, *threshold), tables::evaluation)
             }
-            Tool::Weights { file } => self.report(file, study_reports::weights_of_file, tables::weights),
+            Tool::Weights { file } => self.report(file, study::weights_of_file, tables::weights),
             Tool::Agreement { file, level, labels, question } => {
                 let level = [LabelLevel::Nominal, LabelLevel::Ordinal, LabelLevel::Interval][*level as usize];
                 let options = AgreementOptions { level, labels: labels.clone(), question: question.clone() };
-                self.report(file, |bytes| study_reports::agreement_in_file(bytes, &options), tables::agreement)
+                self.report(file, |bytes| study::agreement_in_file(bytes, &options), tables::agreement)
             }
         }
     }

@@ -25,7 +25,7 @@ use crate::shared::live::Live;
 use crate::shared::outbound::Outbound;
 use crate::shared::site::Site;
 
-pub use learning::{FitFailure, evaluate_log, fit_outcome_models, store_sample_problems};
+pub use learning::{FitFailure, fit_outcome_models};
 pub(crate) use tutor::xapi;
 
 /// How the names of the problems that are a teacher's quick questions begin.

@@ -3,22 +3,20 @@
 use axum::Json;
 use axum::extract::State;
 use rapt_engagement::FaceStatistics;
-use rapt_formats::study::{LabelFile, label_key};
+use rapt_formats::study::{CANNOT_TELL, LabelFile, label_key};
 use rapt_formats::{Cell, CsvWriter, TableError};
-use rapt_learn::study::Vote;
+use rapt_learn::study::{ReportError, StudyData, Vote};
 use rapt_protocol::studies::{LabelImport, LabelScheme, Study};
 use rapt_store::Store;
-use rapt_store::studies::{FileLabels, Imported, StudyData};
+use rapt_store::studies::{FileLabels, Imported};
 use serde::Deserialize;
 
+use super::Studies;
 use super::access::{OwnStudy, StudyFile};
-use super::reports::ReportError;
-use super::{Studies, analysis};
 use crate::shared::error::{Failure, Result};
 use crate::shared::files::{Download, download};
 use crate::shared::input::{self, Query};
 
-const CANNOT_TELL: &str = "cannot_tell";
 const MOST_RATERS_IN_A_FILE: usize = 1000;
 
 fn questions(study: &Study) -> impl Iterator<Item = (&LabelScheme, &str)> + Clone {
@@ -86,7 +84,7 @@ pub(super) async fn import_labels(
 fn label_table(study: &Study, data: &StudyData) -> Vec<u8> {
     let mut table = CsvWriter::new(["item", "rater", "question", "label"]);
     for (scheme, question) in questions(study) {
-        for row in analysis::labels(data, question) {
+        for row in data.answers(question) {
             let label = row.label.map_or(CANNOT_TELL, |place| &scheme.labels[place].key);
             let item = &data.items[row.item as usize].name;
             table.row([item.into(), format!("rater-{}", row.rater).into(), question.into(), label.into()]);
@@ -128,7 +126,7 @@ fn item_table(study: &Study, data: &StudyData) -> Vec<u8> {
     let header = fixed.into_iter().map(String::from).chain(questions(study).map(|(_, key)| format!("consensus_{key}")));
     let statistics = groups.iter().flat_map(|(group, names)| names.iter().map(move |name| format!("{group}_{name}")));
     let mut table = CsvWriter::new(header.chain(statistics));
-    let votes: Vec<_> = questions(study).map(|(scheme, key)| (scheme, analysis::votes(data, key))).collect();
+    let votes: Vec<_> = questions(study).map(|(scheme, key)| (scheme, data.votes(key))).collect();
     for (place, item) in data.items.iter().enumerate() {
         let measures = item.measures.clone().unwrap_or_default();
         let mut row = vec![(&item.name).into(), (&item.source).into(), item.participant.as_ref().into()];

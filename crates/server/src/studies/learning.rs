@@ -1,112 +1,25 @@
-//! Fitting models to a study's labels, and putting those that win to use.
-
-use std::collections::HashMap;
+//! What a study's labels show, the models fitted to them, and putting those that win to use.
 
 use axum::Json;
 use axum::extract::State;
 use axum::http::StatusCode;
-use rapt_engagement::{Classifier, FaceStatistics, Measures};
-use rapt_learn::{
-    FitError, LEAST_EXAMPLES, Labelled, Rated, evaluate_regression, fit_labels, refit_attention, unit_importance,
-};
-use rapt_protocol::studies::{
-    ExpressivityFeatures, ExpressivityFit, NewStudyModel, StudyModel, StudyModelId, StudyModelKind, StudyModelResult,
-    UnitImportance,
-};
-use rapt_protocol::{ErrorCode, HeldOutScore};
-use rapt_store::Store;
-use rapt_store::studies::StudyData;
-use serde::Serialize;
-use serde_json::Value;
+use rapt_learn::study::{analyse, fit_model};
+use rapt_protocol::ErrorCode;
+use rapt_protocol::studies::{NewStudyModel, StudyAnalysis, StudyModel, StudyModelId};
+use rapt_store::{Scope, Store};
 
 use super::Studies;
 use super::access::{OwnStudy, Researcher};
-use super::analysis::{consensus, means};
 use crate::shared::error::{Failure, Result};
 use crate::shared::input::{Body, Param};
 
-/// In the order of the scheme's labels.
-const AFFECTS: [&str; 3] = ["satisfied", "confused", "bored"];
-
-type Fit = std::result::Result<(StudyModelResult, Option<Value>), FitError>;
-type Features = fn(&Measures) -> Option<Vec<f32>>;
-
-/// The student, features and target of each item that has all three.
-fn examples<F, T: Copy>(
-    data: &StudyData,
-    targets: &[Option<T>],
-    features: fn(&Measures) -> Option<F>,
-) -> Vec<(u32, F, T)> {
-    let mut students = HashMap::new();
-    let examples = data.items.iter().zip(targets).filter_map(|(item, target)| {
-        let (target, features, next) = ((*target)?, features(item.measures.as_ref()?)?, students.len() as u32);
-        Some((*students.entry(item.participant.as_ref()?).or_insert(next), features, target))
-    });
-    examples.collect()
-}
-
-fn labelled(data: &StudyData, labels: &[Option<usize>], features: Features) -> Vec<Labelled> {
-    let examples = examples(data, labels, features).into_iter();
-    examples.map(|(student, features, label)| Labelled { student, features, label }).collect()
-}
-
-fn kept_if_it_wins((model, score): (impl Serialize, HeldOutScore)) -> (StudyModelResult, Option<Value>) {
-    let model = serde_json::to_value(model).ok().filter(|_| score.wins);
-    (StudyModelResult::Classifier { score }, model)
-}
-
-fn units(measures: &Measures) -> Option<Vec<f32>> {
-    Some(measures.face.as_ref()?.get(..FaceStatistics::UNIT_FEATURES)?.to_vec())
-}
-
-fn expressivity(data: &StudyData) -> Fit {
-    let ratings = means(data, "expressivity", &[1.0, 2.0, 3.0, 4.0, 5.0]);
-    let fit = |kind, features: Features| {
-        let examples = examples(data, &ratings, features).into_iter();
-        let rated: Vec<_> = examples.map(|(student, features, value)| Rated { student, features, value }).collect();
-        evaluate_regression(&rated).map(|score| ExpressivityFit { features: kind, score })
-    };
-    let mut fits = vec![fit(ExpressivityFeatures::ActionUnits, units)?];
-    fits.push(fit(ExpressivityFeatures::Geometry, |measures| measures.geometry.clone())?);
-    let with_sound: [(_, Features); 3] = [
-        (ExpressivityFeatures::Face, |measures| measures.sound.as_ref().and(units(measures))),
-        (ExpressivityFeatures::Sound, |measures| units(measures).and(measures.sound.clone())),
-        (ExpressivityFeatures::FaceAndSound, |measures| Some([units(measures)?, measures.sound.clone()?].concat())),
-    ];
-    // Too few items with sound leave these out, and spoil nothing else.
-    fits.extend(with_sound.into_iter().filter_map(|(kind, features)| fit(kind, features).ok()));
-    let units = unit_importance(&fits[0].score).into_iter();
-    let units =
-        units.map(|(it, importance)| UnitImportance { code: it.code().into(), name: it.name().into(), importance });
-    Ok((StudyModelResult::Regression { units: units.collect(), fits }, None))
-}
-
-/// Each frame that was kept is an example, under its window's label.
-fn attention(data: &StudyData) -> Fit {
-    let looks = |measures: &Measures| Some(measures.looks.clone()).filter(|looks| !looks.is_empty());
-    let items = examples(data, &consensus(data, "attention"), looks);
-    // The frames of one item are too alike to count as several examples.
-    if items.len() < LEAST_EXAMPLES {
-        return Err(FitError::TooFewExamples { found: items.len(), needed: LEAST_EXAMPLES });
-    }
-    let frames = items.into_iter().flat_map(|(student, looks, label)| {
-        looks.into_iter().map(move |features| Labelled { student, features, label })
-    });
-    refit_attention(&frames.collect::<Vec<_>>(), &Classifier::built_in()).map(kept_if_it_wins)
-}
-
-/// Affect is learnt from labels of affect alone: valence and arousal do not map onto it.
-fn fit(kind: StudyModelKind, data: &StudyData) -> Fit {
-    let affect = |labels: &[_]| fit_labels(&labelled(data, labels, |measures| measures.face.clone()), AFFECTS.len());
-    match kind {
-        StudyModelKind::Affect => affect(&consensus(data, "affect")).map(kept_if_it_wins),
-        StudyModelKind::CheckIns => {
-            let own = data.items.iter().map(|item| AFFECTS.iter().position(|it| item.check_in.as_deref() == Some(it)));
-            affect(&own.collect::<Vec<_>>()).map(kept_if_it_wins)
-        }
-        StudyModelKind::Attention => attention(data),
-        StudyModelKind::Expressivity => expressivity(data),
-    }
+pub(super) async fn get_study_analysis(
+    State(area): State<Studies>,
+    OwnStudy(study): OwnStudy,
+) -> Result<Json<StudyAnalysis>> {
+    let threshold = area.store.settings(Scope::School).await?.effective.threshold;
+    let data = area.store.study_data(study.id, false).await?;
+    area.compute(move || Ok(Json(analyse(&study, data, threshold)))).await
 }
 
 pub(super) async fn fit_study_model(
@@ -115,8 +28,9 @@ pub(super) async fn fit_study_model(
     Body(NewStudyModel { kind }): Body<NewStudyModel>,
 ) -> Result<(StatusCode, Json<StudyModel>)> {
     let data = area.store.study_data(study.id, true).await?;
-    let fitting =
-        move || fit(kind, &data).map_err(|error| Failure::new(ErrorCode::Conflict, format!("No model: {error}.")));
+    let fitting = move || {
+        fit_model(kind, &data).map_err(|error| Failure::new(ErrorCode::Conflict, format!("No model: {error}.")))
+    };
     let (result, model) = area.compute(fitting).await?;
     let added = area.store.add_study_model(study.id, kind, &result, model).await?;
     Ok((StatusCode::CREATED, Json(added.ok_or_else(|| Failure::not_found("study"))?)))

@@ -2,7 +2,6 @@
 
 mod access;
 mod admin;
-mod analysis;
 mod clips;
 mod codebook;
 mod consent;
@@ -10,7 +9,6 @@ mod exchange;
 mod learning;
 mod prompts;
 mod rating;
-pub mod reports;
 mod schemes;
 mod tools;
 mod upkeep;
@@ -82,7 +80,7 @@ routes! {
     /// Adds a recording of a participant who agreed to uploads.
     post "/api/studies/{id}/clips" upload::upload_clip, by session, body ClipUpload => NO_CONTENT;
     /// Agreement, consensus, the mappings between schemes, and how the product's readings fare.
-    get "/api/studies/{id}/analysis" analysis::get_study_analysis, by session => OK StudyAnalysis;
+    get "/api/studies/{id}/analysis" learning::get_study_analysis, by session => OK StudyAnalysis;
     /// Adds the labels of a file with the columns `item`, `rater`, `label` and perhaps `question`: all of them or none.
     post "/api/studies/{id}/labels" exchange::import_labels, by session,
         params(exchange::ImportQuery), body String as "text/csv" => OK LabelImport;
@@ -112,7 +110,7 @@ routes! {
         body String as "text/csv" => OK FittedWeights;
     /// Krippendorff's alpha of a file of labels, for an admin.
     post "/api/study-tools/agreement" tools::measure_agreement_in_file, by session,
-        params(reports::AgreementOptions), body String as "text/csv" => OK RaterAgreement;
+        params(AgreementOptions), body String as "text/csv" => OK RaterAgreement;
     /// The studies that the calling student is asked to join, or has joined.
     get "/api/me/studies" consent::list_own_studies, by student => OK Vec<OwnStudy>;
     /// Takes part in a study, or changes what is agreed to. Clips that are no longer agreed to are erased.

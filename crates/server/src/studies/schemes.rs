@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use rapt_formats::study::label_key;
+use rapt_formats::study::{CANNOT_TELL, label_key};
 use rapt_protocol::studies::{LabelLevel, LabelScheme, OwnScheme, SchemeLabel, SchemeQuestion};
 use rapt_store::studies::RaterRow;
 
@@ -34,7 +34,7 @@ pub(super) fn own(site: &Site, scheme: &OwnScheme) -> Result<LabelScheme> {
     for label in &scheme.labels {
         let title = input::name(site, "label", &label.title)?;
         let key = label_key(&title);
-        if key == "cannot_tell" || labels.iter().any(|earlier| earlier.key == key) {
+        if key == CANNOT_TELL || labels.iter().any(|earlier| earlier.key == key) {
             return refuse(&format!("The scheme has the label {title:?} already."));
         }
         if scheme.level == LabelLevel::Interval && !key.parse().is_ok_and(f64::is_finite) {
@@ -57,14 +57,6 @@ pub(super) fn place(scheme: &LabelScheme, key: Option<&str>) -> Result<Option<i1
         })
     };
     key.map(find).transpose()
-}
-
-/// What each label counts as in statistics.
-pub(super) fn values(scheme: &LabelScheme) -> Vec<f64> {
-    let value = |(place, label): (usize, &SchemeLabel)| {
-        label.key.parse().ok().filter(|_| scheme.level == LabelLevel::Interval).unwrap_or(place as f64)
-    };
-    scheme.labels.iter().enumerate().map(value).collect()
 }
 
 /// Each case and its label's key, in an order that differs between raters.

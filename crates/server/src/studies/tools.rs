@@ -3,12 +3,12 @@
 use axum::Json;
 use axum::extract::State;
 use rapt_engagement::Settings;
-use rapt_protocol::studies::{FittedWeights, RaterAgreement, ScoreEvaluation};
+use rapt_learn::study::{self, ReportError};
+use rapt_protocol::studies::{AgreementOptions, FittedWeights, RaterAgreement, ScoreEvaluation};
 use serde::Deserialize;
 
 use super::Studies;
 use super::access::{Researcher, StudyFile};
-use super::reports::{self, AgreementOptions, ReportError};
 use crate::shared::error::{Failure, Result};
 use crate::shared::input::Query;
 
@@ -33,7 +33,7 @@ pub(super) async fn evaluate_file(
     StudyFile(file): StudyFile,
 ) -> Result<Json<ScoreEvaluation>> {
     let threshold = options.threshold.unwrap_or(Settings::default().threshold);
-    area.compute(move || Ok(Json(reports::evaluate_file(&file, threshold)?))).await
+    area.compute(move || Ok(Json(study::evaluate_file(&file, threshold)?))).await
 }
 
 pub(super) async fn fit_weights_to_file(
@@ -41,7 +41,7 @@ pub(super) async fn fit_weights_to_file(
     _: Researcher,
     StudyFile(file): StudyFile,
 ) -> Result<Json<FittedWeights>> {
-    area.compute(move || Ok(Json(reports::weights_of_file(&file)?))).await
+    area.compute(move || Ok(Json(study::weights_of_file(&file)?))).await
 }
 
 pub(super) async fn measure_agreement_in_file(
@@ -50,5 +50,5 @@ pub(super) async fn measure_agreement_in_file(
     Query(options): Query<AgreementOptions>,
     StudyFile(file): StudyFile,
 ) -> Result<Json<RaterAgreement>> {
-    area.compute(move || Ok(Json(reports::agreement_in_file(&file, &options)?))).await
+    area.compute(move || Ok(Json(study::agreement_in_file(&file, &options)?))).await
 }

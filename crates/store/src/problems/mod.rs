@@ -6,6 +6,7 @@ mod models;
 mod pupils;
 mod questions;
 mod reading;
+mod sample;
 mod webhooks;
 
 use sqlx::PgTransaction;

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use futures_util::TryStreamExt;
 use rapt_engagement::Measures;
+use rapt_learn::study::{ItemRow, LabelRow, StudyData};
 use rapt_protocol::studies::{ClipId, ClipMark, ClipMarks, RaterId, StudyId, StudyItemId};
 use sqlx::PgTransaction;
 use sqlx::types::Json;
@@ -31,33 +32,6 @@ pub enum Imported {
     Labels(u64),
     /// Nothing was written: the file gives new labels to this name, which is the pseudonym of a rater of the study.
     Ambiguous(String),
-}
-
-pub struct ItemRow {
-    pub name: String,
-    pub source: String,
-    /// The student's pseudonym, which no other route gives.
-    pub participant: Option<String>,
-    pub start_ms: Option<i32>,
-    pub end_ms: Option<i32>,
-    pub check_in: Option<String>,
-    pub measures: Option<Measures>,
-}
-
-#[derive(Clone, Copy)]
-pub struct LabelRow {
-    /// A place in `StudyData::items`.
-    pub item: u32,
-    /// The rater's number.
-    pub rater: u32,
-    pub label: Option<usize>,
-}
-
-#[derive(Default)]
-pub struct StudyData {
-    pub items: Vec<ItemRow>,
-    /// By question, each in order of item and then rater.
-    pub labels: HashMap<String, Vec<LabelRow>>,
 }
 
 async fn set_labels(transaction: &mut PgTransaction<'_>, rater: RaterId, labels: Vec<NewLabel>) -> Result<()> {

@@ -15,7 +15,7 @@ use sqlx::types::Json;
 
 pub(crate) use batch::write;
 pub use clips::ClipRow;
-pub use labels::{FileLabels, Imported, ItemRow, LabelRow, NewLabel, StudyData};
+pub use labels::{FileLabels, Imported, NewLabel};
 pub use lessons::{PromptRow, StudyPlans};
 pub use raters::{ClipProgress, RaterRow};
 

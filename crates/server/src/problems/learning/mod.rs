@@ -3,30 +3,25 @@
 mod faces;
 mod fitting;
 mod predicting;
-mod sample;
 
-use std::hash::{DefaultHasher, Hash, Hasher};
 use std::time::Duration;
 
 use axum::Json;
 use axum::extract::State;
 use chrono::{DateTime, TimeDelta, Utc};
 use rapt_engagement::FaceTrace;
-use rapt_learn::{Action, ActionKind, Problem};
-use rapt_problems::{Round, Step};
+use rapt_learn::Problem;
 use rapt_protocol::ErrorCode;
 use rapt_protocol::problems::OutcomeEvaluation;
 use rapt_store::Store;
 use rapt_store::problems::ProblemRow;
 
-use super::{ABANDONED_MS, last_event_ms};
 use crate::problems::Problems;
 use crate::shared::auth::{Admin, Staff};
 use crate::shared::error::{Failure, Result};
 
-pub use fitting::{FitFailure, evaluate_log, fit_outcome_models};
+pub use fitting::{FitFailure, fit_outcome_models};
 pub(super) use predicting::Predictor;
-pub use sample::store_sample_problems;
 
 const FOLLOW_INTERVAL: Duration = Duration::from_millis(500);
 const FIT_CHECK_INTERVAL: Duration = Duration::from_secs(60);
@@ -61,32 +56,9 @@ async fn is_fit_due(store: &Store) -> rapt_store::Result<bool> {
     Ok(store.problems_stored_since(since, enough).await? >= enough)
 }
 
-/// The models need only to tell skills apart.
-fn skill_number(skill: &str) -> u32 {
-    let mut hasher = DefaultHasher::new();
-    skill.hash(&mut hasher);
-    hasher.finish() as u32
-}
-
-fn example(row: &ProblemRow, student: u32, reading_time: Duration, face: FaceTrace) -> Problem {
-    let action = |(after, step): (Duration, Step)| {
-        let kind = match step {
-            Step::Hint => ActionKind::Hint,
-            Step::Right => ActionKind::Right,
-            _ => ActionKind::Wrong,
-        };
-        Action { after_ms: u32::try_from(after.as_millis()).unwrap_or(u32::MAX), kind }
-    };
-    Problem {
-        student,
-        skill: row.skill.as_deref().map(skill_number),
-        started_ms: row.began_ms,
-        // Until then it is open: it must be predicted, and must not be another problem's history.
-        ended_ms: row.closed_ms.unwrap_or_else(|| last_event_ms(row) + ABANDONED_MS),
-        actions: Round::split(row.moments.clone()).iter().flat_map(Round::actions).map(action).collect(),
-        outcome: row.effort.outcome(reading_time) as usize,
-        face,
-    }
+fn example(row: &ProblemRow, reading_time: Duration, face: FaceTrace) -> Problem {
+    let outcome = row.effort.outcome(reading_time);
+    Problem { face, ..Problem::new(row.skill.as_deref(), row.began_ms, row.closed_ms, &row.moments, outcome) }
 }
 
 pub(super) async fn get_outcome_evaluation(

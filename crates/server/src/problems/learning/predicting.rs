@@ -59,7 +59,7 @@ impl Predictor {
         let (faces, reading_time) = (store.faces(&rows, false).await?, reading_time(store, Scope::School).await?);
         let mut histories = HashMap::<_, Vec<_>>::new();
         for (row, face) in rows.iter().zip(faces) {
-            histories.entry(row.student).or_default().push(example(row, 0, reading_time, face));
+            histories.entry(row.student).or_default().push(example(row, reading_time, face));
         }
         Ok(histories)
     }
@@ -100,7 +100,7 @@ impl Predictor {
         let students: HashSet<_> = ready.iter().map(|(problem, ..)| problem.student).collect();
         let histories = self.histories(&area.store, &Vec::from_iter(students), now_ms).await?;
         let predict = |(row, seconds, face): (_, u32, _)| {
-            let problem = example(row, 0, Duration::ZERO, face);
+            let problem = example(row, Duration::ZERO, face);
             let history = histories.get(&row.student).into_iter().flatten();
             let earlier: Vec<_> = history.filter(|earlier| earlier.ended_ms <= problem.started_ms).cloned().collect();
             let prediction = self.models.predict(&problem, &earlier, Duration::from_secs(seconds.into()));

@@ -3,9 +3,11 @@
 use rapt_engagement::PerEmotion;
 use rapt_formats::TableError;
 use rapt_formats::study::{Label, LabelFile, LabelLine, Survey, label_key, read_scores};
-use rapt_learn::study::{self, Level, Rating, Scored, StudyError, SurveyRow, Vote};
-use rapt_protocol::studies::{AtThreshold, FittedWeights, LabelAgreement, LabelLevel, RaterAgreement, ScoreEvaluation};
-use serde::Deserialize;
+use rapt_protocol::studies::{
+    AgreementOptions, AtThreshold, FittedWeights, LabelAgreement, LabelLevel, RaterAgreement, ScoreEvaluation,
+};
+
+use super::{Rating, Scored, StudyError, SurveyRow, Vote, alpha, fit_weights, majority, pairwise_confusion};
 
 const MOST_LABELS_IN_A_MATRIX: usize = 12;
 const LOW_TO_HIGH: [&str; 3] = ["low", "medium", "high"];
@@ -61,7 +63,7 @@ pub fn weights_of_file(bytes: &[u8]) -> Result<FittedWeights> {
 }
 
 pub(super) fn weights(rows: &[SurveyRow]) -> Result<FittedWeights> {
-    let fit = study::fit_weights(rows)?;
+    let fit = fit_weights(rows)?;
     let end = |side: usize| fit.intervals.map(|intervals| PerEmotion::new(intervals.map(|interval| interval[side])));
     Ok(FittedWeights {
         weights: PerEmotion::new(fit.weights),
@@ -73,18 +75,6 @@ pub(super) fn weights(rows: &[SurveyRow]) -> Result<FittedWeights> {
         scale: "The students' factors average 1, so a weight is the rating of an average student.".into(),
         notes: Vec::new(),
     })
-}
-
-#[derive(Debug, Clone, Default, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-#[cfg_attr(test, derive(utoipa::IntoParams), into_params(parameter_in = Query))]
-pub struct AgreementOptions {
-    #[cfg_attr(test, param(required = false))]
-    pub level: LabelLevel,
-    /// The scheme's labels in order, with commas between them. Any other label is refused.
-    pub labels: Option<String>,
-    /// Which one, if the file's `question` column has several.
-    pub question: Option<String>,
 }
 
 pub fn agreement_in_file(bytes: &[u8], options: &AgreementOptions) -> Result<RaterAgreement> {
@@ -166,19 +156,18 @@ fn values(file: &LabelFile, lines: Vec<&LabelLine>, options: &AgreementOptions) 
 
 /// `ratings` come item by item. `names` are the values that they take, unless there are too many for a matrix.
 pub(super) fn agreement(level: LabelLevel, ratings: &[Rating], names: &[(f64, String)]) -> Result<RaterAgreement> {
-    let alpha = study::alpha([Level::Nominal, Level::Ordinal, Level::Interval][level as usize], ratings)?;
+    let alpha = alpha(level, ratings)?;
     let mut raters: Vec<_> = ratings.iter().map(|rating| rating.rater).collect();
     raters.sort_unstable();
     raters.dedup();
     let items = ratings.chunk_by(|a, b| a.item == b.item);
     let bits = |value: f64| (value + 0.0).to_bits() as usize;
-    let votes = items.clone().filter_map(|item| study::majority(item.iter().map(|rating| bits(rating.value))));
+    let votes = items.clone().filter_map(|item| majority(item.iter().map(|rating| bits(rating.value))));
     let (votes, mut by_label) = (votes.collect::<Vec<_>>(), Vec::new());
     if names.len() <= MOST_LABELS_IN_A_MATRIX {
         let place = |rating: &Rating| names.iter().position(|name| name.0 == rating.value);
         let places = items.map(|item| item.iter().filter_map(place).collect());
-        for ((value, name), confusion) in names.iter().zip(study::pairwise_confusion(names.len(), raters.len(), places))
-        {
+        for ((value, name), confusion) in names.iter().zip(pairwise_confusion(names.len(), raters.len(), places)) {
             let consensus = votes.iter().filter(|&&vote| vote == Vote::Won(bits(*value))).count() as u32;
             by_label.push(LabelAgreement { label: name.clone(), consensus, confusion });
         }

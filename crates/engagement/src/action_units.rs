@@ -16,8 +16,7 @@ const LEAST_SEEN: Duration = Duration::from_secs(1);
 const LEAST_CALM: f32 = 0.02;
 
 /// Those of the Facial Action Coding System that move landmarks. The ones that only wrinkle skin are left out.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "UPPERCASE")]
 pub enum ActionUnit {
     Au1,

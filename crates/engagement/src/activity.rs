@@ -5,9 +5,8 @@ use serde::{Deserialize, Serialize};
 use crate::settings::LONGEST_WINDOW;
 use crate::{Overrides, Settings};
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
-#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub enum Activity {
     #[default]
     Lecture,

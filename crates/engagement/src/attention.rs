@@ -13,9 +13,8 @@ const BLINK: Duration = Duration::from_millis(1500);
 /// Closed eyes that read as open for no longer than this have stayed closed.
 const FLUTTER: Duration = Duration::from_millis(600);
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
-#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub enum Attention {
     Screen,
     Paper,
@@ -36,9 +35,8 @@ impl Attention {
 }
 
 /// How an absent student's face went out of sight.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
-#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub enum Lost {
     TurnedAway,
     HeadDown,

@@ -19,9 +19,8 @@ const DRIFT_DEGREES: f32 = 8.0;
 const OPEN: f32 = 0.13;
 
 /// A "look at where the lesson is" step.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
-#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub enum Calibration {
     MainScreen,
     SecondScreen,

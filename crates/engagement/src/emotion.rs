@@ -25,9 +25,8 @@ impl Emotion {
 }
 
 /// A number for each emotion: probabilities or weights.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
-#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub struct PerEmotion {
     pub angry: f64,
     pub disgust: f64,

@@ -14,9 +14,8 @@ const VIEW_WINDOW: Duration = Duration::from_secs(60);
 const VIEW_LOST: f64 = 45.0;
 const VIEW_REGAINED: f64 = 43.0;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
-#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub enum FlagKind {
     LowEngagement,
     Expression,
@@ -38,9 +37,8 @@ impl FlagKind {
 }
 
 /// What a `low_engagement` flag is mainly about.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
-#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub enum Cause {
     LookingAway,
     EyesClosed,

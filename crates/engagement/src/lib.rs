@@ -2,6 +2,13 @@
 //!
 //! Nothing here does I/O or reads a clock. Time is an argument: a `Duration` since the lesson began.
 
+#[cfg(not(feature = "schema"))]
+#[macro_use]
+extern crate rapt_no_schema;
+#[cfg(feature = "schema")]
+#[macro_use(ToSchema)]
+extern crate utoipa;
+
 mod action_units;
 mod activity;
 mod attention;

@@ -71,9 +71,8 @@ impl Direction {
 }
 
 /// Why the camera cannot tell.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
-#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub enum Unusable {
     TooDark,
     /// So much light behind the student that no face can be made out.

@@ -10,17 +10,15 @@ use crate::{Emotion, PerEmotion};
 pub(crate) const LONGEST_WINDOW: u32 = 300;
 
 /// Whether anything may be read from facial expression. It holds for a whole school.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
-#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub enum Mode {
     Full,
     AttentionOnly,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
-#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub enum Formula {
     /// `on_task × Σ P(emotion) × weight + P_engaged`, with flags that wait for a lasting change.
     Standard,
@@ -91,9 +89,8 @@ impl Settings {
 }
 
 /// What a school, class or lesson sets for itself. The rest is inherited.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
-#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub struct Overrides {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub formula: Option<Formula>,

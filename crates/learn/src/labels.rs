@@ -15,11 +15,12 @@ use crate::score::HeldOut;
 const LOOKS: usize = 3;
 const MOST_LOOK_ROWS: usize = 20_000;
 
+/// The label is a class's number, or for a regression a rating.
 #[derive(Debug, Clone)]
-pub struct Labelled {
+pub struct Labelled<L = usize> {
     pub student: u32,
     pub features: Vec<f32>,
-    pub label: usize,
+    pub label: L,
 }
 
 /// Labels run from 0 to `classes`. Use the model only if its score wins.

@@ -24,5 +24,5 @@ pub use outcomes::{
     Action, HISTORY, OutcomeFit, OutcomeModels, Prediction, Problem, evaluate_log, evaluate_outcomes, fit_outcomes,
     simulated_problems,
 };
-pub use proportions::Share;
-pub use regression::{Rated, evaluate_regression, unit_importance};
+pub use proportions::{estimate_difference, estimate_share};
+pub use regression::{evaluate_regression, unit_importance};

@@ -9,22 +9,15 @@ use rapt_protocol::RegressionScore;
 
 use crate::FitError;
 use crate::folds::Folds;
-use crate::labels::matrix;
+use crate::labels::{Labelled, matrix};
 use crate::logistic::at_most;
 
 const MOST_ROWS: usize = 10_000;
 
-#[derive(Debug, Clone)]
-pub struct Rated {
-    pub student: u32,
-    pub features: Vec<f32>,
-    pub value: f64,
-}
-
-pub fn evaluate_regression(examples: &[Rated]) -> Result<RegressionScore, FitError> {
+pub fn evaluate_regression(examples: &[Labelled<f64>]) -> Result<RegressionScore, FitError> {
     let folds = Folds::by_student(examples.iter().map(|example| example.student))?;
-    let features = matrix(examples.iter().map(|it| (&*it.features, it.value.is_finite())))?.mapv(f64::from);
-    let values = Array1::from_iter(examples.iter().map(|example| example.value));
+    let features = matrix(examples.iter().map(|it| (&*it.features, it.label.is_finite())))?.mapv(f64::from);
+    let values = Array1::from_iter(examples.iter().map(|example| example.label));
     if values.iter().all(|&value| value == values[0]) {
         return Err(FitError::NoVariation);
     }

@@ -92,7 +92,7 @@ fn the_regression_finds_the_units_that_were_planted() {
         let mut features = Vec::from_iter((0..FaceStatistics::UNIT_FEATURES).map(|_| random.f32()));
         features[1] = 7.0;
         let value = 3.0 * features[mean_of(ActionUnit::Au12)] + 1.5 * features[mean_of(ActionUnit::Au5)];
-        Rated { student: index % 10, value: f64::from(value + random.f32()), features }
+        Labelled { student: index % 10, label: f64::from(value + random.f32()), features }
     }));
     let score = evaluate_regression(&examples).unwrap();
     assert!(score.r2 > 0.8 && score.mae < score.base_mae / 2.0, "{score:?}");
@@ -100,8 +100,8 @@ fn the_regression_finds_the_units_that_were_planted() {
     units.sort_by(|a, b| b.1.total_cmp(&a.1));
     assert_eq!([units[0].0, units[1].0], [ActionUnit::Au12, ActionUnit::Au5]);
 
-    examples.iter_mut().for_each(|example| example.value = random.f64());
+    examples.iter_mut().for_each(|example| example.label = random.f64());
     assert!(evaluate_regression(&examples).unwrap().r2 < 0.02);
-    examples.iter_mut().for_each(|example| example.value = 2.0);
+    examples.iter_mut().for_each(|example| example.label = 2.0);
     assert!(evaluate_regression(&examples).unwrap_err().to_string().contains("same label"));
 }

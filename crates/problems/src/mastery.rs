@@ -21,8 +21,7 @@ pub fn problems_without_mastery(clean: impl IntoIterator<Item = bool>) -> usize 
 }
 
 /// Where a class stands on a topic, by each student's latest problem on it.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 pub struct Standing {
     /// Right at the first attempt, with no hint.
     pub got_it: u32,
@@ -34,9 +33,8 @@ pub struct Standing {
     pub unseen: u32,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
-#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub enum Readiness {
     Ready,
     NotYet,

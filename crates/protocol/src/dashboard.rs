@@ -12,9 +12,8 @@ use crate::{ResolvedSettings, StudentId};
 pub const TREND_LENGTH: usize = 24;
 
 /// One comes at least every 5 s, be it an empty delta, so a longer silence means that the link is dead.
-#[derive(Debug, Clone, Serialize, Deserialize)]
+#[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
 #[serde(tag = "type", rename_all = "snake_case")]
-#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub enum ToTeacher {
     /// Replaces all that the page knew. It comes first, after a change of settings, and when the page fell behind.
     Snapshot(Snapshot),
@@ -23,8 +22,7 @@ pub enum ToTeacher {
     Ended,
 }
 
-#[derive(Debug, Clone, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+#[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
 pub struct Snapshot {
     pub now_ms: u32,
     pub settings: ResolvedSettings,
@@ -38,8 +36,7 @@ pub struct Snapshot {
     pub line: Vec<ClassPoint>,
 }
 
-#[derive(Debug, Clone, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+#[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
 pub struct Delta {
     pub now_ms: u32,
     pub health: Health,
@@ -56,8 +53,7 @@ pub struct Delta {
     pub line: Vec<ClassPoint>,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct Health {
     pub saving: Saving,
     /// The rate that students are asked for: 4, and down to 1 on a busy server.
@@ -66,9 +62,8 @@ pub struct Health {
     pub stale: bool,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
-#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub enum Saving {
     Ok,
     /// The database cannot be reached. Readings wait in memory.
@@ -77,8 +72,7 @@ pub enum Saving {
     Losing,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct Tile {
     pub id: StudentId,
     pub name: String,
@@ -86,13 +80,12 @@ pub struct Tile {
     /// In totals-only mode it holds nothing but `presence`.
     pub status: Status,
     #[serde(default, rename = "care")]
-    #[cfg_attr(feature = "schema", schema(required = true))]
+    #[schema(required = true)]
     pub interactions: Interactions,
 }
 
 /// All that the teacher sees of a student, and what the student is shown of themselves.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct Status {
     pub presence: Presence,
     /// `unknown` unless the camera is on.
@@ -107,18 +100,17 @@ pub struct Status {
     pub on_task_share: Option<f32>,
     /// Over the window; missing until half of it is scored.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    #[cfg_attr(feature = "schema", schema(nullable = false))]
+    #[schema(nullable = false)]
     pub mes: Option<f32>,
     /// Only where the school has adopted a model of its own that beat the base rate.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    #[cfg_attr(feature = "schema", schema(nullable = false))]
+    #[schema(nullable = false)]
     pub affect: Option<Feeling>,
     pub flags: Vec<RaisedFlag>,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
-#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub enum Presence {
     CameraOn,
     /// Paused, or joined without a camera. The two look the same.
@@ -127,8 +119,7 @@ pub enum Presence {
     Disconnected,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct RaisedFlag {
     pub kind: FlagKind,
     pub cause: Option<Cause>,
@@ -136,23 +127,21 @@ pub struct RaisedFlag {
 }
 
 /// The MES every 5 s, or in attention-only mode the share of time on task. Oldest first; null where there was none.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct Trend {
     pub id: StudentId,
     pub values: Vec<Option<f32>>,
 }
 
 /// The class over the 5 s that start at `at_ms`. There is no point for a period in which no camera was on.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct ClassPoint {
     pub at_ms: u32,
     /// How many students had scored time in it.
     pub covered: u32,
     pub on_task_share: Option<f32>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    #[cfg_attr(feature = "schema", schema(nullable = false))]
+    #[schema(nullable = false)]
     pub mes: Option<f32>,
 }
 

@@ -2,8 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct HeldOutScore {
     pub examples: u32,
     pub students: u32,
@@ -20,8 +19,7 @@ pub struct HeldOutScore {
     pub wins: bool,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct ModelMeasures {
     pub accuracy: f64,
     /// Over the labels that occur.
@@ -33,8 +31,7 @@ pub struct ModelMeasures {
 }
 
 /// The examples whose likeliest label got about this probability, and how often that label was right.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct CalibrationBin {
     pub predicted: f64,
     pub observed: f64,
@@ -42,9 +39,8 @@ pub struct CalibrationBin {
 }
 
 /// What an outcome model reads.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
-#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub enum FeatureSet {
     /// Counts of the hints and mistakes so far.
     Log,
@@ -71,8 +67,7 @@ impl FeatureSet {
     }
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct OutcomeScore {
     pub features: FeatureSet,
     /// How long the problem had been seen. Only problems that were still open then count.
@@ -82,8 +77,7 @@ pub struct OutcomeScore {
     pub used: bool,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct RegressionScore {
     pub examples: u32,
     pub students: u32,

@@ -3,8 +3,7 @@
 macro_rules! ids {
     ($($name:ident),*) => {$(
         #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-        #[derive(serde::Serialize, serde::Deserialize)]
-        #[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+        #[derive(serde::Serialize, serde::Deserialize, ToSchema)]
         pub struct $name(pub uuid::Uuid);
 
         impl From<uuid::Uuid> for $name {

@@ -8,8 +8,7 @@ use crate::admin::ConsentText;
 use crate::{Figures, LessonId, SavedFlag, StudentId};
 
 /// What the join page says before it asks for anything.
-#[derive(Debug, Clone, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+#[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
 pub struct Invitation {
     /// The code in its usual spelling: the key under which to keep the `Identity`.
     pub code: String,
@@ -29,9 +28,8 @@ pub struct Invitation {
 }
 
 /// It always makes a new student: a name identifies nobody.
-#[derive(Debug, Clone, Serialize, Deserialize)]
+#[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
-#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub struct Join {
     pub name: String,
     /// A program, not a person. The teacher's pages say so.
@@ -40,16 +38,14 @@ pub struct Join {
 }
 
 /// A student of one class. The browser keeps it; the secret is never shown again.
-#[derive(Clone, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+#[derive(Clone, Serialize, Deserialize, ToSchema)]
 pub struct Identity {
     pub id: StudentId,
     pub name: String,
     pub secret: String,
 }
 
-#[derive(Debug, Clone, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+#[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
 pub struct OwnData {
     pub id: StudentId,
     pub name: String,
@@ -58,8 +54,7 @@ pub struct OwnData {
     pub lessons: Vec<OwnLesson>,
 }
 
-#[derive(Debug, Clone, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+#[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
 pub struct OwnLesson {
     pub id: LessonId,
     pub title: Option<String>,

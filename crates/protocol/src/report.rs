@@ -8,8 +8,7 @@ use crate::classroom::{CheckIns, LowPoint, Marker, NudgeEffect};
 use crate::{ClassPoint, Lesson, ResolvedSettings, StudentId};
 
 /// How the time with the camera meant to be on was spent.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct Figures {
     pub screen_seconds: f64,
     pub paper_seconds: f64,
@@ -20,7 +19,7 @@ pub struct Figures {
     /// Of the scored time; null without any.
     pub on_task_share: Option<f64>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    #[cfg_attr(feature = "schema", schema(nullable = false))]
+    #[schema(nullable = false)]
     pub mes: Option<f64>,
 }
 
@@ -41,8 +40,7 @@ impl From<Totals> for Figures {
 }
 
 /// Past the retention period `students` and `line` are empty.
-#[derive(Debug, Clone, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+#[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
 pub struct Report {
     pub lesson: Lesson,
     /// Individuals' readings are left out, because totals-only mode holds, or held for all of the lesson.
@@ -60,8 +58,7 @@ pub struct Report {
     pub settings: Vec<SettingsSince>,
 }
 
-#[derive(Debug, Clone, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+#[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
 pub struct StudentReport {
     pub id: StudentId,
     pub name: String,
@@ -70,8 +67,7 @@ pub struct StudentReport {
     pub flags: Vec<SavedFlag>,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct SavedFlag {
     pub kind: FlagKind,
     pub cause: Option<Cause>,
@@ -84,8 +80,7 @@ pub struct SavedFlag {
     pub wrong: bool,
 }
 
-#[derive(Debug, Clone, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+#[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
 pub struct SettingsSince {
     pub since: DateTime<Utc>,
     pub settings: ResolvedSettings,

@@ -3,9 +3,8 @@
 use rapt_engagement::{Activity, Formula, Mode, Overrides, PerEmotion, Settings};
 use serde::{Deserialize, Serialize};
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
-#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub enum SettingName {
     Formula,
     Threshold,
@@ -37,8 +36,7 @@ impl SettingName {
 }
 
 /// Settings with every value filled in.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct ResolvedSettings {
     pub mode: Mode,
     pub formula: Formula,
@@ -47,21 +45,21 @@ pub struct ResolvedSettings {
     pub share_threshold: f64,
     pub window_seconds: u32,
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    #[cfg_attr(feature = "schema", schema(nullable = false))]
+    #[schema(nullable = false)]
     pub weights: Option<PerEmotion>,
     /// No individual's readings are stored or shown.
     #[serde(default)]
-    #[cfg_attr(feature = "schema", schema(required = true))]
+    #[schema(required = true)]
     pub totals_only: bool,
     #[serde(default)]
-    #[cfg_attr(feature = "schema", schema(required = true))]
+    #[schema(required = true)]
     pub auto_nudges: bool,
     #[serde(default = "usual_reading_seconds")]
-    #[cfg_attr(feature = "schema", schema(required = true))]
+    #[schema(required = true)]
     pub reading_seconds: f64,
     /// `lecture` for a school or a class.
     #[serde(default)]
-    #[cfg_attr(feature = "schema", schema(required = true))]
+    #[schema(required = true)]
     pub activity: Activity,
 }
 
@@ -104,8 +102,7 @@ impl From<ResolvedSettings> for Settings {
 }
 
 /// A school's, a class's or a lesson's settings.
-#[derive(Debug, Clone, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+#[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
 pub struct SettingsLevel {
     /// What this level sets for itself.
     pub own: Overrides,

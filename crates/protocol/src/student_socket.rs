@@ -15,16 +15,15 @@ use serde::{Deserialize, Serialize};
 /// | 4 | f64 | When it was captured, in milliseconds on any steady clock |
 /// | 12 | 4 × u16 | The region's x, y, width and height, in the camera's pixels |
 /// | 20 | 2 × u16 | The camera's width and height |
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize, ToSchema)]
 #[serde(tag = "type", rename_all = "snake_case")]
-#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub enum FromStudent {
     /// The first message, with the last ticket received, if any.
     Hello { secret: String, ticket: Option<String> },
     /// Agrees to be read in this lesson. It must come before the camera goes on.
     Consent {
         /// Of the school's own text that was shown.
-        #[cfg_attr(feature = "schema", schema(nullable = false))]
+        #[schema(nullable = false)]
         version: Option<u16>,
         /// The settings that were shown. Without them, a first consent is to those in `welcome`.
         mode: Option<Mode>,
@@ -41,9 +40,8 @@ pub enum FromStudent {
 }
 
 /// What a student's page receives. One comes at least every 5 s, so a longer silence means that the link is dead.
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize, ToSchema)]
 #[serde(tag = "type", rename_all = "snake_case")]
-#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub enum ToStudent {
     /// No lesson is running. The socket stays open, and `welcome` follows when one starts.
     Waiting,
@@ -110,9 +108,8 @@ pub enum ToStudent {
     },
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
-#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub enum CloseReason {
     /// Connect again to wait for the next one.
     LessonEnded,

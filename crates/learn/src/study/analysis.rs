@@ -9,7 +9,7 @@ use rapt_protocol::studies::{
 };
 
 use super::data::agreed;
-use super::{Confusion, LabelRow, Rating, StudyData, SurveyRow, mappings, reports};
+use super::{Confusion, LabelRow, Rating, ReportError, StudyData, SurveyRow, fit_weights, mappings, reports};
 
 const MERGED_AROUSAL: &str = "arousal_merged";
 
@@ -133,13 +133,16 @@ pub fn analyse(study: &Study, mut data: StudyData, threshold: f64) -> StudyAnaly
     }
     let scored = with_reading(&data, data.consensus("engaged"), |measures| measures.score);
     let scored = scored.into_iter().map(|(label, score)| (score.into(), label == 0)).collect();
-    let weights = Some(survey(&data)).filter(|rows| !rows.is_empty()).map(|rows| reports::weights(&rows));
+    let weights = Some(survey(&data)).filter(|rows| !rows.is_empty()).map(|rows| fit_weights(&rows));
     StudyAnalysis {
         questions: questions(study, &data),
         mappings: between_paradigms(&data),
         readings: against_readings(&data),
         score: reports::evaluate(scored, threshold),
-        why_no_weights: weights.as_ref().and_then(|fit| fit.as_ref().err()).map(ToString::to_string),
+        why_no_weights: weights
+            .as_ref()
+            .and_then(|fit| fit.as_ref().err())
+            .map(|&why| ReportError::from(why).to_string()),
         weights: weights.and_then(|fit| fit.ok()),
     }
 }

@@ -10,7 +10,7 @@ use serde_json::Value;
 
 use super::StudyData;
 use crate::folds::LEAST_EXAMPLES;
-use crate::{FitError, Labelled, Rated, evaluate_regression, fit_labels, refit_attention, unit_importance};
+use crate::{FitError, Labelled, evaluate_regression, fit_labels, refit_attention, unit_importance};
 
 /// In the order of the scheme's labels.
 const AFFECTS: [&str; 3] = ["satisfied", "confused", "bored"];
@@ -19,23 +19,21 @@ const AFFECTS: [&str; 3] = ["satisfied", "confused", "bored"];
 type Fit = Result<(StudyModelResult, Option<Value>), FitError>;
 type Features = fn(&Measures) -> Option<Vec<f32>>;
 
-/// The student, features and target of each item that has all three.
-fn examples<F, T: Copy>(
+/// `features` gives one item's examples. An item with no student or no label has none.
+fn examples<L: Copy, F: IntoIterator<Item = Vec<f32>>>(
     data: &StudyData,
-    targets: &[Option<T>],
-    features: fn(&Measures) -> Option<F>,
-) -> Vec<(u32, F, T)> {
-    let mut students = HashMap::new();
-    let examples = data.items.iter().zip(targets).filter_map(|(item, target)| {
-        let (target, features, next) = ((*target)?, features(item.measures.as_ref()?)?, students.len() as u32);
-        Some((*students.entry(item.participant.as_ref()?).or_insert(next), features, target))
-    });
-    examples.collect()
-}
-
-fn labelled(data: &StudyData, labels: &[Option<usize>], features: Features) -> Vec<Labelled> {
-    let examples = examples(data, labels, features).into_iter();
-    examples.map(|(student, features, label)| Labelled { student, features, label }).collect()
+    labels: &[Option<L>],
+    features: fn(&Measures) -> F,
+) -> Vec<Labelled<L>> {
+    let (mut students, mut examples) = (HashMap::new(), Vec::new());
+    for (item, &label) in data.items.iter().zip(labels) {
+        let (Some(label), Some(measures), Some(name)) = (label, &item.measures, &item.participant) else { continue };
+        for features in features(measures) {
+            let next = students.len() as u32;
+            examples.push(Labelled { student: *students.entry(name).or_insert(next), features, label });
+        }
+    }
+    examples
 }
 
 fn kept_if_it_wins((model, score): (impl Serialize, HeldOutScore)) -> (StudyModelResult, Option<Value>) {
@@ -50,9 +48,7 @@ fn units(measures: &Measures) -> Option<Vec<f32>> {
 fn expressivity(data: &StudyData) -> Fit {
     let ratings = data.means("expressivity", &[1.0, 2.0, 3.0, 4.0, 5.0]);
     let fit = |kind, features: Features| {
-        let examples = examples(data, &ratings, features).into_iter();
-        let rated: Vec<_> = examples.map(|(student, features, value)| Rated { student, features, value }).collect();
-        evaluate_regression(&rated).map(|score| ExpressivityFit { features: kind, score })
+        evaluate_regression(&examples(data, &ratings, features)).map(|score| ExpressivityFit { features: kind, score })
     };
     let mut fits = vec![fit(ExpressivityFeatures::ActionUnits, units)?];
     fits.push(fit(ExpressivityFeatures::Geometry, |measures| measures.geometry.clone())?);
@@ -71,21 +67,19 @@ fn expressivity(data: &StudyData) -> Fit {
 
 /// Each frame that was kept is an example, under its window's label.
 fn attention(data: &StudyData) -> Fit {
-    let looks = |measures: &Measures| Some(measures.looks.clone()).filter(|looks| !looks.is_empty());
-    let items = examples(data, &data.consensus("attention"), looks);
+    let labels = data.consensus("attention");
     // The frames of one item are too alike to count as several examples.
-    if items.len() < LEAST_EXAMPLES {
-        return Err(FitError::TooFewExamples { found: items.len(), needed: LEAST_EXAMPLES });
+    let found = examples(data, &labels, |measures| measures.looks.first().cloned()).len();
+    if found < LEAST_EXAMPLES {
+        return Err(FitError::TooFewExamples { found, needed: LEAST_EXAMPLES });
     }
-    let frames = items.into_iter().flat_map(|(student, looks, label)| {
-        looks.into_iter().map(move |features| Labelled { student, features, label })
-    });
-    refit_attention(&frames.collect::<Vec<_>>(), &Classifier::built_in()).map(kept_if_it_wins)
+    refit_attention(&examples(data, &labels, |measures| measures.looks.clone()), &Classifier::built_in())
+        .map(kept_if_it_wins)
 }
 
 /// Affect is learnt from labels of affect alone: valence and arousal do not map onto it.
 pub fn fit_model(kind: StudyModelKind, data: &StudyData) -> Fit {
-    let affect = |labels: &[_]| fit_labels(&labelled(data, labels, |measures| measures.face.clone()), AFFECTS.len());
+    let affect = |labels: &[_]| fit_labels(&examples(data, labels, |measures| measures.face.clone()), AFFECTS.len());
     match kind {
         StudyModelKind::Affect => affect(&data.consensus("affect")).map(kept_if_it_wins),
         StudyModelKind::CheckIns => {

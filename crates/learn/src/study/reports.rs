@@ -1,13 +1,12 @@
 //! The three reports that the command line, the file routes and a study's analysis share.
 
-use rapt_engagement::PerEmotion;
 use rapt_formats::TableError;
 use rapt_formats::study::{Label, LabelFile, LabelLine, Survey, label_key, read_scores};
 use rapt_protocol::studies::{
-    AgreementOptions, AtThreshold, FittedWeights, LabelAgreement, LabelLevel, RaterAgreement, ScoreEvaluation,
+    AgreementOptions, FittedWeights, LabelAgreement, LabelLevel, RaterAgreement, ScoreEvaluation,
 };
 
-use super::{Rating, Scored, StudyError, SurveyRow, Vote, alpha, fit_weights, majority, pairwise_confusion};
+use super::{Rating, Scored, StudyError, Vote, alpha, fit_weights, majority, pairwise_confusion};
 
 const MOST_LABELS_IN_A_MATRIX: usize = 12;
 const LOW_TO_HIGH: [&str; 3] = ["low", "medium", "high"];
@@ -33,13 +32,7 @@ pub fn evaluate_file(bytes: &[u8], threshold: f64) -> Result<ScoreEvaluation> {
 
 pub(super) fn evaluate(rows: Vec<(f64, bool)>, threshold: f64) -> Option<ScoreEvaluation> {
     let scored = Scored::new(rows)?;
-    let at = |threshold| {
-        let counts = scored.at(threshold);
-        let (tp, r#fn) = (counts.true_positives, counts.false_negatives);
-        let (fp, tn) = (counts.false_positives, counts.true_negatives);
-        let (accuracy, precision, recall) = (counts.accuracy(), counts.precision(), counts.recall());
-        AtThreshold { threshold, tp, r#fn, fp, tn, accuracy, precision, recall }
-    };
+    let at = |threshold| scored.at(threshold);
     let (chosen, best) = (at(threshold), scored.best_threshold().map(at));
     let notes = [
         (best.is_none(), "There is no variation in the ground truth, so no threshold is best."),
@@ -57,24 +50,9 @@ pub(super) fn evaluate(rows: Vec<(f64, bool)>, threshold: f64) -> Option<ScoreEv
 
 pub fn weights_of_file(bytes: &[u8]) -> Result<FittedWeights> {
     let Survey { rows, off_scale } = Survey::read(bytes)?;
-    let mut fitted = weights(&rows)?;
+    let mut fitted = fit_weights(&rows)?;
     fitted.notes.extend((off_scale > 0).then(|| format!("Values outside 0 to 5, fitted as they are: {off_scale}.")));
     Ok(fitted)
-}
-
-pub(super) fn weights(rows: &[SurveyRow]) -> Result<FittedWeights> {
-    let fit = fit_weights(rows)?;
-    let end = |side: usize| fit.intervals.map(|intervals| PerEmotion::new(intervals.map(|interval| interval[side])));
-    Ok(FittedWeights {
-        weights: PerEmotion::new(fit.weights),
-        low: end(0),
-        high: end(1),
-        rmse: fit.rmse,
-        students: fit.students as u32,
-        cells: fit.cells as u32,
-        scale: "The students' factors average 1, so a weight is the rating of an average student.".into(),
-        notes: Vec::new(),
-    })
 }
 
 pub fn agreement_in_file(bytes: &[u8], options: &AgreementOptions) -> Result<RaterAgreement> {

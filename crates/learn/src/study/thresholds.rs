@@ -1,33 +1,11 @@
 //! Scores against observers' verdicts, at any threshold.
 
+use rapt_protocol::studies::AtThreshold;
+
 use super::confusion::share;
 
 /// 0.5 × 4.12 + 0.94 is 3 on paper, and must not fall under it by a rounding error.
 const ROUNDING: f64 = 1e-9;
-
-/// Engaged is the positive class.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct Counts {
-    pub true_positives: u32,
-    pub false_negatives: u32,
-    pub false_positives: u32,
-    pub true_negatives: u32,
-}
-
-impl Counts {
-    pub fn accuracy(&self) -> Option<f64> {
-        let right = self.true_positives + self.true_negatives;
-        share(right, right + self.false_positives + self.false_negatives)
-    }
-
-    pub fn precision(&self) -> Option<f64> {
-        share(self.true_positives, self.true_positives + self.false_positives)
-    }
-
-    pub fn recall(&self) -> Option<f64> {
-        share(self.true_positives, self.true_positives + self.false_negatives)
-    }
-}
 
 /// The scores of those whom observers found engaged, and of the others, each in order.
 pub struct Scored {
@@ -46,14 +24,14 @@ impl Scored {
     }
 
     /// A score at the threshold is engaged.
-    pub fn at(&self, threshold: f64) -> Counts {
+    pub fn at(&self, threshold: f64) -> AtThreshold {
         let split = |scores: &[f64]| {
             let under = scores.partition_point(|&score| score < threshold - ROUNDING);
             (under as u32, (scores.len() - under) as u32)
         };
-        let ((false_negatives, true_positives), (true_negatives, false_positives)) =
-            (split(&self.engaged), split(&self.others));
-        Counts { true_positives, false_negatives, false_positives, true_negatives }
+        let ((r#fn, tp), (tn, fp)) = (split(&self.engaged), split(&self.others));
+        let (precision, recall) = (share(tp, tp + fp), share(tp, tp + r#fn));
+        AtThreshold { threshold, tp, r#fn, fp, tn, accuracy: share(tp + tn, tp + tn + fp + r#fn), precision, recall }
     }
 
     /// The most accurate threshold, halfway between two scores; of equals the lowest, which flags the fewest.
@@ -66,7 +44,7 @@ impl Scored {
         let candidates = [scores[0]].into_iter().chain(between.map(|pair| pair[0].midpoint(pair[1]))).chain([beyond]);
         candidates.min_by_key(|&threshold| {
             let counts = self.at(threshold);
-            counts.false_negatives + counts.false_positives
+            counts.r#fn + counts.fp
         })
     }
 
@@ -84,8 +62,8 @@ mod tests {
     #[test]
     fn a_score_at_the_threshold_is_engaged() {
         let scored = Scored::new([(0.7 + 0.1, true), (0.5, true), (0.9, false), (0.0, false)]).unwrap();
-        let counts = Counts { true_positives: 1, false_negatives: 1, false_positives: 1, true_negatives: 1 };
-        assert_eq!((scored.at(0.8), scored.geometric_mean(), scored.at(5.0).precision()), (counts, 0.0, None));
+        let AtThreshold { tp, r#fn, fp, tn, .. } = scored.at(0.8);
+        assert_eq!(([tp, r#fn, fp, tn], scored.geometric_mean(), scored.at(5.0).precision), ([1; 4], 0.0, None));
     }
 
     #[test]
@@ -94,8 +72,8 @@ mod tests {
         for _ in 0..200 {
             let rows: Vec<_> = (0..12).map(|row| (f64::from(random.u8(..40)) / 10.0, row % 3 > 0)).collect();
             let scored = Scored::new(rows).unwrap();
-            let best = scored.at(scored.best_threshold().unwrap()).accuracy();
-            assert!((0..90).all(|step| scored.at(f64::from(step) / 20.0).accuracy() <= best));
+            let best = scored.at(scored.best_threshold().unwrap()).accuracy;
+            assert!((0..90).all(|step| scored.at(f64::from(step) / 20.0).accuracy <= best));
         }
         assert_eq!(Scored::new([(2.0, true), (8.0, true)]).unwrap().best_threshold(), None);
     }

@@ -1,6 +1,7 @@
 //! The MES paper's Algorithm 1: each rating is a student's factor times an emotion's weight.
 
-use rapt_engagement::Emotion;
+use rapt_engagement::{Emotion, PerEmotion};
+use rapt_protocol::studies::FittedWeights;
 
 use super::StudyError;
 use super::resampling::Bootstrap;
@@ -11,23 +12,11 @@ const MOST_STEPS: usize = 2000;
 /// One student's ratings, in the order of `Emotion::ALL`.
 pub type SurveyRow = [Option<f64>; 7];
 
-#[derive(Debug, Clone, PartialEq)]
-pub struct WeightsFit {
-    /// Scaled so that the students' factors average 1: a weight is the rating of an average student.
-    pub weights: [f64; 7],
-    /// 95%, from resampling the students.
-    pub intervals: Option<[[f64; 2]; 7]>,
-    /// Over the observed cells.
-    pub rmse: f64,
-    pub students: usize,
-    pub cells: usize,
-}
-
 fn observed(row: &SurveyRow) -> impl Iterator<Item = (usize, f64)> {
     row.iter().enumerate().filter_map(|(emotion, rating)| Some((emotion, (*rating)?)))
 }
 
-pub fn fit_weights(rows: &[SurveyRow]) -> Result<WeightsFit, StudyError> {
+pub fn fit_weights(rows: &[SurveyRow]) -> Result<FittedWeights, StudyError> {
     let rows: Vec<&SurveyRow> = rows.iter().filter(|row| row.iter().any(Option::is_some)).collect();
     check(&rows)?;
     let weights = alternate(rows.iter().copied(), [1.0; 7], 1e-12).ok_or(StudyError::NoVariation)?;
@@ -40,7 +29,17 @@ pub fn fit_weights(rows: &[SurveyRow]) -> Result<WeightsFit, StudyError> {
     }
     let intervals = Bootstrap::new(rows.len(), rows.len(), ROWS_PER_RESAMPLE)
         .intervals(weights, |drawn| alternate(drawn.iter().map(|&index| rows[index]), weights, 1e-4));
-    Ok(WeightsFit { weights, intervals, rmse: (squares / cells as f64).sqrt(), students: rows.len(), cells })
+    let end = |side: usize| intervals.map(|intervals| PerEmotion::new(intervals.map(|interval| interval[side])));
+    Ok(FittedWeights {
+        weights: PerEmotion::new(weights),
+        low: end(0),
+        high: end(1),
+        rmse: (squares / f64::from(cells)).sqrt(),
+        students: rows.len() as u32,
+        cells,
+        scale: "The students' factors average 1, so a weight is the rating of an average student.".into(),
+        notes: Vec::new(),
+    })
 }
 
 /// A student's factor is free, so two weights can be compared only through rows that rate both.
@@ -116,10 +115,11 @@ mod tests {
     #[test]
     fn recovers_planted_weights() {
         let exact = fit_weights(&survey(50, 0.0)).unwrap();
-        assert!(exact.rmse < 1e-9 && exact.weights.iter().zip(PLANTED).all(|(a, b)| (a - b).abs() < 1e-9));
+        assert!(exact.rmse < 1e-9 && exact.weights.values().iter().zip(PLANTED).all(|(a, b)| (a - b).abs() < 1e-9));
 
         let noisy = fit_weights(&survey(3000, 0.5)).unwrap();
-        for ((found, planted), [low, high]) in noisy.weights.into_iter().zip(PLANTED).zip(noisy.intervals.unwrap()) {
+        let intervals = noisy.low.unwrap().values().into_iter().zip(noisy.high.unwrap().values());
+        for ((found, planted), (low, high)) in noisy.weights.values().into_iter().zip(PLANTED).zip(intervals) {
             assert!((found / planted - 1.0).abs() < 0.01, "{found} for {planted}");
             assert!(low < planted && planted < high && high - low < 0.05 * planted, "{low} to {high}");
         }
@@ -130,10 +130,10 @@ mod tests {
         let only = |emotions: std::ops::Range<usize>| -> SurveyRow {
             std::array::from_fn(|emotion| emotions.contains(&emotion).then_some(emotion as f64))
         };
-        assert_eq!(fit_weights(&[[None; 7]]), Err(StudyError::NoLabels));
-        assert_eq!(fit_weights(&[only(0..6)]), Err(StudyError::NeverRated("neutral")));
-        assert_eq!(fit_weights(&[only(0..3), only(3..7)]), Err(StudyError::Unconnected("angry", "happy")));
-        assert_eq!(fit_weights(&[[Some(0.0); 7]; 3]), Err(StudyError::NoVariation));
-        assert_eq!(fit_weights(&[only(0..7)]).unwrap().intervals, None);
+        assert_eq!(fit_weights(&[[None; 7]]).err(), Some(StudyError::NoLabels));
+        assert_eq!(fit_weights(&[only(0..6)]).err(), Some(StudyError::NeverRated("neutral")));
+        assert_eq!(fit_weights(&[only(0..3), only(3..7)]).err(), Some(StudyError::Unconnected("angry", "happy")));
+        assert_eq!(fit_weights(&[[Some(0.0); 7]; 3]).err(), Some(StudyError::NoVariation));
+        assert_eq!(fit_weights(&[only(0..7)]).unwrap().low, None);
     }
 }

@@ -6,8 +6,7 @@ use serde::{Deserialize, Serialize};
 use crate::StudentId;
 
 /// One row of a roster.
-#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 pub struct RosterEntry {
     pub name: String,
     /// In lower case.
@@ -17,8 +16,7 @@ pub struct RosterEntry {
 }
 
 /// What an import did, or would do.
-#[derive(Debug, Clone, Default, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+#[derive(Debug, Clone, Default, Serialize, Deserialize, ToSchema)]
 pub struct RosterChanges {
     pub added: Vec<RosterEntry>,
     pub changed: Vec<RosterEdit>,
@@ -29,23 +27,20 @@ pub struct RosterChanges {
     pub skipped: Vec<SkippedRosterRow>,
 }
 
-#[derive(Debug, Clone, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+#[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
 pub struct RosterEdit {
     pub before: RosterEntry,
     pub after: RosterEntry,
 }
 
-#[derive(Debug, Clone, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+#[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
 pub struct SkippedRosterRow {
     pub row: u32,
     pub reason: String,
 }
 
 /// A student who is on the roster, has joined, or both.
-#[derive(Debug, Clone, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+#[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
 pub struct ClassMember {
     pub id: StudentId,
     pub name: String,
@@ -61,32 +56,28 @@ pub struct ClassMember {
     pub exempt: bool,
 }
 
-#[derive(Debug, Clone, Serialize, Deserialize)]
+#[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
-#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub struct StudentChange {
     pub name: Option<String>,
     pub on_roster: Option<bool>,
 }
 
-#[derive(Debug, Clone, Serialize, Deserialize)]
+#[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
-#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub struct StudentMerge {
     /// A student of the same class, whose name is kept.
     pub into: StudentId,
 }
 
-#[derive(Debug, Clone, Serialize, Deserialize)]
+#[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
-#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub struct PersonalLinkRequest {
     /// Their earlier links stop working. Without it: all on the roster who have no link yet.
     pub students: Option<Vec<StudentId>>,
 }
 
-#[derive(Clone, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+#[derive(Clone, Serialize, Deserialize, ToSchema)]
 pub struct PersonalLink {
     pub student_id: StudentId,
     pub name: String,
@@ -95,8 +86,7 @@ pub struct PersonalLink {
 }
 
 /// They are never shown again.
-#[derive(Clone, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+#[derive(Clone, Serialize, Deserialize, ToSchema)]
 pub struct PersonalLinks {
     pub links: Vec<PersonalLink>,
     /// The same, with addresses and external ids, as a file for a mail merge.

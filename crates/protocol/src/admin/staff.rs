@@ -6,8 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::StaffInvitationId;
 use crate::{AccountId, ClassId, Role};
 
-#[derive(Debug, Clone, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+#[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
 pub struct StaffMember {
     pub id: AccountId,
     pub name: String,
@@ -18,9 +17,8 @@ pub struct StaffMember {
     pub classes: u32,
 }
 
-#[derive(Debug, Clone, Serialize, Deserialize)]
+#[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
-#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub struct AccountChange {
     pub name: Option<String>,
     pub email: Option<String>,
@@ -29,16 +27,14 @@ pub struct AccountChange {
     pub disabled: Option<bool>,
 }
 
-#[derive(Debug, Clone, Serialize, Deserialize)]
+#[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
-#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub struct HandOver {
     /// Takes the account's place in each of its classes.
     pub to: AccountId,
 }
 
-#[derive(Debug, Clone, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+#[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
 pub struct StaffInvitation {
     pub id: StaffInvitationId,
     pub email: String,
@@ -46,32 +42,28 @@ pub struct StaffInvitation {
     pub expires_at: DateTime<Utc>,
 }
 
-#[derive(Debug, Clone, Serialize, Deserialize)]
+#[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
-#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub struct NewStaffInvitation {
     pub email: String,
     pub role: Role,
 }
 
 /// An invitation or a password reset. It works once, and is never shown again.
-#[derive(Clone, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+#[derive(Clone, Serialize, Deserialize, ToSchema)]
 pub struct OneTimeLink {
     pub url: String,
     pub expires_at: DateTime<Utc>,
 }
 
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
-#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub struct LinkToken {
     /// The link's fragment.
     pub token: String,
 }
 
-#[derive(Debug, Clone, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+#[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
 pub struct LinkPurpose {
     pub school_name: String,
     pub email: String,
@@ -79,9 +71,8 @@ pub struct LinkPurpose {
     pub new_account: bool,
 }
 
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
-#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub struct LinkUse {
     pub token: String,
     /// An invitation needs it.
@@ -90,8 +81,7 @@ pub struct LinkUse {
 }
 
 /// A class as an admin sees it: who teaches it, and nothing of its lessons.
-#[derive(Debug, Clone, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+#[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
 pub struct SchoolClass {
     pub id: ClassId,
     pub name: String,
@@ -99,17 +89,15 @@ pub struct SchoolClass {
     pub teachers: Vec<Colleague>,
 }
 
-#[derive(Debug, Clone, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+#[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
 pub struct Colleague {
     pub id: AccountId,
     pub name: String,
     pub email: String,
 }
 
-#[derive(Debug, Clone, Serialize, Deserialize)]
+#[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
-#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub struct NewCoTeacher {
     pub email: String,
 }

@@ -7,9 +7,8 @@ use super::ApiTokenId;
 use crate::{AccountId, ClassId};
 
 /// A token acts for the account that made it, and can never do more than that account.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
-#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub enum TokenScope {
     /// All that an admin may do.
     Admin,
@@ -21,8 +20,7 @@ pub enum TokenScope {
     Tutor,
 }
 
-#[derive(Debug, Clone, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+#[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
 pub struct ApiToken {
     pub id: ApiTokenId,
     pub name: String,
@@ -37,16 +35,14 @@ pub struct ApiToken {
     pub used_at: Option<DateTime<Utc>>,
 }
 
-#[derive(Debug, Clone, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+#[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
 pub struct TokenClass {
     pub id: ClassId,
     pub name: String,
 }
 
-#[derive(Debug, Clone, Serialize, Deserialize)]
+#[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
-#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub struct NewApiToken {
     pub name: String,
     pub scope: TokenScope,
@@ -56,8 +52,7 @@ pub struct NewApiToken {
     pub days: Option<u16>,
 }
 
-#[derive(Clone, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+#[derive(Clone, Serialize, Deserialize, ToSchema)]
 pub struct IssuedApiToken {
     pub id: ApiTokenId,
     /// Sent as the bearer token. It is never shown again.

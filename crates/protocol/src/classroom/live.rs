@@ -12,9 +12,8 @@ pub const NUDGE_GAP: Duration = Duration::from_secs(60);
 /// How long an answer counts for.
 pub const CHECK_IN_LIFE: Duration = Duration::from_secs(600);
 
-#[derive(Debug, Clone, Serialize, Deserialize)]
+#[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
 #[serde(tag = "type", rename_all = "snake_case", deny_unknown_fields)]
-#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub enum Action {
     /// The teacher has seen the student's flags, and lowers their hand.
     Acknowledge { student: StudentId },
@@ -24,16 +23,15 @@ pub enum Action {
     Nudge {
         student: StudentId,
         kind: NudgeKind,
-        #[cfg_attr(feature = "schema", schema(nullable = false))]
+        #[schema(nullable = false)]
         text: Option<String>,
     },
     /// Asks every student how it is going.
     AskCheckIn,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
-#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub enum NudgeKind {
     Circle,
     Character,
@@ -45,9 +43,8 @@ impl NudgeKind {
     pub const ARMS: [Option<Self>; 4] = [Some(Self::Circle), Some(Self::Character), Some(Self::Message), None];
 }
 
-#[derive(Debug, Clone, Serialize, Deserialize)]
+#[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
-#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub struct LessonChange {
     /// Replaces the lesson's own threshold and window with the activity's.
     pub activity: Option<Activity>,
@@ -55,24 +52,21 @@ pub struct LessonChange {
     pub locked: Option<bool>,
 }
 
-#[derive(Debug, Clone, Serialize, Deserialize)]
+#[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
-#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub struct Exemption {
     pub exempt: bool,
 }
 
-#[derive(Debug, Clone, Serialize, Deserialize)]
+#[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
-#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub struct Removal {
     pub student: StudentId,
     pub removed: bool,
 }
 
 /// What has passed between a student and their teachers in this lesson.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct Interactions {
     /// From flags and nudges.
     pub exempt: bool,
@@ -91,9 +85,8 @@ impl Interactions {
     }
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
-#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub enum Feeling {
     Satisfied,
     Confused,
@@ -101,8 +94,7 @@ pub enum Feeling {
 }
 
 /// Each student counts once, with their last answer.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct CheckIns {
     /// When the teacher asked, if these answer that.
     pub asked_ms: Option<u32>,
@@ -114,8 +106,7 @@ pub struct CheckIns {
 }
 
 /// So much of the class has drifted that the cause is unlikely to lie with any one student.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct Dip {
     pub since_ms: u32,
     /// Null in totals-only mode.
@@ -124,8 +115,7 @@ pub struct Dip {
 }
 
 /// What is said of the class as a whole.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct Pulse {
     pub dip: Option<Dip>,
     /// Of the last ten minutes.
@@ -133,9 +123,8 @@ pub struct Pulse {
 }
 
 /// Something that a page reads over REST.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
-#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub enum Topic {
     Markers,
     Problems,

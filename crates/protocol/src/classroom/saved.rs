@@ -7,17 +7,15 @@ use serde::{Deserialize, Serialize};
 use super::CheckIns;
 use crate::{Figures, Lesson, SavedFlag, StudentId};
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct Marker {
     pub at_ms: u32,
     #[serde(flatten)]
     pub what: Marked,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(tag = "type", rename_all = "snake_case")]
-#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub enum Marked {
     Note {
         text: String,
@@ -31,16 +29,14 @@ pub enum Marked {
     },
 }
 
-#[derive(Debug, Clone, Serialize, Deserialize)]
+#[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
-#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub struct NewMarker {
     pub text: String,
 }
 
-#[derive(Debug, Clone, Serialize, Deserialize)]
+#[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
-#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub struct Verdict {
     pub student: StudentId,
     pub kind: FlagKind,
@@ -49,8 +45,7 @@ pub struct Verdict {
 }
 
 /// A minute in which the class was well under its own level for the lesson.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct LowPoint {
     pub from_ms: u32,
     pub to_ms: u32,
@@ -58,8 +53,7 @@ pub struct LowPoint {
     pub covered: u32,
 }
 
-#[derive(Debug, Clone, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+#[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
 pub struct StudentTimeline {
     /// One for each 5 s with the camera on.
     pub periods: Vec<StudentPeriod>,
@@ -68,23 +62,20 @@ pub struct StudentTimeline {
     pub nudges: Vec<SavedNudge>,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct StudentPeriod {
     pub at_ms: u32,
     pub figures: Figures,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct SavedNudge {
     pub at_ms: u32,
     pub kind: NudgeKind,
     pub automatic: bool,
 }
 
-#[derive(Debug, Clone, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+#[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
 pub struct Trends {
     /// Oldest first.
     pub lessons: Vec<Lesson>,
@@ -92,8 +83,7 @@ pub struct Trends {
     pub students: Vec<StudentTrend>,
 }
 
-#[derive(Debug, Clone, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+#[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
 pub struct StudentTrend {
     pub id: StudentId,
     pub name: String,
@@ -101,18 +91,16 @@ pub struct StudentTrend {
     pub lessons: Vec<Option<Level>>,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct Level {
     pub on_task_share: f64,
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    #[cfg_attr(feature = "schema", schema(nullable = false))]
+    #[schema(nullable = false)]
     pub mes: Option<f64>,
 }
 
 /// One arm of the automatic draw.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct NudgeEffect {
     /// Null for the control, who got no nudge.
     pub kind: Option<NudgeKind>,
@@ -127,8 +115,7 @@ pub struct NudgeEffect {
 }
 
 /// With its 95% interval.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct Estimate {
     pub value: f64,
     pub low: f64,
@@ -136,8 +123,7 @@ pub struct Estimate {
 }
 
 /// Of one kind and cause, over the lessons still kept.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct WrongFlags {
     pub kind: FlagKind,
     pub cause: Option<Cause>,

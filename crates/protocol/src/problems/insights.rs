@@ -6,8 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::{Question, QuestionId};
 use crate::StudentId;
 
-#[derive(Debug, Clone, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+#[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
 pub struct LessonProblems {
     pub outcomes: OutcomeCounts,
     /// Problems that have no outcome yet.
@@ -25,8 +24,7 @@ pub struct LessonProblems {
 }
 
 /// All that is kept of a class, in lessons or not.
-#[derive(Debug, Clone, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+#[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
 pub struct ClassProblems {
     pub outcomes: OutcomeCounts,
     pub spinning: Vec<WheelSpin>,
@@ -35,14 +33,12 @@ pub struct ClassProblems {
 }
 
 /// What the teacher sees of the calling student.
-#[derive(Debug, Clone, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+#[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
 pub struct OwnProblems {
     pub outcomes: OutcomeCounts,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct HelpNeed {
     pub student: StudentId,
     pub name: String,
@@ -50,9 +46,8 @@ pub struct HelpNeed {
     pub reasons: Vec<HelpReason>,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(tag = "type", rename_all = "snake_case")]
-#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub enum HelpReason {
     /// On a skill that they have just been working on.
     WheelSpinning { skill: String, problems: u32 },
@@ -66,8 +61,7 @@ pub enum HelpReason {
     Slow { seconds: u32, usual_seconds: u32 },
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct WheelSpin {
     pub student: StudentId,
     pub name: String,
@@ -76,8 +70,7 @@ pub struct WheelSpin {
     pub latest: Vec<ProblemMark>,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct ProblemMark {
     pub outcome: Outcome,
     /// Right at the first attempt with no hint, however fast.
@@ -85,8 +78,7 @@ pub struct ProblemMark {
 }
 
 /// A topic is a skill, or else a quick question that has none. With neither, it is a tutor's problems that have none.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct TopicStanding {
     pub skill: Option<String>,
     /// The question's number in the lesson.
@@ -95,16 +87,14 @@ pub struct TopicStanding {
     pub standing: Standing,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct StudentOutcomes {
     pub student: StudentId,
     pub name: String,
     pub outcomes: OutcomeCounts,
 }
 
-#[derive(Debug, Clone, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+#[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
 pub struct AskedQuestion {
     pub id: QuestionId,
     /// In the lesson, from 1.
@@ -117,8 +107,7 @@ pub struct AskedQuestion {
     pub first_answers: Vec<AnswerCount>,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct AnswerCount {
     pub answer: String,
     pub right: bool,
@@ -126,20 +115,18 @@ pub struct AnswerCount {
 }
 
 /// How the problem at hand ended after a nudge, and after one that was held back by chance.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct NudgeOutcomes {
     /// How many students the two arms cover.
     pub students: u32,
     pub nudged: NudgeArmOutcomes,
     pub held_back: NudgeArmOutcomes,
     /// The 95% interval of the difference in the share solved. None with too few problems.
-    #[cfg_attr(feature = "schema", schema(value_type = Option<(f64, f64)>))]
+    #[schema(value_type = Option<(f64, f64)>)]
     pub interval: Option<[f64; 2]>,
 }
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct NudgeArmOutcomes {
     pub solved: u32,
     pub outcomes: OutcomeCounts,

@@ -6,8 +6,7 @@ use rapt_engagement::ActionUnit;
 use rapt_problems::{Outcome, OutcomeCounts};
 use serde::{Deserialize, Serialize};
 
-#[derive(Debug, Clone, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+#[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
 pub struct OutcomeEvaluation {
     pub fitted_at: DateTime<Utc>,
     pub students: u32,
@@ -17,27 +16,24 @@ pub struct OutcomeEvaluation {
     /// By feature set and by time seen.
     pub scores: Vec<OutcomeScore>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    #[cfg_attr(feature = "schema", schema(nullable = false))]
+    #[schema(nullable = false)]
     pub action_units: Option<UnitsByOutcome>,
 }
 
-#[derive(Debug, Clone, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+#[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
 pub struct UnitsByOutcome {
     pub units: Vec<NamedUnit>,
     /// An outcome that fewer than five students had is left out.
     pub outcomes: Vec<UnitMeans>,
 }
 
-#[derive(Debug, Clone, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+#[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
 pub struct NamedUnit {
     pub unit: ActionUnit,
     pub name: String,
 }
 
-#[derive(Debug, Clone, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+#[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
 pub struct UnitMeans {
     pub outcome: Outcome,
     pub problems: u32,

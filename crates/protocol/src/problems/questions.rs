@@ -5,37 +5,34 @@ use serde::{Deserialize, Serialize};
 use super::{QuestionId, QuestionSetId};
 
 /// Maths is TeX between dollar signs, in the prompt, the choices and the hints.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
-#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub struct Question {
     /// Empty for a question that the teacher speaks.
     #[serde(default)]
-    #[cfg_attr(feature = "schema", schema(required = true))]
+    #[schema(required = true)]
     pub prompt: String,
     /// Two to six, lettered from A; each may be empty. None for a typed answer.
     #[serde(default)]
-    #[cfg_attr(feature = "schema", schema(required = true))]
+    #[schema(required = true)]
     pub choices: Vec<String>,
     /// Any of these is right. With choices, they are letters.
     pub answers: Vec<String>,
     #[serde(default)]
-    #[cfg_attr(feature = "schema", schema(required = true))]
+    #[schema(required = true)]
     pub hints: Vec<String>,
-    #[cfg_attr(feature = "schema", schema(required = true))]
+    #[schema(required = true)]
     pub skill: Option<String>,
 }
 
-#[derive(Debug, Clone, Serialize, Deserialize)]
+#[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
-#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub struct QuestionSetDraft {
     pub title: String,
     pub questions: Vec<Question>,
 }
 
-#[derive(Debug, Clone, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+#[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
 pub struct QuestionSet {
     pub id: QuestionSetId,
     pub title: String,
@@ -43,16 +40,14 @@ pub struct QuestionSet {
 }
 
 /// Students work through these at their own pace. They replace any that are open.
-#[derive(Debug, Clone, Serialize, Deserialize)]
+#[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
-#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub struct AskQuestions {
     pub questions: Vec<Question>,
 }
 
 /// What a student's page knows of the open questions.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct OwnQuestions {
     pub open: u32,
     /// How many of them the student has solved or skipped.
@@ -64,8 +59,7 @@ pub struct OwnQuestions {
 }
 
 /// It never holds the right answer, nor a hint that was not asked for.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct ShownQuestion {
     pub id: QuestionId,
     /// Among those open, from 1.
@@ -79,9 +73,8 @@ pub struct ShownQuestion {
     pub state: QuestionState,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
-#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub enum QuestionState {
     Working,
     Solved,
@@ -89,9 +82,8 @@ pub enum QuestionState {
 }
 
 /// Sending any of these twice counts once.
-#[derive(Debug, Clone, Serialize, Deserialize)]
+#[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
 #[serde(tag = "type", rename_all = "snake_case")]
-#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub enum QuestionAction {
     /// The page is visible. This starts the problem.
     See,

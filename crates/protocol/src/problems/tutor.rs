@@ -9,9 +9,8 @@ use super::WebhookId;
 use crate::{ClassId, LessonId, StudentId};
 
 /// Each event is judged alone, so the server reads them as `EventBatch<serde_json::Value>`.
-#[derive(Debug, Clone, Serialize, Deserialize)]
+#[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
-#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub struct EventBatch<E> {
     /// Needed only for a student who is on several rosters, outside a lesson.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -19,9 +18,8 @@ pub struct EventBatch<E> {
     pub events: Vec<E>,
 }
 
-#[derive(Debug, Clone, Serialize, Deserialize)]
+#[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
-#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub struct ProblemEvent {
     /// Their id here, or their id or email address on the roster.
     pub student: String,
@@ -35,9 +33,8 @@ pub struct ProblemEvent {
     pub correct: Option<bool>,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
-#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub enum ProblemEventKind {
     Started,
     Hint,
@@ -45,16 +42,14 @@ pub enum ProblemEventKind {
     Ended,
 }
 
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct EventReceipt {
     pub stored: u32,
     pub duplicates: u32,
     pub refused: Vec<RefusedEvent>,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct RefusedEvent {
     /// In a batch, the index from 0. In a file, the line from 1.
     pub position: u32,
@@ -62,8 +57,7 @@ pub struct RefusedEvent {
 }
 
 /// The counts are of what was kept, new or not.
-#[derive(Debug, Clone, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+#[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
 pub struct LogImport {
     pub problems: u32,
     pub students: u32,
@@ -74,8 +68,7 @@ pub struct LogImport {
     pub refused: Vec<RefusedEvent>,
 }
 
-#[derive(Debug, Clone, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+#[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
 pub struct TutorLesson {
     pub id: LessonId,
     pub class: ClassId,
@@ -83,8 +76,7 @@ pub struct TutorLesson {
     pub students: Vec<TutorStudent>,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct TutorStudent {
     pub id: StudentId,
     /// From the roster.
@@ -92,8 +84,7 @@ pub struct TutorStudent {
 }
 
 /// One event of a tutor's stream. A webhook's body is a list of them.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct TutorSignal {
     pub time: DateTime<Utc>,
     pub class: ClassId,
@@ -103,9 +94,8 @@ pub struct TutorSignal {
     pub news: TutorNews,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(tag = "type", rename_all = "snake_case")]
-#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub enum TutorNews {
     /// The chance has risen to a half or more, after `seconds` of the problem were seen.
     LikelyToGiveUp { problem: String, probability: f32, seconds: u32 },
@@ -113,8 +103,7 @@ pub enum TutorNews {
     Attention { attention: Attention },
 }
 
-#[derive(Debug, Clone, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+#[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
 pub struct Webhook {
     pub id: WebhookId,
     pub url: String,
@@ -123,15 +112,13 @@ pub struct Webhook {
     pub failure: Option<String>,
 }
 
-#[derive(Debug, Clone, Serialize, Deserialize)]
+#[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
-#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub struct NewWebhook {
     pub url: String,
 }
 
-#[derive(Debug, Clone, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+#[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
 pub struct AddedWebhook {
     pub id: WebhookId,
     /// Shown only now.

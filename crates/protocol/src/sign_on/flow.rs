@@ -5,8 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::OidcProviderId;
 
 /// A button.
-#[derive(Debug, Clone, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+#[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
 pub struct SignOnOption {
     pub id: OidcProviderId,
     pub name: String,
@@ -14,37 +13,33 @@ pub struct SignOnOption {
     pub for_students: bool,
 }
 
-#[derive(Debug, Clone, Serialize, Deserialize)]
+#[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
-#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub struct OidcStart {
     pub provider: OidcProviderId,
 }
 
 /// The parameters of a platform's login request. Others are ignored.
-#[derive(Clone, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+#[derive(Clone, Serialize, Deserialize, ToSchema)]
 pub struct LtiStart {
     pub iss: String,
     pub login_hint: String,
-    #[cfg_attr(feature = "schema", schema(nullable = false))]
+    #[schema(nullable = false)]
     pub client_id: Option<String>,
-    #[cfg_attr(feature = "schema", schema(nullable = false))]
+    #[schema(nullable = false)]
     pub lti_message_hint: Option<String>,
 }
 
 /// The browser keeps `attempt` to itself, under `state`, and goes to `url`.
-#[derive(Clone, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+#[derive(Clone, Serialize, Deserialize, ToSchema)]
 pub struct SignOnDeparture {
     pub url: String,
     pub state: String,
     pub attempt: String,
 }
 
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
-#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub struct OidcFinish {
     pub attempt: String,
     pub state: String,
@@ -55,9 +50,8 @@ pub struct OidcFinish {
     pub join_code: Option<String>,
 }
 
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
-#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub struct LtiFinish {
     pub attempt: String,
     pub state: String,
@@ -66,9 +60,8 @@ pub struct LtiFinish {
     pub link_to: Option<crate::AccountId>,
 }
 
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize, ToSchema)]
 #[serde(tag = "type", rename_all = "snake_case")]
-#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub enum SignOnOutcome {
     /// For a student, the path's fragment holds their secret.
     Done { path: String },

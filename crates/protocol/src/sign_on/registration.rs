@@ -5,8 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{LtiPlatformId, OidcProviderId};
 
-#[derive(Debug, Clone, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+#[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
 pub struct SignOnSetup {
     pub providers: Vec<OidcProvider>,
     pub platforms: Vec<LtiPlatform>,
@@ -17,9 +16,8 @@ pub struct SignOnSetup {
     pub lti_keys_url: String,
 }
 
-#[derive(Debug, Clone, Serialize, Deserialize)]
+#[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
-#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub struct OidcSettings {
     /// Shown on the button.
     pub name: String,
@@ -34,17 +32,15 @@ pub struct OidcSettings {
     pub trusts_addresses: bool,
 }
 
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
-#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub struct OidcRegistration {
     pub settings: OidcSettings,
     /// Never shown again. A change that keeps the issuer may leave it out.
     pub client_secret: Option<String>,
 }
 
-#[derive(Debug, Clone, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+#[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
 pub struct OidcProvider {
     pub id: OidcProviderId,
     pub settings: OidcSettings,
@@ -52,9 +48,8 @@ pub struct OidcProvider {
     pub calls: Vec<String>,
 }
 
-#[derive(Debug, Clone, Serialize, Deserialize)]
+#[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
-#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub struct LtiSettings {
     pub name: String,
     pub issuer: String,
@@ -69,16 +64,14 @@ pub struct LtiSettings {
     pub makes_teachers: bool,
 }
 
-#[derive(Debug, Clone, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+#[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
 pub struct LtiPlatform {
     pub id: LtiPlatformId,
     pub settings: LtiSettings,
 }
 
 /// The course that a class was made from.
-#[derive(Debug, Clone, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+#[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
 pub struct LinkedCourse {
     pub platform_name: String,
     pub offers_roster: bool,

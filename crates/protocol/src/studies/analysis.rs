@@ -6,8 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::LabelLevel;
 
 /// Engaged is the positive class.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct AtThreshold {
     pub threshold: f64,
     pub tp: u32,
@@ -20,8 +19,7 @@ pub struct AtThreshold {
 }
 
 /// Also what `rapt study evaluate` prints.
-#[derive(Debug, Clone, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+#[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
 pub struct ScoreEvaluation {
     #[serde(flatten)]
     pub chosen: AtThreshold,
@@ -34,8 +32,7 @@ pub struct ScoreEvaluation {
 }
 
 /// Also what `rapt study weights` prints.
-#[derive(Debug, Clone, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+#[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
 pub struct FittedWeights {
     pub weights: PerEmotion,
     /// The ends of the 95% intervals.
@@ -62,8 +59,7 @@ pub struct AgreementOptions {
 }
 
 /// Also what `rapt study agreement` prints.
-#[derive(Debug, Clone, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+#[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
 pub struct RaterAgreement {
     pub alpha: f64,
     /// The ends of its 95% interval.
@@ -81,8 +77,7 @@ pub struct RaterAgreement {
     pub notes: Vec<String>,
 }
 
-#[derive(Debug, Clone, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+#[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
 pub struct LabelAgreement {
     pub label: String,
     /// Items whose consensus it is.
@@ -91,8 +86,7 @@ pub struct LabelAgreement {
     pub confusion: Vec<f64>,
 }
 
-#[derive(Debug, Clone, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+#[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
 pub struct StudyAnalysis {
     /// Those with any label.
     pub questions: Vec<QuestionAnalysis>,
@@ -107,8 +101,7 @@ pub struct StudyAnalysis {
     pub why_no_weights: Option<String>,
 }
 
-#[derive(Debug, Clone, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+#[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
 pub struct QuestionAnalysis {
     /// `arousal_merged` is arousal with low and medium as one.
     pub key: String,
@@ -118,8 +111,7 @@ pub struct QuestionAnalysis {
     pub why_no_agreement: Option<String>,
 }
 
-#[derive(Debug, Clone, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+#[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
 pub struct LabelComparison {
     pub kind: ComparisonKind,
     pub items: u32,
@@ -130,9 +122,8 @@ pub struct LabelComparison {
 }
 
 /// The truth is the consensus on what is named first.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
-#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub enum ComparisonKind {
     ValenceFromAffect,
     ArousalFromAffect,
@@ -141,8 +132,7 @@ pub enum ComparisonKind {
     EmotionFromCamera,
 }
 
-#[derive(Debug, Clone, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+#[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
 pub struct ComparedLabel {
     pub label: String,
     /// How often each label was predicted where this one is the truth.
@@ -150,16 +140,14 @@ pub struct ComparedLabel {
     pub scores: LabelScores,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct LabelScores {
     pub precision: Option<f64>,
     pub recall: Option<f64>,
     pub f1: Option<f64>,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 pub struct LabelImport {
     pub imported: u32,
     /// Rows left out because the rater had labelled that item here. A file never replaces such a label.

@@ -6,9 +6,8 @@ use serde::{Deserialize, Serialize};
 
 use super::StudyModelId;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
-#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub enum StudyModelKind {
     /// Satisfied, confused or bored, from the raters' consensus.
     Affect,
@@ -19,15 +18,13 @@ pub enum StudyModelKind {
     Expressivity,
 }
 
-#[derive(Debug, Clone, Serialize, Deserialize)]
+#[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
-#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub struct NewStudyModel {
     pub kind: StudyModelKind,
 }
 
-#[derive(Debug, Clone, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+#[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
 pub struct StudyModel {
     pub id: StudyModelId,
     pub kind: StudyModelKind,
@@ -37,9 +34,8 @@ pub struct StudyModel {
     pub result: StudyModelResult,
 }
 
-#[derive(Debug, Clone, Serialize, Deserialize)]
+#[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
 #[serde(tag = "type", rename_all = "snake_case")]
-#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub enum StudyModelResult {
     /// Against the base rate, or for attention the built-in classifier. Only one that wins can be adopted.
     Classifier {
@@ -51,17 +47,15 @@ pub enum StudyModelResult {
     },
 }
 
-#[derive(Debug, Clone, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+#[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
 pub struct ExpressivityFit {
     pub features: ExpressivityFeatures,
     pub score: RegressionScore,
 }
 
 /// The last three are fitted on the same items: those with both a face and sound.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
-#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub enum ExpressivityFeatures {
     ActionUnits,
     Geometry,
@@ -70,8 +64,7 @@ pub enum ExpressivityFeatures {
     FaceAndSound,
 }
 
-#[derive(Debug, Clone, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+#[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
 pub struct UnitImportance {
     /// Such as `AU12`.
     pub code: String,

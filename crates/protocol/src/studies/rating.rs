@@ -6,15 +6,13 @@ use super::{ClipId, LabelScheme, StudyItemId};
 use crate::LessonId;
 
 /// An invitation's token, or the one for `Authorization: Bearer` that it is exchanged for.
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
-#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub struct RaterToken {
     pub token: String,
 }
 
-#[derive(Debug, Clone, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+#[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
 pub struct RaterDesk {
     pub name: String,
     pub study_name: String,
@@ -26,8 +24,7 @@ pub struct RaterDesk {
 }
 
 /// The work under one scheme.
-#[derive(Debug, Clone, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+#[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
 pub struct RaterPass {
     pub scheme: LabelScheme,
     /// The cases to label. Empty once the rater has qualified.
@@ -37,32 +34,28 @@ pub struct RaterPass {
     pub next_clip: Option<ClipId>,
 }
 
-#[derive(Debug, Clone, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+#[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
 pub struct ObservedLesson {
     pub id: LessonId,
     pub class_name: String,
 }
 
-#[derive(Debug, Clone, Serialize, Deserialize)]
+#[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
-#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub struct PracticeAnswers {
     pub scheme: String,
     /// A label's key for each case.
     pub labels: Vec<String>,
 }
 
-#[derive(Debug, Clone, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+#[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
 pub struct PracticeResult {
     /// With four in five right.
     pub passed: bool,
     pub right: Vec<bool>,
 }
 
-#[derive(Clone, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+#[derive(Clone, Serialize, Deserialize, ToSchema)]
 pub struct RaterClip {
     pub length_ms: u32,
     pub frames: Vec<ClipFrame>,
@@ -71,9 +64,8 @@ pub struct RaterClip {
     pub events: Vec<ClipEvent>,
 }
 
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
-#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub struct ClipFrame {
     /// From the clip's start.
     pub at_ms: u32,
@@ -82,8 +74,7 @@ pub struct ClipFrame {
 }
 
 /// A step that the student took in a problem.
-#[derive(Debug, Clone, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+#[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
 pub struct ClipEvent {
     /// From the start of the clip or observation; negative before it.
     pub at_ms: i32,
@@ -93,36 +84,32 @@ pub struct ClipEvent {
 }
 
 /// Replaces the rater's pass. Each question needs a mark at 0.
-#[derive(Debug, Clone, Serialize, Deserialize)]
+#[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
-#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub struct ClipMarks {
     pub scheme: String,
     pub marks: Vec<ClipMark>,
 }
 
 /// It holds until the question's next mark.
-#[derive(Debug, Clone, Serialize, Deserialize)]
+#[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
-#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub struct ClipMark {
     pub question: String,
     pub at_ms: u32,
     /// Null is "cannot tell".
-    #[cfg_attr(feature = "schema", schema(required = true))]
+    #[schema(required = true)]
     pub label: Option<String>,
 }
 
 /// Observers who ask at about the same time get the same prompt.
-#[derive(Debug, Clone, Serialize, Deserialize)]
+#[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
-#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub struct PromptRequest {
     pub lesson: LessonId,
 }
 
-#[derive(Debug, Clone, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+#[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
 pub struct LivePrompt {
     pub id: StudyItemId,
     pub student_name: String,
@@ -132,9 +119,8 @@ pub struct LivePrompt {
     pub events: Vec<ClipEvent>,
 }
 
-#[derive(Debug, Clone, Serialize, Deserialize)]
+#[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
-#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub struct PromptAnswer {
     pub scheme: String,
     /// For each of its questions a label's key, or null for "cannot tell".

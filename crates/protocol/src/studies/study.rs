@@ -7,8 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::{ClipFrame, LabelScheme, OwnScheme, ParticipantId, RaterId, StudyId, StudyModel, WeightChangeId};
 use crate::ClassId;
 
-#[derive(Debug, Clone, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+#[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
 pub struct StudyOverview {
     /// Newest first.
     pub studies: Vec<Study>,
@@ -20,17 +19,15 @@ pub struct StudyOverview {
     pub weight_changes: Vec<WeightChange>,
 }
 
-#[derive(Debug, Clone, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+#[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
 pub struct StudyClass {
     pub id: ClassId,
     pub name: String,
 }
 
 /// Students consent to these terms, so they never change.
-#[derive(Debug, Clone, Serialize, Deserialize)]
+#[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
-#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub struct NewStudy {
     pub name: String,
     /// Shown to students when they are asked.
@@ -53,9 +50,8 @@ pub struct NewStudy {
     pub embedding: bool,
 }
 
-#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
-#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub struct ClipPlan {
     /// From one window to 300.
     pub seconds: u16,
@@ -63,8 +59,7 @@ pub struct ClipPlan {
     pub every_minutes: u16,
 }
 
-#[derive(Debug, Clone, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+#[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
 pub struct Study {
     pub id: StudyId,
     pub name: String,
@@ -79,8 +74,7 @@ pub struct Study {
     pub ended_at: Option<DateTime<Utc>>,
 }
 
-#[derive(Debug, Clone, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+#[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
 pub struct StudyDetail {
     pub study: Study,
     pub classes: Vec<StudyClass>,
@@ -92,8 +86,7 @@ pub struct StudyDetail {
     pub models: Vec<StudyModel>,
 }
 
-#[derive(Debug, Clone, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+#[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
 pub struct StudyRater {
     pub id: RaterId,
     /// Exports call them `rater-NUMBER`.
@@ -106,32 +99,28 @@ pub struct StudyRater {
     pub labels: u32,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
-#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub enum RaterAccess {
     Invited,
     Joined,
     None,
 }
 
-#[derive(Debug, Clone, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+#[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
 pub struct StudyParticipant {
     pub id: ParticipantId,
     pub name: String,
     pub consent: StudyConsent,
 }
 
-#[derive(Debug, Clone, Serialize, Deserialize)]
+#[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
-#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub struct NewRater {
     pub name: String,
 }
 
-#[derive(Clone, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+#[derive(Clone, Serialize, Deserialize, ToSchema)]
 pub struct RaterInvitation {
     pub rater: RaterId,
     /// `/rate#TOKEN`. It works once, within 7 days, and is never shown again.
@@ -139,9 +128,8 @@ pub struct RaterInvitation {
 }
 
 /// A recording made outside lessons, of at most 300 s.
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
-#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub struct ClipUpload {
     pub participant: ParticipantId,
     /// Whole pictures, in order of time.
@@ -150,9 +138,8 @@ pub struct ClipUpload {
     pub sound: Option<String>,
 }
 
-#[derive(Debug, Clone, Serialize, Deserialize)]
+#[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
-#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub struct NewWeights {
     /// Without it they become the school's.
     pub class_id: Option<ClassId>,
@@ -160,8 +147,7 @@ pub struct NewWeights {
 }
 
 /// Undoing it puts `previous` back.
-#[derive(Debug, Clone, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+#[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
 pub struct WeightChange {
     pub id: WeightChangeId,
     pub class_id: Option<ClassId>,
@@ -172,9 +158,8 @@ pub struct WeightChange {
 }
 
 /// What a student who takes part agrees to besides. Taking one back erases what it allowed.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
-#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub struct StudyConsent {
     pub clips: bool,
     pub uploads: bool,
@@ -182,8 +167,7 @@ pub struct StudyConsent {
 }
 
 /// One that is open to the student, or has ended and still holds something of them.
-#[derive(Debug, Clone, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+#[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
 pub struct OwnStudy {
     pub id: StudyId,
     pub name: String,

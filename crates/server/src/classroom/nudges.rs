@@ -2,8 +2,8 @@
 
 use axum::Json;
 use axum::extract::State;
-use rapt_learn::Share;
-use rapt_protocol::classroom::{Estimate, NudgeEffect, NudgeKind};
+use rapt_learn::{estimate_difference, estimate_share};
+use rapt_protocol::classroom::{NudgeEffect, NudgeKind};
 use rapt_store::Store;
 use rapt_store::classroom::NudgeCount;
 
@@ -14,13 +14,12 @@ use crate::shared::error::Result;
 pub(super) fn effects((counts, students): (Vec<NudgeCount>, u32)) -> Vec<NudgeEffect> {
     let tally =
         |kind| counts.iter().find(|count| count.kind == kind).map_or((0, 0), |count| (count.came_back, count.draws));
-    let share = |(came_back, draws)| Share::of(came_back, draws);
-    let estimate = |Share { value, low, high }| Estimate { value, low, high };
+    let share = |(came_back, draws)| estimate_share(came_back, draws);
     let effect = |kind: Option<NudgeKind>| {
         let (came_back, draws) = tally(kind);
         let (own, control) = (share((came_back, draws)), kind.and(share(tally(None))));
-        let gain = own.zip(control).map(|(own, control)| estimate(own.minus(control)));
-        NudgeEffect { kind, students, draws, came_back, share: own.map(estimate), gain }
+        let gain = own.zip(control).map(|(own, control)| estimate_difference(own, control));
+        NudgeEffect { kind, students, draws, came_back, share: own, gain }
     };
     NudgeKind::ARMS.into_iter().filter(|_| !counts.is_empty()).map(effect).collect()
 }

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use rapt_learn::Share;
+use rapt_learn::{estimate_difference, estimate_share};
 use rapt_protocol::problems::{NudgeArmOutcomes, NudgeOutcomes};
 use rapt_store::problems::NudgeDraw;
 
@@ -29,9 +29,11 @@ pub(super) fn outcomes(work: &Work, draws: &[NudgeDraw]) -> Option<NudgeOutcomes
             arm.solved += u32::from(problem.effort.solved);
         }
     }
-    let share =
-        |arm: NudgeArmOutcomes| Share::of(arm.solved, arm.outcomes.total()).filter(|_| arm.outcomes.total() >= FEWEST);
-    let difference = share(nudged).zip(share(held_back)).map(|(nudged, held_back)| nudged.minus(held_back));
+    let share = |arm: NudgeArmOutcomes| {
+        estimate_share(arm.solved, arm.outcomes.total()).filter(|_| arm.outcomes.total() >= FEWEST)
+    };
+    let difference =
+        share(nudged).zip(share(held_back)).map(|(nudged, held_back)| estimate_difference(nudged, held_back));
     let interval = difference.map(|difference| [difference.low, difference.high]);
     let students = counted.iter().map(|(student, _)| student).collect::<HashSet<_>>().len() as u32;
     (students > 0).then_some(NudgeOutcomes { students, nudged, held_back, interval })

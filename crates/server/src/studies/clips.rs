@@ -22,7 +22,7 @@ const CONTEXT_MS: i64 = 60_000;
 /// How long before that their problem may have begun.
 const LONGEST_PROBLEM_MS: i64 = 3_600_000;
 
-async fn find(store: &Store, rater: &Rater, clip: ClipId) -> Result<ClipRow> {
+pub(super) async fn find(store: &Store, rater: &Rater, clip: ClipId) -> Result<ClipRow> {
     rater.must_be_qualified()?;
     store.clip(rater.0.study.id, clip).await?.ok_or_else(|| Failure::not_found("clip"))
 }

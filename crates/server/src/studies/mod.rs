@@ -122,7 +122,7 @@ routes! {
     /// Spends an invitation, and answers with the rater's secret.
     post "/api/rater" rating::accept_rater_invitation, body RaterToken => OK RaterToken;
     /// The calling rater's study, and their work under each of its schemes.
-    get "/api/rater" rating::get_rater_desk, by rater => OK RaterDesk;
+    get "/api/rater" rating::get_rater_desk, by rater, params(rating::DeskQuery) => OK RaterDesk;
     /// Marks a practice round. Passing it qualifies the rater for that scheme.
     post "/api/rater/practice" rating::answer_practice, by rater, body PracticeAnswers => OK PracticeResult;
     /// A clip's pictures and sound, with the student's problem events.

@@ -3,13 +3,14 @@
 use axum::Json;
 use axum::extract::State;
 use rapt_protocol::ErrorCode;
-use rapt_protocol::studies::{PracticeAnswers, PracticeResult, RaterDesk, RaterPass, RaterToken};
+use rapt_protocol::studies::{ClipId, PracticeAnswers, PracticeResult, RaterDesk, RaterPass, RaterToken};
 use rapt_store::Store;
+use serde::Deserialize;
 
 use super::access::Rater;
-use super::schemes;
+use super::{clips, schemes};
 use crate::shared::error::{Failure, Result};
-use crate::shared::input::Body;
+use crate::shared::input::{Body, Query};
 use crate::shared::secrets;
 
 pub(super) async fn accept_rater_invitation(
@@ -24,7 +25,22 @@ pub(super) async fn accept_rater_invitation(
     Ok(Json(RaterToken { token }))
 }
 
-pub(super) async fn get_rater_desk(State(store): State<Store>, Rater(rater): Rater) -> Result<Json<RaterDesk>> {
+#[derive(Deserialize)]
+#[cfg_attr(test, derive(utoipa::IntoParams), into_params(parameter_in = Query))]
+pub(super) struct DeskQuery {
+    /// A clip that the rater has open. The answer is 404 once it is withdrawn, and asking is no viewing.
+    clip: Option<ClipId>,
+}
+
+pub(super) async fn get_rater_desk(
+    State(store): State<Store>,
+    rater: Rater,
+    Query(DeskQuery { clip }): Query<DeskQuery>,
+) -> Result<Json<RaterDesk>> {
+    if let Some(clip) = clip {
+        clips::find(&store, &rater, clip).await?;
+    }
+    let Rater(rater) = rater;
     let (study, mut passes) = (&rater.study, Vec::new());
     for scheme in &study.schemes {
         let (progress, qualified) =

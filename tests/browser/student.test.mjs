@@ -143,6 +143,71 @@ test("Enter in the name field is not consent", async (t) => {
   assert.equal(await tracksOpened(student), 0);
 });
 
+const CHANGED = "settings have changed, so your camera is off";
+const setTotalsOnly = (lesson, totals_only) => server.api("PUT", `/lessons/${lesson.id}/settings`, { totals_only });
+
+/** A lesson that keeps totals only, and a student who has its join page open. */
+async function invitedToTotals(t, options) {
+  const group = await server.newClass();
+  await server.api("PUT", `/classes/${group.id}/settings`, { totals_only: true });
+  const lesson = await server.newLesson(group);
+  const student = await Student.open(t, browser, lesson.joinUrl, options);
+  await shows(student.page, "only into totals for the whole class");
+  return { lesson, student };
+}
+
+test("consent is to the terms on the join page, and a change spends it", async (t) => {
+  const { lesson, student } = await invitedToTotals(t);
+  await shows(student.page, "It is kept without your name");
+  await setTotalsOnly(lesson, false);
+  await student.join("Ada");
+  await shows(student.page, CHANGED);
+  await shows(student.page, "whether you face the screen");
+  await assertAccessible(student.page);
+
+  await setTotalsOnly(lesson, true);
+  await shows(student.page, "only into totals for the whole class");
+  assert.equal(await tracksOpened(student), 0, "no camera starts by itself when the old terms come back");
+  await student.press(AGREE);
+  await student.sendsFrames();
+  await student.page.reload();
+  await until("it is sent again", () => student.consents.length === 2);
+  assert.deepEqual(student.consents, Array(2).fill(["full", true]));
+});
+
+test("a consent that crosses a change of settings is asked for again", async (t) => {
+  const consents = [];
+  let release;
+  const released = new Promise((resolve) => (release = resolve));
+  // What the page sends after its hello is slow to arrive, and news of the change is lost.
+  const prepare = (page) =>
+    page.routeWebSocket(/socket/, (socket) => {
+      const upstream = socket.connectToServer();
+      let news = 0;
+      upstream.onMessage((text) =>
+        JSON.parse(text).type === "settings" && ++news === 1 ? release() : socket.send(text),
+      );
+      socket.onMessage(async (sent) => {
+        const message = typeof sent === "string" ? JSON.parse(sent) : {};
+        if (message.type === "consent") consents.push(message.totals_only);
+        if (message.type !== "hello") await released;
+        upstream.send(sent);
+      });
+    });
+  const { lesson, student } = await invitedToTotals(t, { prepare });
+  await student.join("Bo");
+  await until("the consent is under way", () => consents.length > 0);
+  await setTotalsOnly(lesson, false);
+  await shows(student.page, CHANGED);
+  await student.cameraStops();
+
+  const again = new Date();
+  await student.press(AGREE);
+  const saved = "select consented_at from attendances where lesson_id = $1";
+  assert.ok((await until("it is saved", async () => (await server.sql(saved, lesson.id))[0]?.consented_at)) >= again);
+  assert.deepEqual(consents, [true, false]);
+});
+
 test("a school that starts to read expression must ask again", async (t) => {
   await server.api("PATCH", "/school", { mode: "attention_only" });
   const { student } = await inLesson(t, "Barbara");

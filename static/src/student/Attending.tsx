@@ -43,7 +43,7 @@ export function Attending({ invitation, identity, memory, firstChoice, onErased,
         ) : undecided ? (
           <>
             <Heading title={invitation.class_name}>
-              <p role="alert">{text.join.started}</p>
+              <p role="alert">{attendance.termsWidened.value ? text.join.changed : text.join.started}</p>
             </Heading>
             <Form onSubmit={(value) => attendance.choose(cameraAnswer(value))}>
               <Consent terms={terms} retentionDays={invitation.retention_days} />

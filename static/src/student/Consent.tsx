@@ -1,9 +1,9 @@
-import { Archive, Bell, Hand, Puzzle, ShieldCheck, UserRound } from "lucide-preact";
+import { Archive, Bell, Hand, MessageCircleHeart, Puzzle, ShieldCheck, UserRound } from "lucide-preact";
 import { text } from "../text/student";
 import type { Terms } from "./terms";
 
 export function Consent({ terms: { mode, totals_only }, retentionDays }: { terms: Terms; retentionDays: number }) {
-  const { video, sees, nudges, problems, kept, choice } = text.consent;
+  const { video, sees, nudges, problems, kept, checkIns, choice } = text.consent;
   const totals = `${sees.totals_only} ${mode === "full" ? sees.totalsWithExpression : ""}`;
   const points = [
     { Icon: ShieldCheck, ...video },
@@ -15,6 +15,7 @@ export function Consent({ terms: { mode, totals_only }, retentionDays }: { terms
       title: kept.title,
       body: `${(totals_only ? kept.totals : kept.body)(retentionDays)} ${kept.rest}`,
     },
+    { Icon: MessageCircleHeart, ...checkIns },
     { Icon: Hand, ...choice },
   ];
   return (

@@ -25,6 +25,8 @@ export class Attendance {
   readonly online = signal(false);
   readonly consented = signal(false);
   readonly terms: Signal<Terms>;
+  /** The terms are no longer covered by those last put before the student. */
+  readonly termsWidened = signal(false);
   readonly onBreak = signal(false);
   readonly changes = newChanges();
   readonly exchange = new Exchange((message) => this.#send(message));
@@ -94,9 +96,10 @@ export class Attendance {
     const choice =
       lesson === undefined || camera === undefined
         ? undefined
-        : { lesson, camera: camera && possible, ...this.terms.peek() };
+        : { lesson, camera: camera && possible, version: shownVersion.peek(), ...this.terms.peek() };
     this.memory.choice.write(choice);
     this.#choice.value = choice;
+    this.termsWidened.value = false;
   }
 
   leave() {
@@ -192,16 +195,21 @@ export class Attendance {
   }
 
   #follow({ mode, totals_only, activity }: ResolvedSettings) {
+    const widened = !covers(this.terms.peek(), { mode, totals_only });
     this.terms.value = { mode, totals_only };
+    // A choice that they have outgrown is spent: the camera would else start by itself if they narrowed again.
+    if (this.#choice.peek() && this.wantsCamera.peek() === undefined) this.choose(undefined);
+    if (widened) this.termsWidened.value = true;
     this.onBreak.value = activity === "break";
     // Whoever is in the room when a break ends may not be the student, so the camera waits for their click.
     if (activity === "break" && this.wantsCamera.peek()) this.choose(false);
   }
 
   #upload(track: MediaStreamTrack) {
-    if (!this.#link) return undefined;
-    // Each time, since the terms may have narrowed and widened again under an earlier consent.
-    this.#send({ type: "consent", version: shownVersion.peek() });
+    const choice = this.#choice.peek();
+    if (!this.#link || !choice) return undefined;
+    // Each time, since an earlier one may have been lost. If the settings have moved on, the server sends them again.
+    this.#send({ type: "consent", version: choice.version, mode: choice.mode, totals_only: !!choice.totals_only });
     this.consented.value = true;
     this.#send({ type: "camera", on: true });
     const { deviceId } = track.getSettings();

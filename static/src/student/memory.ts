@@ -2,10 +2,12 @@ import { stored } from "../net/stored";
 import type { Identity, Invitation, LessonId } from "../protocol";
 import type { Terms } from "./terms";
 
-/** What the student decided about the camera. It holds for that one lesson. */
+/** What the student decided about the camera, with the terms that they were shown. It holds for that one lesson. */
 export interface Choice extends Terms {
   lesson: LessonId;
   camera: boolean;
+  /** Of the school's own words. */
+  version?: number;
 }
 
 /** What the browser keeps for one class. */

@@ -20,6 +20,7 @@ export const text = {
     early: "Join and wait for the lesson",
     earlyHelp: "Your camera stays off. You choose whether to use it when the lesson starts.",
     started: "The lesson has started. You choose whether to use your camera.",
+    changed: "The lesson’s settings have changed, so your camera is off. Read this again, and choose.",
     oneProgram:
       "On Windows, often only one program can use the camera at a time. If your video call needs it, open the call in this browser too, use your phone as the camera once you have joined, or join without a camera.",
   },
@@ -53,10 +54,14 @@ export const text = {
     kept: {
       title: "What is kept",
       body: (days: number) =>
-        `Those readings, your flags, nudges, check-ins and answers, for ${count(days, "day", "days")}.`,
+        `Those readings, your flags, nudges and answers to questions, for ${count(days, "day", "days")}.`,
       totals: (days: number) =>
-        `Your nudges, check-ins and answers, for ${count(days, "day", "days")}. No readings of you alone.`,
+        `Your nudges and answers to questions, for ${count(days, "day", "days")}. No readings of you alone.`,
       rest: "Your name and your line on the class list stay while you are in the class. No picture, unless you join a study. You can see and erase all of it.",
+    },
+    checkIns: {
+      title: "When you say how it is going",
+      body: "Your teacher sees only the class’s totals, once three have answered. It is kept without your name, so you cannot look it up or erase it later. Only a study that you join keeps it as yours.",
     },
     choice: {
       title: "It is your choice",
@@ -131,7 +136,8 @@ export const text = {
   checkIn: {
     title: "How is it going?",
     asked: "Your teacher asks: how is it going?",
-    totals: "Your teacher sees only the class’s totals.",
+    totals:
+      "Your teacher sees only the class’s totals, once three have answered. Your answer is kept without your name, unless you join a study.",
   },
 
   nudge: {

@@ -10,7 +10,7 @@ export const text = {
   no: "No, thanks",
   free: "It is your choice. Saying no changes nothing in your lessons.",
   means: (days: number) =>
-    `If you take part, the study’s observers may be given your name and watch you in lessons, and see how your problems go. Their notes are kept for ${count(days, "day", "days")}, with numbers that describe your face at those moments and when you check in.`,
+    `If you take part, the study’s observers may be given your name and watch you in lessons, and see how your problems go. Their notes are kept for ${count(days, "day", "days")}, with numbers that describe your face at those moments. So is each answer that you give to “How is it going?”: the study keeps it as yours, with the same numbers.`,
   more: "You may also allow",
   clips: (seconds: number, minutes: number) =>
     `Clips of my face in lessons: ${count(seconds, "second", "seconds")}, with at least ${count(minutes, "minute", "minutes")} between them, and no sound. This page shows when one is being recorded. Unlike the rest of your video, these are kept, and the study’s observers can watch them. Your school chooses the observers, who may be its own staff, and each viewing is logged.`,

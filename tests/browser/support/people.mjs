@@ -18,6 +18,7 @@ export const tileOf = (teacher, name) => teacher.locator(".tile", { hasText: nam
 export class Student {
   frames = [];
   sent = [];
+  consents = [];
   received = [];
 
   /** `prepare` may set up the page before it loads. */
@@ -34,8 +35,10 @@ export class Student {
     page.on("websocket", (socket) => {
       socket.on("framereceived", ({ payload }) => student.received.push(JSON.parse(payload)));
       socket.on("framesent", ({ payload }) => {
-        if (typeof payload !== "string") student.frames.push(payload);
-        student.sent.push(typeof payload === "string" ? JSON.parse(payload).type : "frame");
+        const message = typeof payload === "string" ? JSON.parse(payload) : { type: "frame" };
+        if (message.type === "frame") student.frames.push(payload);
+        if (message.type === "consent") student.consents.push([message.mode, message.totals_only]);
+        student.sent.push(message.type);
       });
     });
     await page.addInitScript(() => {

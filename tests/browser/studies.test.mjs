@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
 import { assertAccessible, button, cameraFrom, launch, newProfile, shows, until } from "./support/browser.mjs";
+import { picturesIn } from "./support/crowd.mjs";
 import { openAsTeacher, Student } from "./support/people.mjs";
 import { film } from "./support/programs.mjs";
 import { Server } from "./support/server.mjs";
@@ -66,7 +67,7 @@ test("two raters go from their invitations to the agreement report, and withdraw
   assert.equal(await count("study_clips"), 0);
   await student.press("Take part");
   await shows(student.page, "A clip of you is being recorded");
-  assert.match(await student.page.title(), /^● Recording/);
+  await until("the title says so", async () => /^● Recording/.test(await student.page.title()));
   await assertAccessible(student.page);
 
   const [rae, sol] = [await invite(t, admin, "Rae"), await invite(t, admin, "Sol")];
@@ -168,6 +169,68 @@ test("an uploaded video becomes a clip with sound", async (t) => {
     .setInputFiles({ name: "bo.webm", mimeType: "video/webm", buffer: Buffer.from(video) });
   await button(admin, "Upload").click();
   await until("its sound is measured", () => count("study_items where jsonb_typeof(measures -> 'sound') = 'array'"));
+});
+
+test("an open clip closes when it is withdrawn, the rater is shut out, or the study ends", async (t) => {
+  const group = await server.newClass();
+  const terms = { name: "Gone", purpose: "Leaving.", schemes: ["affect"], window_seconds: 2, retention_days: 1 };
+  const study = await server.api("POST", "/studies", { ...terms, classes: [group.id], uploads: true });
+  const image = picturesIn(film("watching:1"))[0].toString("base64");
+  const frames = [0, 60_000].map((at_ms) => ({ at_ms, image }));
+  const ownStudy = new Map();
+  for (const name of ["Cy", "Di"]) {
+    const { id, secret } = await server.api("POST", `/join/${group.join_code}`, { name });
+    const headers = { authorization: `Bearer ${secret}` };
+    ownStudy.set(id, (method, body) => fetch(`${server.url}/api/me/studies/${study.id}`, { method, headers, body }));
+    await ownStudy.get(id)("PUT", JSON.stringify({ clips: false, uploads: true, embedding: false }));
+    const [{ participant }] = await server.sql(
+      "select id participant from study_participants where student_id = $1",
+      id,
+    );
+    await server.api("POST", `/studies/${study.id}/clips`, { participant, frames, sound: "AAAA".repeat(1000) });
+  }
+  const admin = await openAsTeacher(t, browser, server, `${server.url}/school/studies/${study.id}`);
+  const [uma, vic] = [await invite(t, admin, "Uma"), await invite(t, admin, "Vic")];
+  let viewings = 0;
+  for (const rater of [uma, vic]) {
+    rater.on("request", (sent) => (viewings += sent.method() === "GET" && sent.url().includes("/rater/clips/")));
+    await rater.evaluate(() => {
+      window.players = [];
+      window.AudioContext = class extends AudioContext {
+        place = window.players.push(this);
+      };
+    });
+    await practise(rater);
+  }
+  const isSounding = (rater) => rater.evaluate(() => window.players.some(({ state }) => state !== "closed"));
+  async function assertCloses(rater, cause, message) {
+    await button(rater, "Play").click();
+    await until("it sounds", () => isSounding(rater));
+    await cause();
+    await rater.getByText(message).waitFor({ timeout: 6000 });
+    assert.equal(await rater.getByRole("group", { name: "Clip player" }).count(), 0);
+    await until("it is silent", async () => !(await isSounding(rater)));
+  }
+
+  // Once her pass over the first is gone, it comes before her open clip, as a newer one may.
+  await labelClip(uma, ["1", "Enter"]);
+  await shows(uma, "1 clip done, 1 to go");
+  await server.sql("delete from study_passes");
+  await shows(uma, "0 clips done, 2 to go");
+  const [last] = await server.sql(
+    "select student_id from watchable_clips where study_id = $1 order by id desc",
+    study.id,
+  );
+  await assertCloses(uma, () => ownStudy.get(last.student_id)("DELETE"), "That clip has been withdrawn");
+  await assertAccessible(uma);
+  assert.equal(viewings, 2);
+
+  const [{ id }] = await server.sql("select id from study_raters where name = 'Uma'");
+  const ended = "The study has ended, or your access to it has.";
+  await labelClip(uma, []);
+  await assertCloses(uma, () => server.api("DELETE", `/study-raters/${id}/access`), ended);
+  await labelClip(vic, []);
+  await assertCloses(vic, () => server.api("POST", `/studies/${study.id}/end`), ended);
 });
 
 test("an admin imports labels, fits models, and adopts the one that wins", async (t) => {

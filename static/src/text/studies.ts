@@ -208,7 +208,9 @@ export const text = {
     question: "Question, for rows that name none",
     imported: (imported: number, skipped: number) =>
       `Imported ${count(imported, "label", "labels")}.` +
-      (skipped ? ` Left out ${skipped} that raters had already given here, or whose items are no longer in this study.` : ""),
+      (skipped
+        ? ` Left out ${skipped} that raters had already given here, or whose items are no longer in this study.`
+        : ""),
     export: "Export",
     exportHelp: "Students and raters have pseudonyms. No name, date, picture or sound is included.",
     files: { labels: "Labels (CSV)", marks: "Marks (CSV)", items: "Items and readings (CSV)", codebook: "Codebook" },
@@ -237,6 +239,7 @@ export const text = {
     wrong: "Look at this one again",
     definitions: "Definitions",
     progress: (done: number, left: number) => `${count(done, "clip", "clips")} done, ${left} to go`,
+    withdrawn: "That clip has been withdrawn, so it is closed. Your marks on it were not saved.",
     label: "Label clips",
     observe: (name: string) => `Observe ${name} live`,
     cannotTell: "Cannot tell",

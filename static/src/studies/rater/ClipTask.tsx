@@ -1,38 +1,35 @@
-import { useEffect, useState } from "preact/hooks";
-import { api } from "../../net/api";
+import { useEffect } from "preact/hooks";
+import { api, Refusal } from "../../net/api";
 import { useResource } from "../../net/useResource";
-import type { ClipMark, RaterPass } from "../../protocol";
+import type { ClipId, ClipMark, RaterPass } from "../../protocol";
 import { text } from "../../text/studies";
 import { Heading } from "../../ui/Heading";
 import { Loaded } from "../../ui/Loaded";
 import { ClipPlayer } from "./ClipPlayer";
 
 interface Props {
+  id: ClipId;
   pass: RaterPass;
   secret: string;
-  onSaved: () => void;
+  onSaved: (next?: ClipId | null) => void;
+  onWithdrawn: () => void;
 }
 
-/** Stays with one clip until it is saved, though newer ones may come before it in the order. */
-export function ClipTask({ pass, secret, onSaved }: Props) {
-  const [id, setId] = useState(pass.next_clip);
-  const clip = useResource("/rater/clips/{id}", { id: id ?? "", secret });
-  const isGone = clip.error?.code === "not_found";
+/** Stays with one clip until it is saved or withdrawn, though newer ones may come before it in the order. */
+export function ClipTask({ id, pass, secret, onSaved, onWithdrawn }: Props) {
+  const clip = useResource("/rater/clips/{id}", { id, secret });
+  // With each word from the desk. To fetch the clip again would count as a viewing.
   useEffect(() => {
-    if (isGone) setId(pass.next_clip);
-  }, [isGone, pass.next_clip]);
+    if (pass.next_clip === id) return;
+    api("GET", "/rater", { query: { clip: id }, secret }).catch((cause: unknown) => {
+      if (Refusal.from(cause).code === "not_found") onWithdrawn();
+    });
+  }, [pass]);
 
   async function save(marks: ClipMark[]) {
-    try {
-      await api("PUT", "/rater/clips/{id}", { id: id ?? "", body: { scheme: pass.scheme.key, marks }, secret });
-    } catch (error) {
-      // The student may have withdrawn since.
-      clip.reload();
-      throw error;
-    }
+    await api("PUT", "/rater/clips/{id}", { id, body: { scheme: pass.scheme.key, marks }, secret });
     const { passes } = await api("GET", "/rater", { secret });
-    setId(passes.find(({ scheme }) => scheme.key === pass.scheme.key)?.next_clip ?? id);
-    onSaved();
+    onSaved(passes.find(({ scheme }) => scheme.key === pass.scheme.key)?.next_clip);
   }
 
   return (

@@ -116,7 +116,7 @@ test("the dashboard says when the server reports that it is not saving", async (
     socket.connectToServer().onMessage((text) => socket.send(text.replace('"saving":"ok"', '"saving":"losing"')));
   });
   await page.goto((await server.newLesson()).url);
-  await shows(page.getByRole("alert"), "Readings are not being saved");
+  await shows(page.getByRole("alert"), "has been away too long");
   await assertAccessible(page);
 });
 

@@ -63,7 +63,7 @@ test("a whole lesson, from the roster to the report", async (t) => {
   await shows(ada.page, "All set");
   const bo = await Student.open(t, browser, linkOf("Bo Chen"));
   await bo.press(NO_CAMERA);
-  await joinCrowd(server, { group }, ODD_NAME, picturesIn(film("watching:5", "looking-away:55")));
+  const third = await joinCrowd(server, { group }, ODD_NAME, picturesIn(film("watching:5", "looking-away:55")));
   await shows(teacher, "Not here: 1 student");
   await shows(teacher.locator(".not-here"), "Cy Absent");
 
@@ -114,7 +114,14 @@ test("a whole lesson, from the roster to the report", async (t) => {
     assert.ok(!bo.received.some(({ type }) => type === "nudge"));
     await assertAccessible(ada.page);
     await Promise.all([ada.press("Confused"), bo.press("Confused")]);
-    await shows(teacher, /Confused\s*2/);
+    const checkIns = teacher.locator(".live-check-ins");
+    await shows(checkIns, "2 answered");
+    await shows(checkIns, "Totals need 3 answers");
+    await teacher.getByText("Check-in: 2 answered").waitFor({ state: "attached" });
+    assert.doesNotMatch(await checkIns.innerText(), /Confused/);
+    await shows(bo.page, "Your answer is kept without your name");
+    third({ type: "check_in", feeling: "bored" });
+    await shows(checkIns, /Confused\s*2/);
   });
 
   await t.test("a break turns the camera off until the student's click", async () => {
@@ -186,7 +193,7 @@ test("a whole lesson, from the roster to the report", async (t) => {
 
     await bo.press("My data");
     const own = await download(bo.page, () => bo.press("Download"));
-    assert.ok(own.includes("confused") && own.includes("Bo Chen") && !own.includes("Ada"), own);
+    assert.ok(own.includes("Bo Chen") && !own.includes("Ada") && !own.includes("confused"), own);
   });
 });
 

@@ -1,5 +1,6 @@
-import { useCallback, useEffect, useState } from "preact/hooks";
+import { useCallback, useEffect, useMemo, useState } from "preact/hooks";
 import { api, type Bearer, Refusal } from "./api";
+import { gateReply, presenting } from "./presenting";
 import { address, type Options, type Reply, type Route } from "./routes";
 
 export interface Resource<T> {
@@ -34,5 +35,9 @@ export function useResource<R extends Route<"GET">>(
     };
   }, [path, secret, version, attempt]);
   const reload = useCallback(() => setAttempt((last) => last + 1), []);
-  return state.path === path ? { data: state.data, error: state.error, reload } : { reload };
+  const data = useMemo(
+    () => (state.path === path ? state.data && gateReply(route, state.data) : undefined),
+    [path, state.data, presenting.value],
+  );
+  return state.path === path ? { data, error: state.error, reload } : { reload };
 }

@@ -1,7 +1,8 @@
 import { Presentation } from "lucide-preact";
+import { presenting, togglePresenting } from "../net/presenting";
 import { text } from "../text/staff";
 import { Button } from "../ui/Button";
-import { presenting, presentKeyOff, togglePresenting } from "./presenting";
+import { presentKeyOff } from "./presentKey";
 
 export function PresentButton() {
   const key = presentKeyOff.read() ? undefined : text.presenting.key;

@@ -8,7 +8,7 @@ import { ClassesPage } from "./classes/ClassesPage";
 import { ClassPage } from "./classes/ClassPage";
 import { LessonPage } from "./lesson/LessonPage";
 import { NotFoundPage } from "./NotFoundPage";
-import { listenForPresentKey } from "./presenting";
+import { listenForPresentKey } from "./presentKey";
 import { ADMIN, TokensPage } from "./sections";
 import { useSession } from "./session";
 import { TopBar } from "./TopBar";

@@ -17,13 +17,14 @@ export const lessonText = {
         body: "The database cannot be reached. The lesson goes on, and its readings are saved when it is back.",
       },
       losing: {
-        title: "Readings are not being saved",
-        body: "The database has been away too long, so the report will have a gap. Tell your admin.",
+        title: "Something was not saved",
+        body: "The database refused a record, or has been away too long. The lesson goes on, but its report may have a gap. Tell your admin.",
       },
     },
     slowed: (fps: string) => `The server is busy and reads ${fps} frames a second. That causes no flags.`,
     classNow: "The class now",
     covers: (covered: number, joined: number) => `covers ${covered} of ${students(joined)}`,
+    coversFew: (least: number) => `covers fewer than ${students(least)}`,
     presence: { camera_on: "Camera on", camera_off: "Camera off", disconnected: "Not connected" },
     needsMe: "Who needs me",
     nobody: "Nobody is flagged",
@@ -157,8 +158,9 @@ export const lessonText = {
   checkIns: {
     title: "Check-ins",
     asked: (time: string) => `Asked ${time} ago`,
-    answers: (amount: number) => count(amount, "answer", "answers"),
-    marker: "Check-in",
+    answers: (amount: number) => `${amount} answered`,
+    tooFew: (least: number) => `Totals need ${least} answers, so that nobody is singled out`,
+    marker: (amount: number) => `Check-in: ${amount} answered`,
     last: "Each student’s last check-in",
   },
 
@@ -167,7 +169,11 @@ export const lessonText = {
     flagCount: (amount: number) => count(amount, "flag", "flags"),
     student: "Student",
     expired: "The retention period has passed, so only the class’s totals are kept.",
-    totalsOnly: "Totals only: no student’s own readings are shown.",
+    totalsOnly:
+      "Totals only: no student’s own readings are shown, and no figure that covers fewer than three students.",
+    stretch: (from: string, to = "the end") => `from ${from} to ${to}`,
+    partlyTotals: (stretches: string[]) =>
+      `This lesson kept totals only ${stretches.join(" and ")}. Nobody was flagged then, and the rows below leave that time out.`,
     nobody: "Nobody joined this lesson.",
     print: "Print",
     csv: "CSV",

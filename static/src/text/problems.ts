@@ -35,7 +35,7 @@ export const text = {
     unseen: (amount: number) => `${amount} ${amount === 1 ? "has" : "have"} not seen it`,
     rule: "Ready means that 80% got their latest problem right at the first attempt, with no hint.",
     none: "Nobody has seen a problem yet.",
-    tooFew: "Hidden while presenting, because so few students are counted.",
+    tooFew: (least: number) => `While you present, a topic shows once ${students(least)} have seen it.`,
   },
   help: {
     title: "Who needs help most?",

@@ -27,7 +27,7 @@ function wholeFrame(number, picture) {
 
 /**
  * A student without a browser, who plays `pictures` in a loop at one frame a second: the least that keeps a tile live,
- * which leaves the processor to the page under test.
+ * which leaves the processor to the page under test. Resolves to a function that sends a message of theirs.
  */
 export async function joinCrowd(server, lesson, name, pictures, onStatus) {
   const { secret } = await server.api("POST", `/join/${lesson.group.join_code}`, { name, simulated: true });
@@ -46,4 +46,5 @@ export async function joinCrowd(server, lesson, name, pictures, onStatus) {
     say({ type: "camera", on: true });
     timer = setInterval(() => socket.send(wholeFrame(++number, pictures[(number * FILM_FPS) % pictures.length])), 1000);
   });
+  return say;
 }

@@ -9,7 +9,7 @@ import { Form } from "../../ui/Form";
 import { Notice } from "../../ui/Notice";
 import { Submit } from "../../ui/Submit";
 import { PageHeader } from "../PageHeader";
-import { presentKeyOff } from "../presenting";
+import { presentKeyOff } from "../presentKey";
 import { useSession } from "../session";
 import { NewPassword } from "./NewPassword";
 

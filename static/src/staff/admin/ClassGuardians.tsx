@@ -1,9 +1,9 @@
+import { presenting } from "../../net/presenting";
 import { useResource } from "../../net/useResource";
 import type { ClassId } from "../../protocol";
 import { text } from "../../text/roster";
 import { InfoDialog } from "../../ui/InfoDialog";
 import { Loaded } from "../../ui/Loaded";
-import { presenting } from "../presenting";
 import { Private } from "../Private";
 import { GuardiansDialog } from "../roster/GuardiansDialog";
 

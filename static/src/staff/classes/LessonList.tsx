@@ -1,6 +1,7 @@
 import { CalendarClock, Radio } from "lucide-preact";
 import { useState } from "preact/hooks";
 import { api } from "../../net/api";
+import { gateReply } from "../../net/presenting";
 import { useResource } from "../../net/useResource";
 import type { ClassId, Lesson } from "../../protocol";
 import { MEASURES } from "../../readings/describe";
@@ -11,7 +12,6 @@ import { Badge } from "../../ui/Badge";
 import { Empty } from "../../ui/Empty";
 import { Loaded } from "../../ui/Loaded";
 import { Table } from "../../ui/Table";
-import { mayShow } from "../presenting";
 import { useSession } from "../session";
 
 const PAGE_LENGTH = 50;
@@ -33,25 +33,27 @@ export function LessonList({ classId: id }: { classId: ClassId }) {
       {(first) => (
         <>
           <Table label={words.lessons} columns={[words.lesson, words.length, measure.name, words.covers]}>
-            {first.concat(...older).map(({ id, title, started_at, ended_at, figures, covered, students }) => (
-              <tr key={id}>
-                <th scope="row">
-                  <a href={`/lessons/${id}`}>{title ?? dateTime(started_at)}</a>
-                  {title && <p class="small muted">{dateTime(started_at)}</p>}
-                </th>
-                <td>
-                  {ended_at ? (
-                    duration(Date.parse(ended_at) - Date.parse(started_at))
-                  ) : (
-                    <Badge tone="good" icon={Radio}>
-                      {words.live}
-                    </Badge>
-                  )}
-                </td>
-                <td>{measure.format(mayShow(covered) ? measure.of(figures) : null)}</td>
-                <td class="muted">{words.covered(covered, students)}</td>
-              </tr>
-            ))}
+            {first
+              .concat(gateReply("/classes/{id}/lessons", older.flat()))
+              .map(({ id, title, started_at, ended_at, figures, covered, students }) => (
+                <tr key={id}>
+                  <th scope="row">
+                    <a href={`/lessons/${id}`}>{title ?? dateTime(started_at)}</a>
+                    {title && <p class="small muted">{dateTime(started_at)}</p>}
+                  </th>
+                  <td>
+                    {ended_at ? (
+                      duration(Date.parse(ended_at) - Date.parse(started_at))
+                    ) : (
+                      <Badge tone="good" icon={Radio}>
+                        {words.live}
+                      </Badge>
+                    )}
+                  </td>
+                  <td>{measure.format(measure.of(figures))}</td>
+                  <td class="muted">{words.covered(covered, students)}</td>
+                </tr>
+              ))}
           </Table>
           {oldest && <ActionButton run={() => loadBefore(oldest)}>{words.older}</ActionButton>}
         </>

@@ -1,11 +1,11 @@
-import { useEffect, useMemo, useRef, useState } from "preact/hooks";
+import { useEffect, useRef, useState } from "preact/hooks";
 import type uPlot from "uplot";
+import { FEWEST_PRESENTED, presenting } from "../../net/presenting";
 import type { ClassPoint, LowPoint, Marker, ResolvedSettings } from "../../protocol";
 import { MEASURES } from "../../readings/describe";
 import { clock } from "../../text/format";
 import { lessonText } from "../../text/lesson";
 import { text } from "../../text/staff";
-import { FEWEST_PRESENTED, mayShow, presenting } from "../presenting";
 import { markerLabel } from "./markers";
 import { columns, createPlot } from "./plot";
 
@@ -25,7 +25,6 @@ export function ClassChart({ line, settings, markers = NONE, lowPoints = NONE, s
   const words = lessonText.chart;
   const measure = MEASURES[settings.mode];
   const threshold = measure.threshold(settings);
-  const shown = useMemo(() => line.filter((point) => mayShow(point.covered)), [line, presenting.value]);
   const host = useRef<HTMLDivElement>(null);
   const plot = useRef<uPlot>(null);
   const overlay = useRef({ markers, lowPoints });
@@ -38,21 +37,20 @@ export function ClassChart({ line, settings, markers = NONE, lowPoints = NONE, s
   }, [measure]);
   useEffect(() => {
     overlay.current = { markers, lowPoints };
-    plot.current?.setData(columns(shown, markers, measure, (ms) => measure.threshold(settingsAt?.(ms) ?? settings)));
-  }, [shown, markers, lowPoints, measure, threshold]);
+    plot.current?.setData(columns(line, markers, measure, (ms) => measure.threshold(settingsAt?.(ms) ?? settings)));
+  }, [line, markers, lowPoints, measure, threshold]);
 
-  const values = shown.flatMap((point) => measure.of(point) ?? []);
-  const empty =
-    line.length > shown.length
-      ? text.presenting.tooFew(FEWEST_PRESENTED)
-      : settings.totals_only
-        ? words.emptyTotals
-        : words.empty;
+  const values = line.flatMap((point) => measure.of(point) ?? []);
+  const empty = presenting.value
+    ? text.presenting.tooFew(FEWEST_PRESENTED)
+    : settings.totals_only
+      ? words.emptyTotals
+      : words.empty;
   const summary =
     values.length > 0
       ? words.summary(measure.fullName, measure.format(Math.min(...values)), measure.format(Math.max(...values)))
       : empty;
-  const point = shown.find(({ at_ms }) => at_ms === pointedAt) ?? shown.at(-1);
+  const point = line.find(({ at_ms }) => at_ms === pointedAt) ?? line.at(-1);
   return (
     <figure class="chart">
       <figcaption class="row spread">

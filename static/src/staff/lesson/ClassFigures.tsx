@@ -1,8 +1,8 @@
+import { FEWEST_PRESENTED, gate, presenting } from "../../net/presenting";
 import type { ResolvedSettings, Status } from "../../protocol";
 import { MEASURES } from "../../readings/describe";
 import { lessonText } from "../../text/lesson";
 import { keysOf } from "../../ui/keysOf";
-import { mayShow, presenting } from "../presenting";
 import type { Board } from "./board";
 
 /** A point of the line older than this no longer says how the class is now. */
@@ -25,12 +25,13 @@ export function ClassFigures({ board, settings }: { board: Board; settings: Reso
   const measure = MEASURES[settings.mode];
   const statuses = board.students.value.map((student) => student.tile.value.status);
   const { mean, covered } = classFigure(board, settings, statuses);
+  const covers = gate(covered, lessonText.live.covers(covered, statuses.length));
   return (
     <div class="class-figures">
       <div>
         <h2 class="small muted">{measure.fullName}</h2>
-        <p class="figure">{measure.format(mayShow(covered) ? mean : null)}</p>
-        <p class="small muted">{lessonText.live.covers(covered, statuses.length)}</p>
+        <p class="figure">{measure.format(gate(covered, mean))}</p>
+        <p class="small muted">{covers ?? lessonText.live.coversFew(FEWEST_PRESENTED)}</p>
       </div>
       {!presenting.value && (
         <dl class="small">

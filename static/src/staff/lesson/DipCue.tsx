@@ -6,7 +6,7 @@ import type { Board } from "./board";
 
 export function DipCue({ board, children }: { board: Board; children: ComponentChildren }) {
   const words = lessonText.needs;
-  const dip = board.pulse.value?.dip;
+  const dip = board.dip.value;
   if (!dip) return null;
   const lasted = duration(board.nowMs.value - dip.since_ms);
   return (

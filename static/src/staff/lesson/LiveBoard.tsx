@@ -1,9 +1,9 @@
 import { Users } from "lucide-preact";
 import type { ComponentChildren } from "preact";
+import { presenting } from "../../net/presenting";
 import type { ClassId, ResolvedSettings } from "../../protocol";
 import { lessonText } from "../../text/lesson";
 import { Empty } from "../../ui/Empty";
-import { presenting } from "../presenting";
 import { Private } from "../Private";
 import type { Board } from "./board";
 import { ClassNow } from "./ClassNow";

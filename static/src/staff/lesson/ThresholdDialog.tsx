@@ -1,5 +1,6 @@
 import { useState } from "preact/hooks";
 import { api } from "../../net/api";
+import { gate } from "../../net/presenting";
 import { useResource } from "../../net/useResource";
 import type { ResolvedSettings } from "../../protocol";
 import { MEASURES } from "../../readings/describe";
@@ -7,7 +8,6 @@ import { lessonText } from "../../text/lesson";
 import { settingsText } from "../../text/settings";
 import { FormDialog } from "../../ui/FormDialog";
 import { Notice } from "../../ui/Notice";
-import { mayShow } from "../presenting";
 import { Private } from "../Private";
 import { THRESHOLD_AT_FULL_SHARE } from "../settings/draft";
 import type { Board } from "./board";
@@ -35,6 +35,7 @@ export function ThresholdDialog({ board, settings, onClose }: Props) {
     return value === null ? [] : [{ ...tile, value }];
   });
   const under = scored.filter(({ value, care }) => value < tried && !care.exempt && care.snoozed_until_ms === null);
+  const mean = gate(scored.length, geometricMean(scored.map(({ value }) => value)));
 
   async function apply() {
     const { own } = await api("GET", "/lessons/{id}/settings", { id: board.lesson });
@@ -57,10 +58,9 @@ export function ThresholdDialog({ board, settings, onClose }: Props) {
           onInput={(event) => setTried(event.currentTarget.valueAsNumber)}
         />
       </label>
-      {isMes && scored.length > 0 && mayShow(scored.length) && (
+      {isMes && scored.length > 0 && mean !== null && (
         <p class="small muted">
-          <strong>{words.geometric(measure.format(geometricMean(scored.map(({ value }) => value))))}.</strong>{" "}
-          {words.geometricWhy}
+          <strong>{words.geometric(measure.format(mean))}.</strong> {words.geometricWhy}
         </p>
       )}
       <Private>

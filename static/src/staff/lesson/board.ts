@@ -1,5 +1,6 @@
 import { batch, computed, type Signal, signal } from "@preact/signals";
 import { newChanges, noteChanges } from "../../net/changes";
+import { gateCheckIns, gatePoints } from "../../net/presenting";
 import type {
   ClassPoint,
   Delta,
@@ -34,7 +35,8 @@ function update<T>(target: Signal<T>, value: T) {
 export class Board {
   /** In the order of joining, so that no tile moves. */
   readonly students = signal<LiveStudent[]>([]);
-  readonly line = signal<ClassPoint[]>([]);
+  readonly #line = signal<ClassPoint[]>([]);
+  readonly line = computed(() => gatePoints(this.#line.value));
   readonly settings = signal<ResolvedSettings>();
   readonly health = signal<Health>();
   /** The lesson's time, in whole seconds' steps. */
@@ -42,8 +44,10 @@ export class Board {
   /** The socket is down. */
   readonly stale = signal(false);
   readonly locked = signal(false);
-  readonly pulse = signal<Pulse>();
-  readonly dipping = computed(() => Boolean(this.pulse.value?.dip));
+  readonly #pulse = signal<Pulse>();
+  readonly checkIns = computed(() => this.#pulse.value && gateCheckIns(this.#pulse.value.check_ins));
+  readonly dip = computed(() => this.#pulse.value?.dip);
+  readonly dipping = computed(() => Boolean(this.dip.value));
   readonly needs = computed(() => needsOf(this.students.value));
   readonly changes = newChanges();
 
@@ -58,7 +62,7 @@ export class Board {
       update(this.settings, snapshot.settings);
       this.locked.value = snapshot.locked;
       noteChanges(this.changes);
-      this.line.value = [];
+      this.#line.value = [];
       for (const student of this.#byId.values()) student.trend.value = [];
       this.apply({ ...snapshot, changed: [], removed: [...this.#byId.keys()].filter((id) => !present.has(id)) });
     });
@@ -69,7 +73,7 @@ export class Board {
       this.#startedAt = performance.now() - now_ms;
       this.tick();
       update(this.health, health);
-      update(this.pulse, pulse);
+      update(this.#pulse, pulse);
       noteChanges(this.changes, changed);
       const before = this.#byId.size;
       for (const tile of tiles) this.#show(tile);
@@ -80,8 +84,8 @@ export class Board {
         if (trend) update(trend, [...trend.peek(), ...values].slice(-TREND_LENGTH));
       }
       if (line.length > 0) {
-        const points = new Map([...this.line.peek(), ...line].map((point) => [point.at_ms, point]));
-        this.line.value = [...points.values()].sort((one, other) => one.at_ms - other.at_ms);
+        const points = new Map([...this.#line.peek(), ...line].map((point) => [point.at_ms, point]));
+        this.#line.value = [...points.values()].sort((one, other) => one.at_ms - other.at_ms);
       }
     });
   }

@@ -1,5 +1,5 @@
 import { render } from "preact";
-import { listenForPresentKey } from "../presenting";
+import { listenForPresentKey } from "../presentKey";
 import type { Board } from "./board";
 import { SmallView } from "./SmallView";
 

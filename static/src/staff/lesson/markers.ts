@@ -9,7 +9,8 @@ export interface Overlay {
 
 export function markerLabel(marker: Marker): string {
   if (marker.type === "note") return marker.text;
-  return marker.type === "activity" ? lessonText.activity.names[marker.activity] : lessonText.checkIns.marker;
+  if (marker.type === "activity") return lessonText.activity.names[marker.activity];
+  return lessonText.checkIns.marker(marker.answers.answered);
 }
 
 /** Shades the low points, and draws each marker as a line whose label runs up to the next one. */

@@ -1,5 +1,5 @@
 import { useState } from "preact/hooks";
-import { presenting } from "../presenting";
+import { presenting } from "../../net/presenting";
 import type { Board, LiveStudent } from "./board";
 import { StudentDialog } from "./StudentDialog";
 

@@ -1,5 +1,6 @@
 import { MessageCircleQuestion } from "lucide-preact";
 import { api } from "../../net/api";
+import { presenting } from "../../net/presenting";
 import { useResource } from "../../net/useResource";
 import { LETTERS } from "../../problems/letters";
 import { Maths } from "../../problems/Maths";
@@ -15,7 +16,6 @@ import { Form } from "../../ui/Form";
 import { Loaded } from "../../ui/Loaded";
 import { Notice } from "../../ui/Notice";
 import { Submit } from "../../ui/Submit";
-import { presenting } from "../presenting";
 
 const words = text.ask;
 const SPOKEN = LETTERS.slice(0, 4);

@@ -1,11 +1,11 @@
 import { Upload } from "lucide-preact";
+import { presenting } from "../../net/presenting";
 import { useResource } from "../../net/useResource";
 import type { ClassId } from "../../protocol";
 import "../../styles/problems.css";
 import { text } from "../../text/problems";
 import { DialogButton } from "../../ui/DialogButton";
 import { Loaded } from "../../ui/Loaded";
-import { presenting } from "../presenting";
 import { HabitsTable } from "./HabitsTable";
 import { ImportDialog } from "./ImportDialog";
 import { NudgeAnswer } from "./NudgeAnswer";

@@ -1,12 +1,12 @@
 import { ChevronDown, ChevronUp, LifeBuoy } from "lucide-preact";
 import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
+import { presenting } from "../../net/presenting";
 import type { LessonProblems } from "../../protocol";
 import "../../styles/problems.css";
 import { text } from "../../text/problems";
 import { Badge } from "../../ui/Badge";
 import { Button } from "../../ui/Button";
-import { mayShow, presenting } from "../presenting";
 import { Answer, Scrolling } from "./Answer";
 import { HabitsTable } from "./HabitsTable";
 import { HelpAnswer } from "./HelpAnswer";
@@ -36,7 +36,7 @@ export function LessonAnswers({ problems, live = false, startFolded = false, chi
   const most = live ? MOST_LIVE : undefined;
   if (topics.length === 0 && questions.length === 0) return null;
   const summary = [
-    text.problems(total(outcomes)),
+    total(outcomes) > 0 && text.problems(total(outcomes)),
     in_progress > 0 && (live ? text.inProgress : text.unfinished)(in_progress),
   ];
   return (
@@ -65,7 +65,7 @@ export function LessonAnswers({ problems, live = false, startFolded = false, chi
           )}
         </div>
       </div>
-      {!live && mayShow(students.length) && <OutcomeBar counts={outcomes} />}
+      {!live && total(outcomes) > 0 && <OutcomeBar counts={outcomes} />}
       <div class="answers" hidden={folded} data-live={live}>
         <Scrolling.Provider value={live}>
           {questions.length > 0 && (
@@ -78,9 +78,9 @@ export function LessonAnswers({ problems, live = false, startFolded = false, chi
             <>
               <HelpAnswer title={live ? text.help.title : text.help.titleAtEnd} needs={needs_help} most={most} />
               <SpinningAnswer spinning={spinning} most={most} />
-              {nudges && <NudgeAnswer nudges={nudges} />}
             </>
           )}
+          {nudges && <NudgeAnswer nudges={nudges} />}
         </Scrolling.Provider>{" "}
       </div>
       {!presenting.value && !folded && students.length > 0 && <HabitsTable students={students} />}

@@ -1,8 +1,8 @@
 import { Check } from "lucide-preact";
+import { presenting } from "../../net/presenting";
 import { Maths } from "../../problems/Maths";
 import type { AskedQuestion } from "../../protocol";
 import { text } from "../../text/problems";
-import { mayShow, presenting } from "../presenting";
 
 function FirstAnswers({ answers }: { answers: AskedQuestion["first_answers"] }) {
   const all = answers.reduce((sum, { students }) => sum + students, 0);
@@ -30,7 +30,7 @@ export function QuestionResults({ questions }: { questions: AskedQuestion[] }) {
           <li key={id} class="stack tight">
             <div class="row spread">
               <strong>{text.ready.question(number)}</strong>
-              {mayShow(seen) && <span class="small muted">{words.progress(seen, solved)}</span>}
+              {seen > 0 && <span class="small muted">{words.progress(seen, solved)}</span>}
             </div>
             <p class="small">{question.prompt ? <Maths>{question.prompt}</Maths> : words.spoken}</p>
             {!presenting.value && first_answers.length > 0 && <FirstAnswers answers={first_answers} />}

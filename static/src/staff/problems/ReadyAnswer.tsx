@@ -1,8 +1,8 @@
 import { CircleCheck, CircleDashed, RotateCcw } from "lucide-preact";
+import { FEWEST_PRESENTED, presenting } from "../../net/presenting";
 import type { TopicStanding } from "../../protocol";
 import { text } from "../../text/problems";
 import { Badge } from "../../ui/Badge";
-import { mayShow } from "../presenting";
 import { Answer } from "./Answer";
 
 const LOOKS = {
@@ -24,9 +24,9 @@ function Topic({ topic: { skill, question, readiness, standing } }: { topic: Top
     <li class="stack tight">
       <div class="row spread">
         <strong dir="auto">{skill ?? (question ? words.question(question) : words.noSkill)}</strong>
-        {mayShow(seen) && <Badge {...LOOKS[readiness]}>{words.verdicts[readiness]}</Badge>}
+        <Badge {...LOOKS[readiness]}>{words.verdicts[readiness]}</Badge>
       </div>
-      <p class="small muted">{mayShow(seen) ? evidence.filter(Boolean).join(" · ") : words.tooFew}</p>
+      <p class="small muted">{evidence.filter(Boolean).join(" · ")}</p>
     </li>
   );
 }
@@ -39,7 +39,10 @@ export function ReadyAnswer({ topics }: { topics: TopicStanding[] }) {
           <Topic key={`${topic.skill ?? ""} ${topic.question ?? ""}`} topic={topic} />
         ))}
       </ul>
-      <p class="small muted">{topics.length > 0 ? text.ready.rule : text.ready.none}</p>
+      <p class="small muted">
+        {topics.length > 0 ? text.ready.rule : !presenting.value && text.ready.none}{" "}
+        {presenting.value && text.ready.tooFew(FEWEST_PRESENTED)}
+      </p>
     </Answer>
   );
 }

@@ -2,7 +2,6 @@ import type { Lesson, LessonId } from "../../protocol";
 import { MEASURES } from "../../readings/describe";
 import { dateTime, dayAndMonth } from "../../text/format";
 import { lessonText } from "../../text/lesson";
-import { mayShow } from "../presenting";
 import { useSession } from "../session";
 
 const MOST_BARS = 10;
@@ -11,7 +10,7 @@ const MOST_BARS = 10;
 export function ClassTrend({ lessons, current }: { lessons: Lesson[]; current?: LessonId }) {
   const words = lessonText.trends;
   const measure = MEASURES[useSession().school.mode];
-  const scored = lessons.filter(({ figures, covered }) => measure.of(figures) !== null && mayShow(covered));
+  const scored = lessons.filter(({ figures }) => measure.of(figures) !== null);
   if (scored.length < 2) return null;
   return (
     <section class="card stack">

@@ -6,9 +6,8 @@ import type { LowPoint, Marker, Report } from "../../protocol";
 import { clock, percent } from "../../text/format";
 import { lessonText } from "../../text/lesson";
 import { Notice } from "../../ui/Notice";
-import { answersIn, CheckInTotals } from "../lesson/CheckInTotals";
+import { CheckInTotals } from "../lesson/CheckInTotals";
 import { markerLabel } from "../lesson/markers";
-import { mayShow } from "../presenting";
 
 /** The markers and the low points, in order of time. */
 export function Moments({ report, onChange }: { report: Report; onChange: () => void }) {
@@ -20,7 +19,7 @@ export function Moments({ report, onChange }: { report: Report; onChange: () => 
     marker.at_ms,
     <>
       <bdi>{markerLabel(marker)}</bdi>
-      {marker.type === "check_in" && mayShow(answersIn(marker.answers)) && <CheckInTotals totals={marker.answers} />}
+      {marker.type === "check_in" && <CheckInTotals totals={marker.answers} />}
       {marker.type === "note" && (
         <button
           type="button"
@@ -39,9 +38,8 @@ export function Moments({ report, onChange }: { report: Report; onChange: () => 
       <TrendingDown /> {words.lowPoint(percent(on_task_share), covered)}
     </span>,
   ];
-  const lows = report.low_points.filter(({ covered }) => mayShow(covered));
-  const moments = [...report.markers.map(marked), ...lows.map(low)].sort(([one], [other]) => one - other);
-  const answers = answersIn(report.check_ins);
+  const moments = [...report.markers.map(marked), ...report.low_points.map(low)].sort(([one], [other]) => one - other);
+  const answers = report.check_ins.answered;
   if (moments.length + answers === 0) return null;
   return (
     <section class="card stack">
@@ -55,9 +53,10 @@ export function Moments({ report, onChange }: { report: Report; onChange: () => 
           </li>
         ))}
       </ol>
-      {answers > 0 && mayShow(answers) && (
+      {answers > 0 && (
         <div class="row small">
           <strong>{lessonText.checkIns.last}</strong>
+          <span>{lessonText.checkIns.answers(answers)}</span>
           <CheckInTotals totals={report.check_ins} />
         </div>
       )}

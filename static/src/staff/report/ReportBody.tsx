@@ -5,6 +5,7 @@ import { Notice } from "../../ui/Notice";
 import { Private } from "../Private";
 import { ReportProblems } from "../problems/ReportProblems";
 import { ClassTrend } from "./ClassTrend";
+import { totalsOnlyStretches } from "./history";
 import { Moments } from "./Moments";
 import { NudgeEffects } from "./NudgeEffects";
 import { ReportStudents } from "./ReportStudents";
@@ -15,6 +16,7 @@ export function ReportBody({ report, onChange }: { report: Report; onChange: () 
   const words = lessonText.report;
   const { id, class_id } = report.lesson;
   const trends = useResource("/classes/{id}/trends", { id: class_id }).data;
+  const stretches = totalsOnlyStretches(report);
   return (
     <>
       {report.lesson.students > 0 && <ReportTotals report={report} />}
@@ -24,15 +26,18 @@ export function ReportBody({ report, onChange }: { report: Report; onChange: () 
       </div>
       <NudgeEffects own={report.nudges} classId={class_id} />
       <ReportProblems lesson={id} />
-      {report.students.length > 0 ? (
-        <Private>
-          <ReportStudents report={report} trends={trends} onChange={onChange} />
-        </Private>
-      ) : (
-        <Notice>
-          {report.lesson.students === 0 ? words.nobody : report.totals_only ? words.totalsOnly : words.expired}
-        </Notice>
-      )}
+      <Private>
+        {report.students.length > 0 ? (
+          <>
+            {stretches.length > 0 && <Notice>{words.partlyTotals(stretches)}</Notice>}
+            <ReportStudents report={report} trends={trends} onChange={onChange} />
+          </>
+        ) : (
+          <Notice>
+            {report.lesson.students === 0 ? words.nobody : report.totals_only ? words.totalsOnly : words.expired}
+          </Notice>
+        )}
+      </Private>
     </>
   );
 }

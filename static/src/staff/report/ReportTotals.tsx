@@ -4,23 +4,21 @@ import { cameraSeconds } from "../../readings/parts";
 import { TimeSpent } from "../../readings/TimeSpent";
 import { clock } from "../../text/format";
 import { lessonText } from "../../text/lesson";
-import { mayShow } from "../presenting";
-import { useSession } from "../session";
 import { ClassChart } from "../lesson/ClassChart";
+import { useSession } from "../session";
+import { startOf } from "./history";
 
 export function ReportTotals({ report: { lesson, line, settings, markers, low_points } }: { report: Report }) {
   const { mode } = useSession().school;
   const measure = MEASURES[mode];
-  const shown = mayShow(lesson.covered);
   const last = settings.at(-1)?.settings;
-  const startOf = ({ since }: SettingsSince) => Math.max(0, Date.parse(since) - Date.parse(lesson.started_at));
   const scale = (step?: SettingsSince) => `${step?.settings.threshold} ${step?.settings.window_seconds}`;
   const changes = settings
     .filter((step) => step.settings.activity !== "break")
     .filter((step, index, scored) => scale(step) !== scale(scored[index - 1]));
   const ranWith = (step: SettingsSince) =>
     lessonText.report.since(
-      clock(startOf(step)),
+      clock(startOf(step, lesson)),
       measure.format(measure.threshold(step.settings)),
       step.settings.window_seconds,
     );
@@ -30,7 +28,7 @@ export function ReportTotals({ report: { lesson, line, settings, markers, low_po
         <div class="class-figures">
           <div>
             <h2 class="small muted">{measure.fullName}</h2>
-            <p class="figure">{measure.format(shown ? measure.of(lesson.figures) : null)}</p>
+            <p class="figure">{measure.format(measure.of(lesson.figures))}</p>
             <p class="small muted">{lessonText.live.covers(lesson.covered, lesson.students)}</p>
           </div>
         </div>
@@ -39,15 +37,15 @@ export function ReportTotals({ report: { lesson, line, settings, markers, low_po
             line={line}
             settings={{ ...last, mode }}
             settingsAt={(ms) =>
-              settings.findLast((step) => startOf(step) <= ms)?.settings ?? settings[0]?.settings ?? last
+              settings.findLast((step) => startOf(step, lesson) <= ms)?.settings ?? settings[0]?.settings ?? last
             }
             markers={markers}
-            lowPoints={shown ? low_points : undefined}
+            lowPoints={low_points}
             note={changes.map(ranWith).join(" ")}
           />
         )}
       </div>
-      {shown && cameraSeconds(lesson.figures) > 0 && <TimeSpent figures={lesson.figures} />}
+      {cameraSeconds(lesson.figures) > 0 && <TimeSpent figures={lesson.figures} />}
     </section>
   );
 }

@@ -85,7 +85,7 @@ test("a report says when its lesson kept totals only, and why one check-in has n
   }
   await server.api("POST", `/lessons/${lesson.id}/end`);
 
-  await shows(teacher, /kept totals only from 0:\d\d to 0:\d\d and from 0:\d\d to the end\. Nobody was flagged then/);
+  await shows(teacher, /mode was on from 0:\d\d to 0:\d\d and from 0:\d\d to the end\. Nobody was flagged then/);
   await shows(teacher.getByRole("row", { name: "Ada" }), /^\d\.\d$/);
   for (const words of ["Check-in: 1 answered", "Totals need 3 answers"])
     await shows(teacher.locator(".moments"), words);

@@ -17,7 +17,7 @@ export function AlertOptions() {
   }
 
   return (
-    <details class="options">
+    <details class="fold options">
       <summary>{words.options}</summary>
       <div class="stack">
         <Check checked={sound} onChange={chooseSound}>

@@ -18,7 +18,7 @@ interface Props {
 export function CameraOptions({ camera, track, calibrator, children }: Props) {
   const [open, setOpen] = useState(false);
   return (
-    <details class="options" onToggle={(event) => setOpen(event.currentTarget.open)}>
+    <details class="fold options" onToggle={(event) => setOpen(event.currentTarget.open)}>
       <summary>{text.lesson.options}</summary>
       <div class="stack">
         {open && <Preview track={track} />}

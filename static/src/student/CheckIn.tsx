@@ -9,7 +9,7 @@ export function CheckIn({ exchange }: { exchange: Exchange }) {
   const asked = exchange.asked.value;
   const chosen = exchange.feeling.value;
   return (
-    <section class="check-in" data-asked={asked} aria-label={words.title}>
+    <section class="choices check-in" data-asked={asked} aria-label={words.title}>
       <h2 class="small" aria-live="polite">
         {asked ? words.asked : words.title}
       </h2>

@@ -173,7 +173,7 @@ export const lessonText = {
       "Totals only: no student’s own readings are shown, and no figure that covers fewer than three students.",
     stretch: (from: string, to = "the end") => `from ${from} to ${to}`,
     partlyTotals: (stretches: string[]) =>
-      `This lesson kept totals only ${stretches.join(" and ")}. Nobody was flagged then, and the rows below leave that time out.`,
+      `Totals-only mode was on ${stretches.join(" and ")}. Nobody was flagged then, and the rows below leave that time out.`,
     nobody: "Nobody joined this lesson.",
     print: "Print",
     csv: "CSV",

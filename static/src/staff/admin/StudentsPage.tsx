@@ -18,7 +18,7 @@ export function StudentsPage() {
       <PageHeader title={text.nav.admin.students} lead={words.lead} />
       <Private>
         <Form onSubmit={(value) => setSearch({ words: value("search").trim(), number: search.number + 1 })}>
-          <div class="search-row">
+          <div class="with-button">
             <Field name="search" type="search" label={words.search} defaultValue={search.words} autocomplete="off" />
             <Submit icon={Search}>{words.find}</Submit>
           </div>

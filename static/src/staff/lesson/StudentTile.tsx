@@ -37,7 +37,7 @@ export function StudentTile({ student, board, settings, compact, onOpen }: Props
     return attention !== "screen" && ms >= WORTH_TELLING_MS ? duration(ms) : undefined;
   }).value;
   return (
-    <li class="tile" data-flag={need?.tone} data-presence={status.presence}>
+    <li class="tile" data-flag={need?.tone} data-tone={need?.tone} data-presence={status.presence}>
       <div class="who">
         <button type="button" class="open truncate" title={name} aria-haspopup="dialog" onClick={() => onOpen(student)}>
           <bdi>{name}</bdi>

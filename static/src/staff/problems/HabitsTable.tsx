@@ -10,7 +10,7 @@ const COLUMNS = ["SKIP", "GUESS", "GIVEUP", "NOTR", "SHINT", "ATT", "SOF"] as co
 export function HabitsTable({ students }: { students: StudentOutcomes[] }) {
   const columns = [text.student, text.title, ...COLUMNS.map((outcome) => text.outcomes[outcome])];
   return (
-    <details class="habits">
+    <details class="fold">
       <summary>{text.habits.title}</summary>
       <Table label={text.habits.title} columns={columns}>
         {students.map(({ student, name, outcomes }) => (

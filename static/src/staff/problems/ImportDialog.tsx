@@ -40,7 +40,7 @@ export function ImportDialog({ classId, onImported, onClose }: Props) {
         )}
         {result && result.refusals > 0 && (
           <Notice tone="amber" title={words.refused(result.refusals)}>
-            <ul class="small" data-capped tabIndex={0}>
+            <ul class="small capped" tabIndex={0}>
               {result.refused.map(({ position, message }) => (
                 <li key={position}>{message}</li>
               ))}

@@ -24,7 +24,7 @@ export function QuestionEditor({ place, question, onChange, onRemove }: Props) {
   const change = (part: Partial<Question>) => onChange({ ...question, ...part });
   const multiple = choices.length > 0;
   return (
-    <fieldset class="card stack question-editor" aria-label={title}>
+    <fieldset class="card stack" aria-label={title}>
       <div class="row spread">
         <h2>{title}</h2>
         {onRemove && <Button look="quiet" icon={Trash2} aria-label={words.drop(title)} onClick={onRemove} />}

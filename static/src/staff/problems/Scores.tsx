@@ -51,7 +51,7 @@ export function Scores({ scores }: { scores: OutcomeScore[] }) {
   const rows = scores.filter((score) => score.seconds === seconds);
   const [best] = rows.toSorted((a, b) => Number(b.used) - Number(a.used) || b.score.gain - a.score.gain);
   return (
-    <section class="stack scores" aria-labelledby="scores">
+    <section class="stack" aria-labelledby="scores">
       <div class="row spread">
         <h2 id="scores">{words.scores}</h2>
         <div class="row" role="group" aria-label={words.seen}>

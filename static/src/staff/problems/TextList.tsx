@@ -18,7 +18,7 @@ export function TextList({ name, items, label, add, fewest, most, onChange }: Pr
   return (
     <div class="stack text-list">
       {items.map((item, place) => (
-        <div key={place} class="with-remove">
+        <div key={place} class="with-button">
           <Field
             name={`${name}.${place}`}
             label={label(place)}

@@ -9,14 +9,14 @@ import { Submit } from "../../ui/Submit";
 export function AnswerControls({ shown: { choices, tried } }: { shown: ShownQuestion }) {
   if (choices.length === 0) {
     return (
-      <div class="typed-answer">
+      <div class="with-button">
         <Field name="answer" label={text.answer} autocomplete="off" autocapitalize="off" spellcheck={false} />
         <Submit>{text.check}</Submit>
       </div>
     );
   }
   return (
-    <div class="answer-choices" data-plain={choices.every((choice) => !choice)}>
+    <div class="choices answer-choices" data-plain={choices.every((choice) => !choice)}>
       {choices.map((choice, place) => (
         <button
           key={place}

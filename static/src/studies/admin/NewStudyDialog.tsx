@@ -51,7 +51,7 @@ export function NewStudyDialog({
     <FormDialog title={words.open} action={words.action} onSubmit={open} onClose={onClose}>
       <Field name="name" label={text.name} autocomplete="off" />
       <Field name="purpose" label={words.purpose} help={words.purposeHelp} autocomplete="off" />
-      <fieldset class="study-fields study-list">
+      <fieldset class="study-fields capped">
         <legend>{words.classes}</legend>
         {classes.map(({ id, name }) => (
           <Check key={id} name={id}>

@@ -35,7 +35,7 @@ export function Participants({
                 <th scope="row">{name}</th>
                 <td>{agreed(consent)}</td>
                 {uploads && (
-                  <td class="study-upload">
+                  <td>
                     {consent.uploads && (
                       <DialogButton look="quiet" icon={Upload} label={words.upload}>
                         {(close) => (

@@ -47,9 +47,14 @@ export function StudyPage() {
                   ]}
                 />
               </div>
-              <nav class="study-tabs" aria-label={words.tabsLabel}>
+              <nav class="tabs" aria-label={words.tabsLabel}>
                 {Object.entries(words.tabs).map(([key, label]) => (
-                  <a key={key} href={`/school/studies/${id}?tab=${key}`} aria-current={key === tab} onClick={reload}>
+                  <a
+                    key={key}
+                    href={`/school/studies/${id}?tab=${key}`}
+                    aria-current={key === tab && "page"}
+                    onClick={reload}
+                  >
                     {label}
                   </a>
                 ))}

@@ -77,7 +77,7 @@ test("a spoken question and a prepared one lead to 'ready to move on'", async (t
 
   await teacher.keyboard.press("p");
   await shows(teacher, "Answers are hidden while you present");
-  assert.doesNotMatch(await region(teacher, "Problems").innerText(), /Ada|Bo\b|0,75|Ready to move on/);
+  assert.doesNotMatch(await region(teacher, "Problems").innerText(), /Ada|Bo\b|0,75|Ready to move on|\d problem|right first time|\d seen/);
   await teacher.keyboard.press("p");
   await button(teacher, "Close questions").click();
   await region(ada.page, "Question").waitFor({ state: "detached" });

@@ -1,3 +1,4 @@
+import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import WebSocket from "ws";
 
@@ -40,7 +41,10 @@ export async function joinCrowd(server, lesson, name, pictures, onStatus) {
   socket.on("message", (text) => {
     const message = JSON.parse(text);
     if (message.type === "reading") onStatus?.(name, message.status);
-    if (message.type === "closed" && message.reason !== "lesson_ended") throw new Error(`${name}: ${message.message}`);
+    if (message.type === "closed" && message.reason !== "lesson_ended") {
+      // Thrown from here, it would leave the socket open, and the test's process with it.
+      setImmediate(() => assert.fail(`${name}: ${message.message}`));
+    }
     if (message.type !== "welcome") return;
     say({ type: "consent" });
     say({ type: "camera", on: true });

@@ -31,6 +31,8 @@ pub(crate) struct Room {
     /// Those who are connected to this server.
     pub attendees: HashMap<StudentId, Arc<Attendee>>,
     profiles: HashMap<StudentId, StudentProfile>,
+    /// So that a student's second device does not count as a second student in check-ins.
+    pub voters: HashMap<StudentId, i64>,
     health: Health,
     /// None once the lesson has ended.
     updates: Option<broadcast::Sender<Bytes>>,
@@ -72,6 +74,7 @@ impl Room {
     pub fn erase(&mut self, now: Duration, student: StudentId) {
         self.close(student, CloseReason::UnknownStudent);
         self.profiles.remove(&student);
+        self.voters.remove(&student);
         self.board.remove(now, student);
     }
 
@@ -89,7 +92,8 @@ impl Lesson {
     pub(crate) fn new(state: LessonState, health: Health) -> Self {
         let (mut board, updates) = (Board::new(state.settings), Some(broadcast::Sender::new(BACKLOG)));
         board.set_locked(state.locked);
-        let room = Room { state, board, attendees: HashMap::new(), profiles: HashMap::new(), health, updates };
+        let (attendees, profiles, voters) = Default::default();
+        let room = Room { state, board, attendees, profiles, voters, health, updates };
         Self { id: state.id, clock: LessonClock::since(state.started_at), room: Mutex::new(room) }
     }
 

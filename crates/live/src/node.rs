@@ -1,7 +1,6 @@
 //! One server's share of the running lessons: who is let in, and what is done with each event on the bus.
 
 use std::collections::HashMap;
-use std::hash::{BuildHasher, RandomState};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -66,8 +65,6 @@ pub struct Node {
     pub(crate) metrics: Arc<Metrics>,
     pace: Mutex<PaceController>,
     school_models: Mutex<Arc<SchoolModels>>,
-    /// Gives a student who comes back without a ticket the same voter in check-ins. It is in memory alone.
-    voters: RandomState,
     /// Locked before a lesson's room, never after.
     directory: Mutex<Directory>,
     /// Wakes the students who wait for a lesson.
@@ -99,7 +96,7 @@ impl Node {
             metrics,
             pace: Mutex::new(PaceController::new(config.threads)),
             school_models: Mutex::default(),
-            voters: RandomState::new(),
+
             directory: Mutex::default(),
             news: Notify::new(),
         });
@@ -227,6 +224,7 @@ impl Node {
         self: &Arc<Self>,
         student: &StudentProfile,
         resume: Option<Resume>,
+        voter: impl FnOnce(LessonId) -> i64,
     ) -> Result<Option<Connection>, Refusal> {
         let directory = self.directory.lock();
         if directory.erased.contains_key(&student.id) {
@@ -256,7 +254,7 @@ impl Node {
         let (id, mut resume) = (student.id, resume.unwrap_or_default());
         resume.epoch = epoch;
         resume.interactions = room.board.tile(id).map_or(resume.interactions, |tile| tile.interactions);
-        resume.voter.get_or_insert(self.voters.hash_one((lesson.id(), id)) as i64);
+        resume.voter = Some(*room.voters.entry(id).or_insert(resume.voter.unwrap_or_else(|| voter(lesson.id()))));
         let mut pipeline = Pipeline::new(room.state, student, resume, lesson.now(), self.fps());
         pipeline.set_models(&self.school_models());
         room.set_tile(lesson.now(), epoch, pipeline.tile());

@@ -26,6 +26,11 @@ pub(crate) fn hash(token: &str) -> TokenHash {
     Sha256::digest(token).into()
 }
 
+/// Stands for a student in one lesson's check-ins, on any server. It cannot be worked out from the secret's stored hash.
+pub(crate) fn voter(secret: &str, lesson: rapt_protocol::LessonId) -> i64 {
+    i64::from_le_bytes(*hash(&format!("voter {lesson} {secret}")).first_chunk().expect("a hash is longer"))
+}
+
 pub(crate) fn new_join_code() -> String {
     random::<8>().iter().map(|byte| char::from(CODE_ALPHABET[usize::from(byte % 32)])).collect()
 }

@@ -80,22 +80,23 @@ struct Visit {
 
 impl Visit {
     async fn run(&mut self) -> Step<std::convert::Infallible> {
-        let (secret, ticket) = self.hello().await?;
+        let (plain, ticket) = self.hello().await?;
+        let secret = secrets::hash(&plain);
         let (student, resume) = self.identify(&secret, ticket).await?;
         let area = self.area.clone();
         tokio::select! {
-            ended = self.attend(&secret, &student, resume) => ended,
+            ended = self.attend(&plain, &student, resume) => ended,
             () = area.open_secrets.revoked(secret) => Err(closed(CloseReason::UnknownStudent)),
         }
     }
 
     async fn attend(
         &mut self,
-        secret: &TokenHash,
+        secret: &str,
         student: &StudentProfile,
         resume: Option<Resume>,
     ) -> Step<std::convert::Infallible> {
-        let mut connection = self.wait_for_lesson(secret, student, resume).await?;
+        let (mut connection, secret) = (self.wait_for_lesson(secret, student, resume).await?, &secrets::hash(secret));
         loop {
             let mut messages = Vec::new();
             for reply in connection.replies() {
@@ -121,11 +122,11 @@ impl Visit {
         }
     }
 
-    async fn hello(&mut self) -> Step<(TokenHash, Option<String>)> {
+    async fn hello(&mut self) -> Step<(String, Option<String>)> {
         for _ in 0..HELLO_BEATS {
             match self.link.hear().await {
                 Incoming::Text(text) => match parse(&text) {
-                    Ok(FromStudent::Hello { secret, ticket }) => return Ok((secrets::hash(&secret), ticket)),
+                    Ok(FromStudent::Hello { secret, ticket }) => return Ok((secret, ticket)),
                     _ => break,
                 },
                 Incoming::Binary(_) => break,
@@ -149,12 +150,13 @@ impl Visit {
 
     async fn wait_for_lesson(
         &mut self,
-        secret: &TokenHash,
+        secret: &str,
         student: &StudentProfile,
         resume: Option<Resume>,
     ) -> Step<Connection> {
-        let live = self.area.live.clone();
-        if let Some(connection) = live.try_enter(student, resume).map_err(refused)? {
+        let (live, voter, secret) =
+            (self.area.live.clone(), |lesson| secrets::voter(secret, lesson), &secrets::hash(secret));
+        if let Some(connection) = live.try_enter(student, resume, voter).map_err(refused)? {
             return Ok(connection);
         }
         self.link.send([json(&ToStudent::Waiting)]).await.ok_or(None)?;
@@ -172,7 +174,7 @@ impl Visit {
                 Ok(None) => return Err(closed(CloseReason::UnknownStudent)),
                 Err(_) => student.clone(),
             };
-            if let Some(connection) = live.try_enter(&student, resume).map_err(refused)? {
+            if let Some(connection) = live.try_enter(&student, resume, voter).map_err(refused)? {
                 return Ok(connection);
             }
         }

@@ -1,18 +1,12 @@
 //! Staff accounts, for an admin.
 
-use axum::Json;
-use axum::extract::State;
-use axum::http::StatusCode;
 use rapt_protocol::admin::{AccountChange, HandOver, StaffMember};
-use rapt_protocol::{Account, AccountId, ErrorCode, NewAccount, Role};
+use rapt_protocol::{Account, AccountId, NewAccount, Role};
+use rapt_store::NewAccountRow;
 use rapt_store::admin::AccountRefusal;
-use rapt_store::{NewAccountRow, Store};
 
 use super::Administration;
-use crate::shared::audit;
-use crate::shared::auth::Admin;
-use crate::shared::error::{Failure, Result};
-use crate::shared::input::{self, Body, Param};
+use crate::shared::prelude::*;
 
 impl From<AccountRefusal> for Failure {
     fn from(refusal: AccountRefusal) -> Self {

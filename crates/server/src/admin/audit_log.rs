@@ -1,13 +1,9 @@
 //! Reading the audit log.
 
-use axum::Json;
-use axum::extract::State;
 use rapt_protocol::admin::{AuditFilter, AuditPage};
 
 use super::Administration;
-use crate::shared::auth::Admin;
-use crate::shared::error::Result;
-use crate::shared::input::{self, Query};
+use crate::shared::prelude::*;
 
 pub(super) async fn read_audit_log(
     State(area): State<Administration>,

@@ -1,17 +1,10 @@
 //! The school's consent text, and guardians' consent.
 
-use axum::Json;
-use axum::extract::State;
-use axum::http::StatusCode;
 use rapt_protocol::admin::{ConsentChange, ConsentPolicy, GuardianConsent};
-use rapt_store::Store;
 
 use super::Administration;
 use super::teachers::ManagedClass;
-use crate::shared::audit;
-use crate::shared::auth::{Admin, Staff};
-use crate::shared::error::{Failure, Result};
-use crate::shared::input::Body;
+use crate::shared::prelude::*;
 
 const TEXT_CHARS: usize = 5000;
 

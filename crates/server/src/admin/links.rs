@@ -2,22 +2,16 @@
 
 use std::time::Duration;
 
-use axum::Json;
-use axum::extract::State;
-use axum::http::StatusCode;
+use rapt_protocol::AccountId;
 use rapt_protocol::admin::{
     LinkPurpose, LinkToken, LinkUse, NewStaffInvitation, OneTimeLink, StaffInvitation, StaffInvitationId,
 };
-use rapt_protocol::{AccountId, ErrorCode};
-use rapt_store::Store;
 use rapt_store::admin::{AccountRefusal, AuditRecord, LinkFor};
 use url::Url;
 
 use super::{Administration, accounts};
-use crate::shared::auth::{Admin, SignedIn};
-use crate::shared::error::{Failure, Result};
-use crate::shared::input::{self, Body, Param};
-use crate::shared::{audit, secrets};
+use crate::shared::auth::SignedIn;
+use crate::shared::prelude::*;
 
 const INVITATION_LIFETIME: Duration = Duration::from_secs(7 * 24 * 3600);
 const RESET_LIFETIME: Duration = Duration::from_secs(24 * 3600);

@@ -2,23 +2,16 @@
 
 use std::collections::HashSet;
 
-use axum::Json;
 use axum::body::Body;
-use axum::extract::State;
 use rapt_formats::roster::{self, Limits, Roster};
-use rapt_protocol::ErrorCode;
 use rapt_protocol::admin::{ClassMember, RosterChanges, RosterEntry, SkippedRosterRow};
-use rapt_store::Store;
 use rapt_store::admin::Missing;
 use serde::Deserialize;
 
 use super::Administration;
-use crate::shared::auth::OwnClass;
 use crate::shared::blocking::FILE_TURNS;
-use crate::shared::error::{Failure, Result};
-use crate::shared::input::Query;
-use crate::shared::site::Site;
-use crate::shared::{audit, files};
+use crate::shared::files;
+use crate::shared::prelude::*;
 
 /// Ten times the largest lesson. More is a whole district's list, chosen by mistake.
 const MOST_ROWS: usize = 20_000;

@@ -2,17 +2,12 @@
 
 use std::ops::RangeInclusive;
 
-use axum::Json;
-use axum::extract::State;
 use rapt_engagement::Mode;
-use rapt_protocol::{ErrorCode, Location, NewAccount, Role, School, SchoolChange, SettingName, Setup};
-use rapt_store::Store;
+use rapt_protocol::{Location, NewAccount, Role, School, SchoolChange, SettingName, Setup};
 
 use super::{Administration, accounts};
-use crate::shared::auth::{Admin, SignedIn, Staff};
-use crate::shared::error::{Failure, Result};
-use crate::shared::input::{self, Body};
-use crate::shared::secrets;
+use crate::shared::auth::SignedIn;
+use crate::shared::prelude::*;
 
 const RETENTION_DAYS: RangeInclusive<u16> = 1..=3650;
 

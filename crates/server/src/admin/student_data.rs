@@ -1,17 +1,12 @@
 //! A student's right to see and to erase their data, used by them or by an admin on their behalf.
 
-use axum::Json;
-use axum::extract::State;
-use axum::http::{HeaderName, StatusCode, header};
+use axum::http::{HeaderName, header};
 use rapt_protocol::admin::{FoundStudent, StudentExport};
 use rapt_protocol::{ClassId, StudentId};
 use serde::Deserialize;
 
 use super::Administration;
-use crate::shared::audit;
-use crate::shared::auth::{Admin, Student};
-use crate::shared::error::{Failure, Result};
-use crate::shared::input::{self, Param, Query};
+use crate::shared::prelude::*;
 
 type Download = ([(HeaderName, &'static str); 1], Json<StudentExport>);
 

@@ -1,15 +1,10 @@
 //! Renaming and merging students.
 
-use axum::Json;
-use axum::extract::State;
 use rapt_protocol::admin::{ClassMember, StudentChange, StudentMerge};
 use rapt_protocol::{ClassId, StudentId};
 
 use super::Administration;
-use crate::shared::audit;
-use crate::shared::auth::OwnStudent;
-use crate::shared::error::{Failure, Result};
-use crate::shared::input::{self, Body};
+use crate::shared::prelude::*;
 
 async fn announce(area: &Administration, class: ClassId, student: StudentId) -> Result<Json<ClassMember>> {
     area.live.refresh_students(&[student]).await?;

@@ -1,19 +1,13 @@
 //! Co-teachers. Any teacher of a class may add or remove one, and so may an admin.
 
-use axum::Json;
-use axum::extract::{FromRequestParts, State};
-use axum::http::StatusCode;
+use axum::extract::FromRequestParts;
 use axum::http::request::Parts;
 use rapt_protocol::admin::{Colleague, NewCoTeacher, SchoolClass};
-use rapt_protocol::{AccountId, ClassId, ErrorCode, Role};
-use rapt_store::Store;
+use rapt_protocol::{AccountId, ClassId, Role};
 use serde::Deserialize;
 
 use super::Administration;
-use crate::shared::audit;
-use crate::shared::auth::{Admin, Staff};
-use crate::shared::error::{Failure, Result};
-use crate::shared::input::{self, Body, Param};
+use crate::shared::prelude::*;
 
 /// The class in the path, if the caller teaches it or is an admin.
 pub(super) struct ManagedClass(pub SchoolClass);

@@ -2,19 +2,13 @@
 
 use std::ops::RangeInclusive;
 
-use axum::Json;
-use axum::extract::State;
-use axum::http::StatusCode;
 use rapt_protocol::admin::{ApiToken, ApiTokenId, IssuedApiToken, NewApiToken, TokenScope};
-use rapt_protocol::{AccountId, ErrorCode, Role};
-use rapt_store::Store;
+use rapt_protocol::{AccountId, Role};
 use rapt_store::admin::NewTokenRow;
 
 use super::Administration;
-use crate::shared::auth::{Staff, TOKEN_PREFIX};
-use crate::shared::error::{Failure, Result};
-use crate::shared::input::{self, Body, Param};
-use crate::shared::{audit, secrets};
+use crate::shared::auth::TOKEN_PREFIX;
+use crate::shared::prelude::*;
 
 const DAYS: RangeInclusive<u16> = 1..=3650;
 

@@ -2,18 +2,12 @@
 
 use std::time::Duration;
 
-use axum::Json;
-use axum::extract::State;
-use axum::http::StatusCode;
 use rapt_live::Event;
 use rapt_protocol::classroom::{Action, LessonChange, NudgeKind, Topic, Verdict};
-use rapt_protocol::{ErrorCode, Lesson, LessonId, Presence, StudentId};
+use rapt_protocol::{Lesson, LessonId, Presence, StudentId};
 
 use super::{Classroom, ended, markers, still_running};
-use crate::shared::auth::OwnLesson;
-use crate::shared::error::{Failure, Result};
-use crate::shared::input::{self, Body};
-use crate::shared::live::Live;
+use crate::shared::prelude::*;
 
 const LONGEST_SNOOZE: u8 = 120;
 /// A flag is on the dashboard before the server that raised it has saved it.

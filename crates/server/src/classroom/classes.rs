@@ -1,19 +1,11 @@
 //! A teacher's classes and their students.
 
-use axum::Json;
-use axum::extract::State;
-use axum::http::StatusCode;
 use rapt_live::Event;
-use rapt_protocol::{Class, ClassName, ErrorCode, LessonId, Student};
-use rapt_store::{ClassRow, Store};
+use rapt_protocol::{Class, ClassName, LessonId, Student};
+use rapt_store::ClassRow;
 
 use super::Classroom;
-use crate::shared::auth::{OwnClass, OwnStudent, Staff};
-use crate::shared::error::{Failure, Result};
-use crate::shared::input::{self, Body};
-use crate::shared::live::Live;
-use crate::shared::secrets;
-use crate::shared::site::Site;
+use crate::shared::prelude::*;
 
 pub(super) fn describe(site: &Site, row: ClassRow) -> Class {
     Class {

@@ -1,16 +1,11 @@
 //! Looking back: one student's lesson, a class over its lessons, and the school's wrong flags.
 
-use axum::Json;
-use axum::extract::State;
+use rapt_protocol::StudentId;
 use rapt_protocol::classroom::{StudentTimeline, Trends, WrongFlags};
-use rapt_protocol::{ErrorCode, StudentId};
-use rapt_store::Store;
 use rapt_store::classroom::NoTimeline;
 use serde::Deserialize;
 
-use crate::shared::auth::{Admin, OwnClass, OwnLesson};
-use crate::shared::error::{Failure, Result};
-use crate::shared::input::Query;
+use crate::shared::prelude::*;
 
 const LESSONS_IN_A_TREND: usize = 20;
 

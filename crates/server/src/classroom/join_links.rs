@@ -2,20 +2,14 @@
 
 use std::collections::HashSet;
 
-use axum::Json;
-use axum::extract::State;
-use axum::http::StatusCode;
 use rapt_formats::CsvWriter;
 use rapt_protocol::admin::{PersonalLink, PersonalLinkRequest, PersonalLinks};
-use rapt_protocol::{Class, ErrorCode, Invitation};
-use rapt_store::{ClassRow, Store};
+use rapt_protocol::{Class, Invitation};
+use rapt_store::ClassRow;
 
 use super::Classroom;
 use super::classes::describe;
-use crate::shared::auth::{OwnClass, Student};
-use crate::shared::error::{Failure, Result};
-use crate::shared::input::Body;
-use crate::shared::{audit, secrets};
+use crate::shared::prelude::*;
 
 pub(super) async fn renew_join_code(State(area): State<Classroom>, OwnClass(class): OwnClass) -> Result<Json<Class>> {
     let join_code = secrets::new_join_code();

@@ -2,18 +2,12 @@
 
 use std::net::SocketAddr;
 
-use axum::Json;
-use axum::extract::{ConnectInfo, State};
-use axum::http::StatusCode;
-use rapt_protocol::{ClassId, ErrorCode, Identity, Invitation, Join, OwnData};
-use rapt_store::Store;
+use axum::extract::ConnectInfo;
+use rapt_protocol::{ClassId, Identity, Invitation, Join, OwnData};
 
 use super::Classroom;
-use crate::shared::auth::{Student, limiter};
-use crate::shared::error::{Failure, Result};
-use crate::shared::input::{self, Body, Param};
-use crate::shared::live::Live;
-use crate::shared::secrets;
+use crate::shared::auth::limiter;
+use crate::shared::prelude::*;
 
 async fn look_up(area: &Classroom, peer: SocketAddr, typed: &str) -> Result<(ClassId, Invitation)> {
     let (limiters, network, code) = (&area.auth.limiters, limiter::network(peer), secrets::tidy_join_code(typed));

@@ -1,17 +1,11 @@
 //! Starting and ending lessons, and what was saved of them.
 
-use axum::Json;
-use axum::extract::State;
-use axum::http::StatusCode;
 use chrono::{DateTime, Utc};
-use rapt_protocol::{ErrorCode, Lesson, LessonId, NewLesson};
-use rapt_store::Store;
+use rapt_protocol::{Lesson, LessonId, NewLesson};
 use serde::Deserialize;
 
 use super::Classroom;
-use crate::shared::auth::{OwnClass, OwnLesson, Staff};
-use crate::shared::error::{Failure, Result};
-use crate::shared::input::{self, Body, Query};
+use crate::shared::prelude::*;
 
 #[derive(Deserialize)]
 #[cfg_attr(test, derive(utoipa::IntoParams), into_params(parameter_in = Query))]

@@ -1,20 +1,14 @@
 //! What stands on a lesson's timeline: notes, changes of activity and check-ins.
 
-use axum::Json;
-use axum::extract::State;
-use axum::http::StatusCode;
 use rapt_engagement::Activity;
 use rapt_live::Event;
 use rapt_policy::{CheckIn, Policy};
 use rapt_protocol::classroom::{CHECK_IN_LIFE, Marked, Marker, NewMarker, Topic};
-use rapt_protocol::{ErrorCode, Lesson, LessonId, SettingsSince};
-use rapt_store::Store;
+use rapt_protocol::{Lesson, LessonId, SettingsSince};
 use serde::Deserialize;
 
 use super::{Classroom, still_running};
-use crate::shared::auth::OwnLesson;
-use crate::shared::error::{Failure, Result};
-use crate::shared::input::{self, Body, Query};
+use crate::shared::prelude::*;
 
 const MOST_MARKERS: i64 = 500;
 

@@ -14,14 +14,11 @@ mod report;
 mod settings;
 mod students;
 
-use rapt_protocol::{ErrorCode, Lesson};
-use rapt_store::Store;
+use rapt_protocol::Lesson;
 
 use crate::shared::auth::Auth;
-use crate::shared::error::{Failure, Result};
 use crate::shared::jobs::Jobs;
-use crate::shared::live::Live;
-use crate::shared::site::Site;
+use crate::shared::prelude::*;
 
 pub(crate) use jobs::start_jobs;
 

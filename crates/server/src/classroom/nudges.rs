@@ -1,14 +1,10 @@
 //! What automatic nudges did, beside those that chance held back.
 
-use axum::Json;
-use axum::extract::State;
 use rapt_learn::{estimate_difference, estimate_share};
 use rapt_protocol::classroom::{NudgeEffect, NudgeKind};
-use rapt_store::Store;
 use rapt_store::classroom::NudgeCount;
 
-use crate::shared::auth::OwnClass;
-use crate::shared::error::Result;
+use crate::shared::prelude::*;
 
 /// Empty without any draws, and else one for each arm.
 pub(super) fn effects((counts, students): (Vec<NudgeCount>, u32)) -> Vec<NudgeEffect> {

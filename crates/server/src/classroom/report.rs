@@ -1,18 +1,15 @@
 //! A lesson's report, as JSON and as CSV.
 
-use axum::Json;
-use axum::extract::State;
 use rapt_engagement::{Activity, FlagKind, Totals};
 use rapt_formats::CsvWriter;
 use rapt_policy::Policy;
 use rapt_protocol::{Figures, Lesson, Report, SavedFlag, SettingsSince};
-use rapt_store::{Readings, Store};
+use rapt_store::Readings;
 use serde_json::json;
 
 use super::{low_points, markers, nudges};
-use crate::shared::auth::OwnLesson;
-use crate::shared::error::Result;
 use crate::shared::files::{Download, download};
+use crate::shared::prelude::*;
 
 fn activity_at(lesson: &Lesson, history: &[SettingsSince], at_ms: u32) -> Activity {
     let past = history.partition_point(|step| (step.since - lesson.started_at).num_milliseconds() <= at_ms.into());

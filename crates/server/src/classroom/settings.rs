@@ -1,15 +1,11 @@
 //! Settings, by school, class and lesson.
 
-use axum::Json;
-use axum::extract::State;
 use rapt_engagement::{Mode, Overrides};
-use rapt_protocol::{ErrorCode, SettingsLevel};
-use rapt_store::{Scope, Store};
+use rapt_protocol::SettingsLevel;
+use rapt_store::Scope;
 
 use super::Classroom;
-use crate::shared::auth::{Admin, OwnClass, OwnLesson, Staff};
-use crate::shared::error::{Failure, Result};
-use crate::shared::input::Body;
+use crate::shared::prelude::*;
 
 type Level = Result<Json<SettingsLevel>>;
 

@@ -1,13 +1,9 @@
 //! Exempting a student, and sending one out of a lesson.
 
-use axum::extract::State;
-use axum::http::StatusCode;
 use rapt_protocol::classroom::{Exemption, Removal};
 
 use super::{Classroom, still_running};
-use crate::shared::auth::{OwnLesson, OwnStudent};
-use crate::shared::error::{Failure, Result};
-use crate::shared::input::Body;
+use crate::shared::prelude::*;
 
 pub(super) async fn exempt_student(
     State(area): State<Classroom>,

@@ -3,16 +3,12 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use axum::extract::State;
 use axum::http::header::CONTENT_TYPE;
 use axum::response::IntoResponse;
 use prometheus_client::registry::Registry;
-use rapt_protocol::ErrorCode;
-use rapt_store::Store;
 use tokio_util::sync::CancellationToken;
 
-use crate::shared::error::{Failure, Result};
-use crate::shared::input::Query;
+use crate::shared::prelude::*;
 
 #[derive(Clone)]
 pub(crate) struct Operations {

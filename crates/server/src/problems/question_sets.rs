@@ -1,17 +1,10 @@
 //! A teacher's prepared questions, and what makes a question sound.
 
-use axum::Json;
-use axum::extract::State;
-use axum::http::StatusCode;
 use rapt_problems::is_ambiguous_number;
 use rapt_protocol::problems::{Question, QuestionSet, QuestionSetDraft, QuestionSetId};
-use rapt_store::Store;
 
 use super::Problems;
-use crate::shared::auth::Staff;
-use crate::shared::error::{Failure, Result};
-use crate::shared::input::{self, Body, Param};
-use crate::shared::site::Site;
+use crate::shared::prelude::*;
 
 const MAX_QUESTIONS: usize = 100;
 const MAX_TEXT_CHARS: usize = 2000;

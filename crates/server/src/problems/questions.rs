@@ -1,23 +1,17 @@
 //! Sending quick questions, and answering them. Answers are judged here, so the right one never leaves the server.
 
-use axum::Json;
-use axum::extract::State;
-use axum::http::StatusCode;
 use rapt_live::Event;
 use rapt_problems::{Step, answers_match};
+use rapt_protocol::LessonId;
 use rapt_protocol::classroom::Topic;
 use rapt_protocol::problems::{
     AskQuestions, OwnQuestions, Question, QuestionAction, QuestionId, QuestionState, ShownQuestion,
 };
-use rapt_protocol::{ErrorCode, LessonId};
-use rapt_store::Store;
 use rapt_store::problems::OwnQuestionRow;
 
 use super::question_sets::{checked, letters};
 use super::{Problems, tell_dashboard};
-use crate::shared::auth::{OwnLesson, Student};
-use crate::shared::error::{Failure, Result};
-use crate::shared::input::{self, Body, Param};
+use crate::shared::prelude::*;
 
 const MAX_TRIES: usize = 50;
 

@@ -17,6 +17,7 @@ pub mod listener;
 pub mod live;
 pub mod outbound;
 pub mod pages;
+pub mod prelude;
 pub mod secrets;
 pub mod site;
 pub mod tls;

@@ -8,8 +8,7 @@ use rapt_protocol::sign_on::SignOnDeparture;
 use url::Url;
 use uuid::Uuid;
 
-use crate::shared::error::{Failure, Result};
-use crate::shared::secrets;
+use crate::shared::prelude::*;
 
 pub(super) struct Attempt {
     /// The provider or the platform.

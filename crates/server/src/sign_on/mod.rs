@@ -12,13 +12,10 @@ mod session;
 use std::sync::Arc;
 
 use axum::routing::get;
-use rapt_protocol::ErrorCode;
-use rapt_store::Store;
 
 use crate::shared::auth::Auth;
-use crate::shared::error::Failure;
 use crate::shared::outbound::Outbound;
-use crate::shared::site::Site;
+use crate::shared::prelude::*;
 
 pub(crate) use page::OPEN_PATHS;
 

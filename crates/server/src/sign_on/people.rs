@@ -1,16 +1,12 @@
 //! What becomes of someone whom a provider or a platform has vouched for.
 
-use axum::Json;
 use axum::response::{IntoResponse, Response};
 use rapt_protocol::ClassId;
 use rapt_protocol::admin::RosterEntry;
 use rapt_protocol::sign_on::SignOnOutcome;
-use rapt_store::Store;
 use serde::Deserialize;
 
-use crate::shared::error::Result;
-use crate::shared::site::Site;
-use crate::shared::{input, secrets};
+use crate::shared::prelude::*;
 
 /// The claims about a person that ID tokens and rosters share.
 #[derive(Default, Deserialize)]

@@ -2,16 +2,13 @@
 
 use std::net::SocketAddr;
 
-use axum::Json;
-use axum::extract::{ConnectInfo, State};
-use axum::http::{HeaderMap, StatusCode};
-use rapt_protocol::{Account, ErrorCode, PasswordChange, Session, SignIn, SignInLink};
+use axum::extract::ConnectInfo;
+use axum::http::HeaderMap;
+use rapt_protocol::{Account, PasswordChange, Session, SignIn, SignInLink};
 
 use super::SignOn;
-use crate::shared::auth::{SetCookie, SignedIn, Staff, limiter};
-use crate::shared::error::{Failure, Result};
-use crate::shared::input::{self, Body};
-use crate::shared::secrets;
+use crate::shared::auth::{SetCookie, SignedIn, limiter};
+use crate::shared::prelude::*;
 
 async fn check_password(area: &SignOn, peer: SocketAddr, email: &str, password: String) -> Result<Option<Account>> {
     let (limiters, network) = (&area.auth.limiters, limiter::network(peer));

@@ -1,6 +1,5 @@
 //! The teacher's socket.
 
-use axum::extract::State;
 use axum::extract::ws::Message;
 use axum::response::Response;
 use rapt_live::{Event, Viewer};
@@ -8,8 +7,7 @@ use rapt_protocol::ToTeacher;
 
 use super::Sockets;
 use super::link::{Incoming, Link, Upgrade, accept, json, ping};
-use crate::shared::auth::OwnLesson;
-use crate::shared::error::Result;
+use crate::shared::prelude::*;
 
 pub(super) async fn watch_lesson(
     State(area): State<Sockets>,

@@ -6,12 +6,12 @@ use axum::extract::ws::rejection::WebSocketUpgradeRejection;
 use axum::extract::ws::{Message, WebSocket, WebSocketUpgrade};
 use axum::response::Response;
 use futures_util::SinkExt;
-use rapt_protocol::{ErrorCode, HEARTBEAT};
+use rapt_protocol::HEARTBEAT;
 use serde::Serialize;
 use tokio::time::{Instant, Interval, MissedTickBehavior, interval_at, timeout};
 
-use crate::shared::error::{Failure, Result};
 use crate::shared::jobs::Jobs;
+use crate::shared::prelude::*;
 
 /// About two frames. The default of 128 KiB each way would be most of the server's memory.
 const BUFFER: usize = 8 << 10;

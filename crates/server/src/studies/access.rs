@@ -5,16 +5,14 @@ use axum::extract::{FromRequest, FromRequestParts, Request};
 use axum::http::header;
 use axum::http::request::Parts;
 use rapt_engagement::Mode;
+use rapt_protocol::StudentId;
 use rapt_protocol::studies::{LabelScheme, Study, StudyId};
-use rapt_protocol::{ErrorCode, StudentId};
 use rapt_store::admin::AuditRecord;
 use rapt_store::studies::RaterRow;
 
 use super::Studies;
-use crate::shared::auth::Admin;
-use crate::shared::error::{Failure, Result};
-use crate::shared::input::Param;
-use crate::shared::{files, secrets};
+use crate::shared::files;
+use crate::shared::prelude::*;
 
 pub(super) fn impossible() -> Failure {
     Failure::new(ErrorCode::Conflict, "There are no studies in attention-only mode.")

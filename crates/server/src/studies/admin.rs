@@ -2,18 +2,12 @@
 
 use std::ops::RangeInclusive;
 
-use axum::Json;
-use axum::extract::State;
-use axum::http::StatusCode;
 use rapt_protocol::studies::{NewRater, NewStudy, RaterId, RaterInvitation, Study, StudyDetail, StudyOverview};
-use rapt_store::Store;
 
 use super::access::{OwnStudy, Researcher, ended, impossible};
 use super::upload::LONGEST_CLIP_SECONDS;
 use super::{Studies, schemes};
-use crate::shared::error::{Failure, Result};
-use crate::shared::input::{self, Body, Param};
-use crate::shared::secrets;
+use crate::shared::prelude::*;
 
 fn within(field: &str, value: u16, range: RangeInclusive<u16>) -> Result<()> {
     let message = || format!("{field} must be from {} to {}", range.start(), range.end());

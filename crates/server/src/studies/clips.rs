@@ -1,21 +1,16 @@
 //! Clips, for their study's qualified raters and nobody else.
 
-use axum::Json;
-use axum::extract::State;
-use axum::http::StatusCode;
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD as BASE64;
 use chrono::{DateTime, Utc};
 use rapt_engagement::longest_held;
 use rapt_protocol::StudentId;
 use rapt_protocol::studies::{ClipEvent, ClipFrame, ClipId, ClipMarks, RaterClip};
-use rapt_store::Store;
 use rapt_store::studies::{ClipRow, NewLabel};
 
 use super::access::Rater;
 use super::{Studies, schemes};
-use crate::shared::error::{Failure, Result};
-use crate::shared::input::{Body, Param};
+use crate::shared::prelude::*;
 
 /// How far back events are shown, as what led up to a clip.
 const CONTEXT_MS: i64 = 60_000;

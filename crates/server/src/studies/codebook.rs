@@ -2,12 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use axum::extract::State;
-use rapt_store::Store;
-
 use super::access::OwnStudy;
-use crate::shared::error::Result;
 use crate::shared::files::{Download, download};
+use crate::shared::prelude::*;
 
 pub(super) async fn export_codebook(State(store): State<Store>, OwnStudy(study): OwnStudy) -> Result<Download> {
     let mut lines = vec![format!("CODEBOOK: {}\n\n{}\n", study.name, study.purpose)];

@@ -1,22 +1,15 @@
 //! What a student may do about studies: agree, withdraw, and let a clip begin.
 
-use axum::Json;
-use axum::extract::State;
-use axum::http::StatusCode;
 use rapt_live::Event;
+use rapt_protocol::StudentId;
 use rapt_protocol::admin::AuditActor;
 use rapt_protocol::classroom::Topic;
 use rapt_protocol::studies::{OwnStudy, StudyConsent, StudyId};
-use rapt_protocol::{ErrorCode, StudentId};
-use rapt_store::Store;
 use rapt_store::admin::AuditRecord;
 
 use super::Studies;
 use super::access::ended;
-use crate::shared::auth::Student;
-use crate::shared::error::{Failure, Result};
-use crate::shared::input::{Body, Param};
-use crate::shared::live::Live;
+use crate::shared::prelude::*;
 
 /// Pages that are in a lesson ask again which studies there are.
 pub(super) fn tell_students(live: &Live) {

@@ -1,21 +1,17 @@
 //! Labels into a study, and its pseudonymised data out.
 
-use axum::Json;
-use axum::extract::State;
 use rapt_engagement::FaceStatistics;
 use rapt_formats::study::{CANNOT_TELL, LabelFile, label_key};
 use rapt_formats::{Cell, CsvWriter, TableError};
 use rapt_learn::study::{ReportError, StudyData, Vote};
 use rapt_protocol::studies::{LabelImport, LabelScheme, Study};
-use rapt_store::Store;
 use rapt_store::studies::{FileLabels, Imported};
 use serde::Deserialize;
 
 use super::Studies;
 use super::access::{OwnStudy, StudyFile};
-use crate::shared::error::{Failure, Result};
 use crate::shared::files::{Download, download};
-use crate::shared::input::{self, Query};
+use crate::shared::prelude::*;
 
 const MOST_RATERS_IN_A_FILE: usize = 1000;
 

@@ -1,17 +1,12 @@
 //! What a study's labels show, the models fitted to them, and putting those that win to use.
 
-use axum::Json;
-use axum::extract::State;
-use axum::http::StatusCode;
 use rapt_learn::study::{analyse, fit_model};
-use rapt_protocol::ErrorCode;
 use rapt_protocol::studies::{NewStudyModel, StudyAnalysis, StudyModel, StudyModelId};
-use rapt_store::{Scope, Store};
+use rapt_store::Scope;
 
 use super::Studies;
 use super::access::{OwnStudy, Researcher};
-use crate::shared::error::{Failure, Result};
-use crate::shared::input::{Body, Param};
+use crate::shared::prelude::*;
 
 pub(super) async fn get_study_analysis(
     State(area): State<Studies>,

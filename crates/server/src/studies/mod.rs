@@ -19,15 +19,12 @@ use std::sync::Arc;
 
 use parking_lot::Mutex;
 use rapt_protocol::studies::StudyModelId;
-use rapt_store::Store;
 use rapt_vision::Models;
 
 use crate::shared::audit::Audit;
 use crate::shared::auth::Auth;
 use crate::shared::blocking::Turns;
-use crate::shared::error::Result;
-use crate::shared::live::Live;
-use crate::shared::site::Site;
+use crate::shared::prelude::*;
 
 pub(crate) use upkeep::start_jobs;
 

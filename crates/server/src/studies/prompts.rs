@@ -1,17 +1,12 @@
 //! Live observation: the observer is told whom to watch and when. No picture is kept or sent.
 
-use axum::Json;
-use axum::extract::State;
-use axum::http::StatusCode;
 use chrono::{TimeDelta, Utc};
 use rapt_protocol::studies::{LivePrompt, PromptAnswer, PromptRequest, StudyItemId};
-use rapt_store::Store;
 use rapt_store::studies::NewLabel;
 
 use super::access::Rater;
 use super::{Studies, clips, schemes};
-use crate::shared::error::{Failure, Result};
-use crate::shared::input::{Body, Param};
+use crate::shared::prelude::*;
 
 pub(super) async fn next_prompt(
     State(area): State<Studies>,

@@ -1,17 +1,11 @@
 //! A rater's way in: the invitation, the practice round, and the work that waits.
 
-use axum::Json;
-use axum::extract::State;
-use rapt_protocol::ErrorCode;
 use rapt_protocol::studies::{ClipId, PracticeAnswers, PracticeResult, RaterDesk, RaterPass, RaterToken};
-use rapt_store::Store;
 use serde::Deserialize;
 
 use super::access::Rater;
 use super::{clips, schemes};
-use crate::shared::error::{Failure, Result};
-use crate::shared::input::{Body, Query};
-use crate::shared::secrets;
+use crate::shared::prelude::*;
 
 pub(super) async fn accept_rater_invitation(
     State(store): State<Store>,

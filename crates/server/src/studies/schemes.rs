@@ -6,9 +6,7 @@ use rapt_formats::study::{CANNOT_TELL, label_key};
 use rapt_protocol::studies::{LabelLevel, LabelScheme, OwnScheme, SchemeLabel, SchemeQuestion};
 use rapt_store::studies::RaterRow;
 
-use crate::shared::error::{Failure, Result};
-use crate::shared::input;
-use crate::shared::site::Site;
+use crate::shared::prelude::*;
 
 const OWN: &str = "own";
 const PARAGRAPH_CHARS: usize = 2000;

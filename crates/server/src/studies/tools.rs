@@ -1,7 +1,5 @@
 //! `rapt study` over REST. The body is the file, and nothing of it is kept.
 
-use axum::Json;
-use axum::extract::State;
 use rapt_engagement::Settings;
 use rapt_learn::study::{self, ReportError};
 use rapt_protocol::studies::{AgreementOptions, FittedWeights, RaterAgreement, ScoreEvaluation};
@@ -9,8 +7,7 @@ use serde::Deserialize;
 
 use super::Studies;
 use super::access::{Researcher, StudyFile};
-use crate::shared::error::{Failure, Result};
-use crate::shared::input::Query;
+use crate::shared::prelude::*;
 
 impl From<ReportError> for Failure {
     fn from(error: ReportError) -> Self {

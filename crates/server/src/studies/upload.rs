@@ -2,21 +2,19 @@
 
 use std::time::Duration;
 
-use axum::extract::State;
-use axum::http::StatusCode;
 use base64::Engine as _;
 use base64::engine::general_purpose::STANDARD as BASE64;
 use rapt_engagement::Measures;
 use rapt_pipeline::Playback;
 use rapt_policy::{Clip, Policy, StudyPlan};
+use rapt_protocol::ResolvedSettings;
 use rapt_protocol::studies::ClipUpload;
-use rapt_protocol::{ErrorCode, ResolvedSettings};
 use rapt_store::Scope;
 use rapt_vision::{Engine, Frame};
 
 use super::Studies;
 use super::access::{OwnStudy, StudyFile, ended};
-use crate::shared::error::{Failure, Result};
+use crate::shared::prelude::*;
 
 pub(super) const LONGEST_CLIP_SECONDS: u16 = 300;
 const SAMPLES_PER_MS: usize = 16;

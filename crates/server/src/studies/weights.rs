@@ -1,17 +1,13 @@
 //! Applying fitted weights to a class or the school, and undoing that.
 
-use axum::Json;
-use axum::extract::State;
-use axum::http::StatusCode;
 use rapt_engagement::Overrides;
+use rapt_protocol::SettingName;
 use rapt_protocol::studies::{NewWeights, WeightChange, WeightChangeId};
-use rapt_protocol::{ErrorCode, SettingName};
 use rapt_store::Scope;
 
 use super::Studies;
 use super::access::{Researcher, impossible};
-use crate::shared::error::{Failure, Result};
-use crate::shared::input::{Body, Param};
+use crate::shared::prelude::*;
 
 /// What a student who faces the screen gets for it. It is a probability, and so a little under 1.
 const ON_TASK: f64 = 0.9;

@@ -7,18 +7,15 @@ mod topics;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::time::Duration;
 
-use axum::Json;
-use axum::extract::State;
 use rapt_problems::{Outcome, OutcomeCounts, SPINNING_AFTER, problems_without_mastery};
 use rapt_protocol::StudentId;
 use rapt_protocol::problems::{ClassProblems, LessonProblems, OwnProblems, ProblemMark, StudentOutcomes, WheelSpin};
+use rapt_store::Scope;
 use rapt_store::problems::{ProblemRow, Pupil, SkillRecord};
-use rapt_store::{Scope, Store};
 
 use super::{QUICK_QUESTION, is_over, now_ms, reading_time};
 use crate::problems::Problems;
-use crate::shared::auth::{OwnClass, OwnLesson, Student};
-use crate::shared::error::Result;
+use crate::shared::prelude::*;
 
 /// How many of a student's problems on a skill are read from before a lesson.
 const EARLIER_ON_SKILL: usize = 30;

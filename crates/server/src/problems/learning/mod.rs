@@ -6,19 +6,14 @@ mod predicting;
 
 use std::time::Duration;
 
-use axum::Json;
-use axum::extract::State;
 use chrono::{DateTime, TimeDelta, Utc};
 use rapt_engagement::FaceTrace;
 use rapt_learn::Problem;
-use rapt_protocol::ErrorCode;
 use rapt_protocol::problems::OutcomeEvaluation;
-use rapt_store::Store;
 use rapt_store::problems::ProblemRow;
 
 use crate::problems::Problems;
-use crate::shared::auth::{Admin, Staff};
-use crate::shared::error::{Failure, Result};
+use crate::shared::prelude::*;
 
 pub use fitting::{FitFailure, fit_outcome_models};
 pub(super) use predicting::Predictor;

@@ -3,18 +3,16 @@
 use std::collections::HashSet;
 use std::convert::Infallible;
 
-use axum::extract::State;
 use axum::http::{HeaderMap, header};
 use axum::response::IntoResponse;
 use axum::response::sse::{self, KeepAlive, Sse};
 use futures_util::{StreamExt, future, stream};
 use rapt_live::Event;
-use rapt_protocol::{ErrorCode, HEARTBEAT};
+use rapt_protocol::HEARTBEAT;
 use tokio::sync::broadcast::error::RecvError;
 
 use crate::problems::Problems;
-use crate::shared::auth::Tutor;
-use crate::shared::error::{Failure, Result};
+use crate::shared::prelude::*;
 
 pub(in crate::problems) async fn stream_signals(
     State(area): State<Problems>,

@@ -1,18 +1,11 @@
 //! An admin's list of the addresses that the server may call.
 
-use axum::Json;
-use axum::extract::State;
-use axum::http::StatusCode;
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD as BASE64;
-use rapt_protocol::ErrorCode;
 use rapt_protocol::problems::{AddedWebhook, NewWebhook, Webhook, WebhookId};
-use rapt_store::Store;
 
-use crate::shared::auth::Admin;
-use crate::shared::error::{Failure, Result};
-use crate::shared::input::{Body, Param};
-use crate::shared::{outbound, secrets};
+use crate::shared::outbound;
+use crate::shared::prelude::*;
 
 const MOST: i64 = 20;
 

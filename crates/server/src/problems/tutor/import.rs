@@ -2,24 +2,20 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 
-use axum::Json;
 use axum::body::Body;
-use axum::extract::State;
 use rapt_formats::tutor_log::{LoggedProblem, TutorLog, Work};
 use rapt_protocol::problems::{LogImport, RefusedEvent};
 use rapt_protocol::{ClassId, StudentId};
+use rapt_store::Scope;
 use rapt_store::problems::{Reported, UntimedProblem};
-use rapt_store::{Scope, Store};
 use serde::Deserialize;
 
 use super::directory::Directory;
 use super::{Checked, check_time, labels, refusal};
 use crate::problems::{Problems, reading_time};
-use crate::shared::auth::OwnClass;
 use crate::shared::blocking::FILE_TURNS;
-use crate::shared::error::{Failure, Result};
 use crate::shared::files;
-use crate::shared::input::{self, Query};
+use crate::shared::prelude::*;
 
 const REFUSALS_LISTED: usize = 100;
 /// Problems in one transaction, which holds up their students' live events while it lasts.

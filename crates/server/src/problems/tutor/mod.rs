@@ -7,8 +7,6 @@ mod directory;
 
 use std::collections::HashSet;
 
-use axum::Json;
-use axum::extract::State;
 use chrono::{DateTime, Datelike};
 use rapt_formats::tutor_log::FIRST_YEAR;
 use rapt_problems::{Moment, Step};
@@ -21,9 +19,7 @@ use serde_json::Value;
 
 use super::{QUICK_QUESTION, now_ms, running_lessons, tell_dashboard};
 use crate::problems::Problems;
-use crate::shared::auth::Tutor;
-use crate::shared::error::Result;
-use crate::shared::input::Body;
+use crate::shared::prelude::*;
 use directory::Directory;
 
 /// For a problem's or a skill's name, which may be a URL. Postgres cannot index much more.

@@ -4,27 +4,22 @@ mod statement;
 
 use std::collections::HashSet;
 
-use axum::Json;
 use axum::body::Bytes;
+use axum::extract::Request;
 use axum::extract::rejection::BytesRejection;
-use axum::extract::{Request, State};
-use axum::http::{HeaderMap, HeaderValue, StatusCode, header};
+use axum::http::{HeaderMap, HeaderValue, header};
 use axum::middleware::Next;
 use axum::response::Response;
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD as BASE64;
 use chrono::{TimeDelta, Utc};
-use rapt_protocol::ErrorCode;
 use serde::Deserialize;
 use serde_json::{Value, json};
 use uuid::Uuid;
 
 use super::{Intake, parse, refusal};
 use crate::problems::Problems;
-use crate::shared::auth::Tutor;
-use crate::shared::error::{Failure, Result};
-use crate::shared::input::Query;
-use crate::shared::site::Site;
+use crate::shared::prelude::*;
 use statement::Statement;
 
 const VERSION_HEADER: &str = "x-experience-api-version";

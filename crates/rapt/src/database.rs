@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result, anyhow, ensure};
 use clap::Args;
 use rapt_store::{Cluster, ClusterOptions, PgConnectOptions, Store};
 
@@ -36,6 +36,21 @@ impl Database {
 
     pub async fn start_private(&self) -> Result<Cluster> {
         service::start_cluster(&self.data_dir, self.postgres_bin.clone()).await
+    }
+
+    /// For a command that may run beside the server. A private Postgres that it has to start is stopped again.
+    pub async fn with_school<T>(&self, work: impl AsyncFnOnce(&Store) -> T) -> Result<T> {
+        let (private, is_private) = (self.cluster_options(), self.external_url().is_none());
+        ensure!(!is_private || private.has_data(), "there is no school in {}", self.data_dir.display());
+        let (cluster, store) = match private.running_url().await.filter(|_| is_private) {
+            Some(url) => (None, Store::open(connect_options(&url)?).await?),
+            None => self.open().await?,
+        };
+        let outcome = work(&store).await;
+        if let Some(cluster) = cluster {
+            cluster.stop().await;
+        }
+        Ok(outcome)
     }
 
     /// Starts the private one if that is the one, and brings the schema up to date.

@@ -8,10 +8,10 @@ use anyhow::{Context, Result, bail, ensure};
 use chrono::Utc;
 use nix::unistd::{AccessFlags, access};
 use rapt_camera::{Act, Actor, capture};
-use rapt_engagement::Mode;
-use rapt_protocol::View;
+use rapt_engagement::Settings;
+use rapt_pipeline::Playback;
 use rapt_store::Inspection;
-use rapt_vision::{Engine, Frame, Models, Track};
+use rapt_vision::{Engine, Frame, Models};
 use sysinfo::{ProcessRefreshKind, ProcessesToUpdate, System};
 
 use crate::database::{connect_options, unusable};
@@ -161,20 +161,18 @@ async fn certificate(serve: &Serve) -> Result<Finding> {
 
 /// The mean over a simulated student, with no frame skipped for stillness, so that the estimate errs low.
 fn frame_cost(models: &Models) -> Result<Duration> {
-    let (mut engine, mut track, actor) = (Engine::new(models)?, Track::default(), Actor::new(0));
+    let (mut engine, actor, mut spent) = (Engine::new(models)?, Actor::new(0), Duration::ZERO);
+    let mut playback = Playback::new(Settings::default().into(), &Default::default());
     engine.measure_every_frame();
-    let (mut view, mut spent) = (View::WHOLE, Duration::ZERO);
     for number in 0..=FRAMES {
         let at = Duration::from_millis(500) * number;
-        let (region, camera, bytes) = capture(&actor.picture(Act::Watching, at), view);
+        let (region, camera, bytes) = capture(&actor.picture(Act::Watching, at), playback.view());
         let start = Instant::now();
-        let sight =
-            engine.analyse(&mut track, Frame { bytes: &bytes, at, placement: Some((region, camera)) }, Mode::Full)?;
+        playback.show(&mut engine, Frame { bytes: &bytes, at, placement: Some((region, camera)) })?;
         // The first frame loads a model.
         spent += start.elapsed() * u32::from(number > 0);
-        view = sight.next_view;
     }
-    ensure!(view.region.is_some(), "they found no face in a portrait");
+    ensure!(playback.view().region.is_some(), "they found no face in a portrait");
     Ok(spent / FRAMES)
 }
 

@@ -3,15 +3,14 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use clap::Args;
 use rapt_formats::tutor_log::TutorLog;
 use rapt_problems::{Outcome, OutcomeCounts, READING_TIME};
 use rapt_protocol::problems::{OutcomeEvaluation, RefusedEvent};
-use rapt_store::Store;
 use serde::Serialize;
 
-use crate::database::{Database, connect_options};
+use crate::database::Database;
 
 /// The rest are only counted, on standard error.
 const REFUSALS_SHOWN: usize = 20;
@@ -80,18 +79,7 @@ impl Outcomes {
 
 impl Fit {
     pub async fn run(self) -> Result<()> {
-        let (database, options) = (&self.database, self.database.cluster_options());
-        let is_private = database.external_url().is_none();
-        ensure!(!is_private || options.has_data(), "there is no school in {}", database.data_dir.display());
-        let (cluster, store) = match options.running_url().await.filter(|_| is_private) {
-            Some(url) => (None, Store::open(connect_options(&url)?).await?),
-            None => database.open().await?,
-        };
-        let evaluation = rapt_server::fit_outcome_models(&store).await;
-        if let Some(cluster) = cluster {
-            cluster.stop().await;
-        }
-        let evaluation = evaluation?;
+        let evaluation = self.database.with_school(async |store| rapt_server::fit_outcome_models(store).await).await??;
         if self.json {
             println!("{}", serde_json::to_string(&evaluation)?);
         } else {

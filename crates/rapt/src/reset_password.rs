@@ -2,12 +2,11 @@
 
 use std::net::SocketAddr;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use clap::Args;
-use rapt_store::Store;
 use url::Url;
 
-use crate::database::{Database, connect_options};
+use crate::database::Database;
 use crate::service;
 
 #[derive(Args)]
@@ -28,16 +27,7 @@ pub struct ResetPassword {
 impl ResetPassword {
     pub async fn run(self) -> Result<()> {
         let site = self.public_url.map_or_else(|| format!("http://{}", self.listen).parse(), |url| url.join("/"))?;
-        let (private, is_external) = (self.database.cluster_options(), self.database.external_url().is_some());
-        ensure!(is_external || private.has_data(), "there is no school in {}", self.database.data_dir.display());
-        let (cluster, store) = match private.running_url().await.filter(|_| !is_external) {
-            Some(url) => (None, Store::open(connect_options(url.as_ref())?).await?),
-            None => self.database.open().await?,
-        };
-        let link = rapt_server::reset_link(&store, &site, &self.email).await;
-        if let Some(cluster) = cluster {
-            cluster.stop().await;
-        }
+        let link = self.database.with_school(async |store| rapt_server::reset_link(store, &site, &self.email).await).await?;
         let link = link?.with_context(|| format!("no account has the address {}, or it is disabled", self.email))?;
         eprintln!(
             "Open this link to choose a new password. It works once, until {}.",

@@ -57,7 +57,7 @@ impl Store {
             kept.0,
         );
         retire.execute(&mut *transaction).await?;
-        // A seat reads the row that it was taken under, so the merged rows say the same as the one that is kept.
+        // A connection reads the row that it was opened under, so the merged rows say the same as the one that is kept.
         let combine = sqlx::query!(
             "UPDATE students s SET name = $2, email = CASE WHEN id = $1 THEN $3 END,
                  external_id = CASE WHEN id = $1 THEN $4 END, on_roster = id = $1 AND $5, joined = f.joined,

@@ -26,7 +26,7 @@ const SOCKET: &str = ".s.PGSQL.5432";
 const PID_FILE: &str = "postmaster.pid";
 const POLL: Duration = Duration::from_millis(10);
 /// Recovery after a power cut can be slow.
-const PATIENCE: Duration = Duration::from_secs(300);
+const LONGEST_WAIT: Duration = Duration::from_secs(300);
 /// The last two keep names and other values out of its log.
 const SETTINGS: [&str; 6] = [
     "listen_addresses=",
@@ -153,7 +153,7 @@ impl Cluster {
         }
         let launcher = Launcher::new(owner, programs.folder, folder, &log).map_err(failed)?;
         let mut cluster = Self { postgres: launcher.launch().map_err(failed)?, launcher, _lock: lock };
-        match timeout(PATIENCE, cluster.become_ready()).await {
+        match timeout(LONGEST_WAIT, cluster.become_ready()).await {
             Ok(Ok(())) => Ok(cluster),
             _ => Err(ClusterError::Failed(format!(
                 "{} (more in {})",
@@ -261,7 +261,7 @@ async fn stop_leftover(folder: &Path) -> io::Result<()> {
                 sleep(POLL).await;
             }
         };
-        timeout(PATIENCE, gone).await?;
+        timeout(LONGEST_WAIT, gone).await?;
         let _ = fs::remove_dir(socket_dir);
     }
     Ok(())

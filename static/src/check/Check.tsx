@@ -1,7 +1,7 @@
 import { CircleAlert, CircleCheck, CircleDashed } from "lucide-preact";
 import type { ComponentChildren } from "preact";
 import { text } from "../text/check";
-import { Badge } from "../ui/Badge";
+import { Badge } from "../ui";
 import type { Finding } from "./socket";
 
 const LOOKS = {

@@ -7,10 +7,7 @@ import { Preview } from "../student/Preview";
 import { text } from "../text/check";
 import { common } from "../text/common";
 import { text as studentText } from "../text/student";
-import { Button } from "../ui/Button";
-import { Heading } from "../ui/Heading";
-import { Notice } from "../ui/Notice";
-import { Sheet } from "../ui/Sheet";
+import { Button, Heading, Notice, Sheet } from "../ui";
 import { Check } from "./Check";
 import { checkSocket, type Finding } from "./socket";
 

@@ -1,6 +1,6 @@
 import { type Signal, signal } from "@preact/signals";
 import type { Topic } from "../protocol";
-import { keysOf } from "../ui/keysOf";
+import { keysOf } from "../ui";
 
 /** For each topic, a number that rises whenever it is worth reading again. */
 export type Changes = Record<Topic, Signal<number>>;

@@ -2,7 +2,7 @@
 
 import { signal } from "@preact/signals";
 import type { CheckIns, ClassPoint, Figures, Lesson, Marker, NudgeEffect } from "../protocol";
-import { keysOf } from "../ui/keysOf";
+import { keysOf } from "../ui";
 import type { Reply, Route } from "./routes";
 import { stored } from "./stored";
 

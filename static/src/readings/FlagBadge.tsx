@@ -1,6 +1,6 @@
 import type { RaisedFlag } from "../protocol";
 import { common } from "../text/common";
-import { Badge } from "../ui/Badge";
+import { Badge } from "../ui";
 import { describeFlag } from "./describe";
 
 export function FlagBadge({ flag }: { flag: RaisedFlag }) {

@@ -17,8 +17,7 @@ import {
 import type { Attention, Feeling, FlagKind, Mode, RaisedFlag, ResolvedSettings, Status } from "../protocol";
 import { common } from "../text/common";
 import { decimal, percent } from "../text/format";
-import { keysOf } from "../ui/keysOf";
-import type { Tone } from "../ui/tone";
+import { keysOf, type Tone } from "../ui";
 
 export interface Description {
   label: string;

@@ -1,7 +1,6 @@
 import { ExternalLink } from "lucide-preact";
 import { text } from "../text/signOn";
-import { Heading } from "../ui/Heading";
-import { Sheet } from "../ui/Sheet";
+import { Heading, Sheet } from "../ui";
 
 export function OwnTab({ href }: { href: string }) {
   return (

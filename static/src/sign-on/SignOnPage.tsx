@@ -3,10 +3,7 @@ import { useEffect, useState } from "preact/hooks";
 import { Refusal } from "../net/api";
 import type { AccountId, SignOnOutcome } from "../protocol";
 import { text } from "../text/signOn";
-import { Button } from "../ui/Button";
-import { Heading } from "../ui/Heading";
-import { Notice } from "../ui/Notice";
-import { Sheet } from "../ui/Sheet";
+import { Button, Heading, Notice, Sheet } from "../ui";
 import { isLaunch, proceed, startPath } from "./flow";
 
 export function SignOnPage() {

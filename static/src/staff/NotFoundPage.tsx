@@ -1,5 +1,5 @@
 import { text } from "../text/staff";
-import { Heading } from "../ui/Heading";
+import { Heading } from "../ui";
 
 export function NotFoundPage() {
   return (

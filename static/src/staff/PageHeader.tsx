@@ -1,6 +1,6 @@
 import { ChevronLeft } from "lucide-preact";
 import type { ComponentChildren } from "preact";
-import { Heading } from "../ui/Heading";
+import { Heading } from "../ui";
 
 interface Props {
   title: string;

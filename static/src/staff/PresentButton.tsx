@@ -1,7 +1,7 @@
 import { Presentation } from "lucide-preact";
 import { presenting, togglePresenting } from "../net/presenting";
 import { text } from "../text/staff";
-import { Button } from "../ui/Button";
+import { Button } from "../ui";
 import { presentKeyOff } from "./presentKey";
 
 export function PresentButton() {

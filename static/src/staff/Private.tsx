@@ -2,8 +2,7 @@ import { EyeOff } from "lucide-preact";
 import type { ComponentChildren } from "preact";
 import { FEWEST_PRESENTED, presenting, togglePresenting } from "../net/presenting";
 import { text } from "../text/staff";
-import { Button } from "../ui/Button";
-import { Notice } from "../ui/Notice";
+import { Button, Notice } from "../ui";
 
 /** Holds anything that names a student. While presenting, it is not in the page at all. */
 export function Private({ children }: { children: ComponentChildren }) {

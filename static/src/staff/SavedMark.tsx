@@ -1,5 +1,5 @@
 import { Check } from "lucide-preact";
-import { Badge } from "../ui/Badge";
+import { Badge } from "../ui";
 import { text } from "../text/staff";
 
 export function SavedMark({ saved }: { saved: boolean }) {

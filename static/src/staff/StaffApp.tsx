@@ -1,7 +1,7 @@
 import { useEffect } from "preact/hooks";
 import { apiEvents } from "../net/api";
 import { useResource } from "../net/useResource";
-import { Loaded } from "../ui/Loaded";
+import { Loaded } from "../ui";
 import { SetupPage } from "./access/SetupPage";
 import { SignInPage } from "./access/SignInPage";
 import { WelcomePage } from "./access/WelcomePage";

@@ -1,8 +1,7 @@
 import { CircleUserRound } from "lucide-preact";
 import { useLocation } from "preact-iso/router";
 import { text } from "../text/staff";
-import { Badge } from "../ui/Badge";
-import { Logo } from "../ui/Logo";
+import { Badge, Logo } from "../ui";
 import { TOP } from "./sections";
 import { useSession } from "./session";
 

@@ -1,9 +1,7 @@
 import { Bell } from "lucide-preact";
 import { useState } from "preact/hooks";
 import { text } from "../text/student";
-import { askToNotify, canNotify, mayNotify } from "../ui/alerts";
-import { Button } from "../ui/Button";
-import { Check } from "../ui/Check";
+import { askToNotify, Button, canNotify, Check, mayNotify } from "../ui";
 import { silent } from "./attention";
 
 export function AlertOptions() {

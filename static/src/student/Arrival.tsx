@@ -1,9 +1,7 @@
 import { useEffect } from "preact/hooks";
 import { useResource } from "../net/useResource";
 import { text } from "../text/arrival";
-import { Heading } from "../ui/Heading";
-import { Loaded } from "../ui/Loaded";
-import { Sheet } from "../ui/Sheet";
+import { Heading, Loaded, Sheet } from "../ui";
 import { adoptFormerMemory } from "./memory";
 
 /** Finds the student and their class by a secret, as from a personal link, and has this browser remember them. */

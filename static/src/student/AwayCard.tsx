@@ -1,7 +1,6 @@
 import { AppWindow, Check, CircleAlert, Hourglass, Lock, LogOut, type LucideIcon, Users, Wifi } from "lucide-preact";
 import { text } from "../text/student";
-import { Button } from "../ui/Button";
-import { Heading } from "../ui/Heading";
+import { Button, Heading } from "../ui";
 import type { Stage } from "./attendance";
 
 type Away = Exclude<Stage, "lesson">;

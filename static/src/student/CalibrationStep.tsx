@@ -1,6 +1,5 @@
 import { text } from "../text/student";
-import { Button } from "../ui/Button";
-import { Notice } from "../ui/Notice";
+import { Button, Notice } from "../ui";
 import type { Calibrator, Step } from "./calibrator";
 import type { Camera } from "./camera/camera";
 import { CameraPicker } from "./CameraPicker";

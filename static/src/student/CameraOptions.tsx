@@ -2,7 +2,7 @@ import { Crosshair, MonitorSmartphone } from "lucide-preact";
 import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
 import { text } from "../text/student";
-import { Button } from "../ui/Button";
+import { Button } from "../ui";
 import type { Calibrator } from "./calibrator";
 import type { Camera } from "./camera/camera";
 import { CameraPicker } from "./CameraPicker";

@@ -1,7 +1,6 @@
 import { Video } from "lucide-preact";
 import { text } from "../text/student";
-import { Notice } from "../ui/Notice";
-import { Submit } from "../ui/Submit";
+import { Notice, Submit } from "../ui";
 import { foreseenProblem } from "./camera/problem";
 import { OwnTabLink } from "./OwnTabLink";
 

@@ -1,8 +1,7 @@
 import { VideoOff } from "lucide-preact";
 import { common } from "../text/common";
 import { text } from "../text/student";
-import { Button } from "../ui/Button";
-import { Notice } from "../ui/Notice";
+import { Button, Notice } from "../ui";
 import type { Camera } from "./camera/camera";
 import type { CameraProblem } from "./camera/problem";
 import { CameraPicker } from "./CameraPicker";

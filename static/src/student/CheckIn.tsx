@@ -1,7 +1,7 @@
 import { FEELING_ICONS, FEELINGS } from "../readings/describe";
 import { common } from "../text/common";
 import { text } from "../text/student";
-import { Button } from "../ui/Button";
+import { Button } from "../ui";
 import type { Exchange } from "./exchange";
 
 export function CheckIn({ exchange }: { exchange: Exchange }) {

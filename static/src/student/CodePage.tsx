@@ -1,10 +1,5 @@
 import { text } from "../text/student";
-import { Field } from "../ui/Field";
-import { Form } from "../ui/Form";
-import { Heading } from "../ui/Heading";
-import { Notice } from "../ui/Notice";
-import { Sheet } from "../ui/Sheet";
-import { Submit } from "../ui/Submit";
+import { Field, Form, Heading, Notice, Sheet, Submit } from "../ui";
 
 export function CodePage({ unknown }: { unknown?: boolean }) {
   return (

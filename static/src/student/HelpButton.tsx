@@ -1,6 +1,6 @@
 import { Hand } from "lucide-preact";
 import { text } from "../text/student";
-import { Button } from "../ui/Button";
+import { Button } from "../ui";
 import type { Exchange } from "./exchange";
 
 export function HelpButton({ exchange }: { exchange: Exchange }) {

@@ -3,7 +3,7 @@ import { Lightbulb } from "lucide-preact";
 import { useEffect, useState } from "preact/hooks";
 import type { Status } from "../protocol";
 import { text } from "../text/student";
-import { Notice } from "../ui/Notice";
+import { Notice } from "../ui";
 
 /** A hint waits this long, so that the camera's first second or a reach for a book brings none. */
 const SETTLE_MS = 2500;

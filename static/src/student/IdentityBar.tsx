@@ -1,7 +1,6 @@
 import type { Identity, Mode } from "../protocol";
 import { text } from "../text/student";
-import { DialogButton } from "../ui/DialogButton";
-import { FormButton } from "../ui/FormButton";
+import { DialogButton, FormButton } from "../ui";
 import { OwnDataDialog } from "./OwnDataDialog";
 
 interface Props {

@@ -1,12 +1,7 @@
 import type { Invitation } from "../protocol";
 import { SignOnButtons } from "../sign-on/SignOnButtons";
 import { text } from "../text/student";
-import { Field } from "../ui/Field";
-import { Form } from "../ui/Form";
-import { Heading } from "../ui/Heading";
-import { Notice } from "../ui/Notice";
-import { Sheet } from "../ui/Sheet";
-import { Submit } from "../ui/Submit";
+import { Field, Form, Heading, Notice, Sheet, Submit } from "../ui";
 import { CameraQuestion, cameraAnswer } from "./CameraQuestion";
 import { Consent } from "./Consent";
 import { SchoolConsent } from "./SchoolConsent";

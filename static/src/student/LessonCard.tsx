@@ -1,9 +1,6 @@
 import { Coffee, Lightbulb, LogOut, Pause, ShieldCheck, Video, VideoOff, WifiOff } from "lucide-preact";
 import { text } from "../text/student";
-import { Badge } from "../ui/Badge";
-import { Button } from "../ui/Button";
-import { Heading } from "../ui/Heading";
-import { Notice } from "../ui/Notice";
+import { Badge, Button, Heading, Notice } from "../ui";
 import { AlertOptions } from "./AlertOptions";
 import type { Attendance } from "./attendance";
 import { CalibrationStep } from "./CalibrationStep";

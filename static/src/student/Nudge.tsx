@@ -1,7 +1,7 @@
 import type { Signal } from "@preact/signals";
 import type { ToStudent } from "../protocol";
 import { text } from "../text/student";
-import { Button } from "../ui/Button";
+import { Button } from "../ui";
 import { Owl } from "./Owl";
 
 /** It stays until it is put away, since the page may be behind the call when it comes. */

@@ -5,11 +5,7 @@ import { useResource } from "../net/useResource";
 import type { Mode } from "../protocol";
 import { common } from "../text/common";
 import { text } from "../text/student";
-import { Button } from "../ui/Button";
-import { Dialog } from "../ui/Dialog";
-import { FormButton } from "../ui/FormButton";
-import { Loaded } from "../ui/Loaded";
-import { Notice } from "../ui/Notice";
+import { Button, Dialog, FormButton, Loaded, Notice } from "../ui";
 import { OwnLessonItem } from "./OwnLessonItem";
 import { OwnProblems } from "./questions/OwnProblems";
 

@@ -1,8 +1,6 @@
 import { Smartphone } from "lucide-preact";
 import { text } from "../text/student";
-import { DialogButton } from "../ui/DialogButton";
-import { InfoDialog } from "../ui/InfoDialog";
-import { QrCode } from "../ui/QrCode";
+import { DialogButton, InfoDialog, QrCode } from "../ui";
 
 /** The phone joins as the same student, and so takes over the same tile. */
 export function PhoneButton({ secret }: { secret: string }) {

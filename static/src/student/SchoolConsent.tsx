@@ -2,7 +2,7 @@ import { useEffect } from "preact/hooks";
 import { useResource } from "../net/useResource";
 import type { Invitation } from "../protocol";
 import { text } from "../text/arrival";
-import { Notice } from "../ui/Notice";
+import { Notice } from "../ui";
 import { shownVersion } from "./terms";
 
 /** What the school adds to the built-in words. */

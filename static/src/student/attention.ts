@@ -1,5 +1,5 @@
 import { stored } from "../net/stored";
-import { chime, notify } from "../ui/alerts";
+import { chime, notify } from "../ui";
 
 const BLINK_MS = 1000;
 

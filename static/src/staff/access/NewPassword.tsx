@@ -1,5 +1,5 @@
 import { text } from "../../text/staff";
-import { Field } from "../../ui/Field";
+import { Field } from "../../ui";
 
 export function NewPassword({ label = text.password, help = text.passwordHelp }) {
   return <Field name="password" type="password" label={label} help={help} autocomplete="new-password" />;

@@ -2,13 +2,7 @@ import { useState } from "preact/hooks";
 import { api } from "../../net/api";
 import type { Location, Mode } from "../../protocol";
 import { text } from "../../text/staff";
-import { Choices } from "../../ui/Choices";
-import { Field } from "../../ui/Field";
-import { Form } from "../../ui/Form";
-import { Heading } from "../../ui/Heading";
-import { Notice } from "../../ui/Notice";
-import { Sheet } from "../../ui/Sheet";
-import { Submit } from "../../ui/Submit";
+import { Choices, Field, Form, Heading, Notice, Sheet, Submit } from "../../ui";
 import { NewPassword } from "./NewPassword";
 import { useHash } from "./useHash";
 

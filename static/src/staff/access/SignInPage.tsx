@@ -2,12 +2,7 @@ import { useEffect, useState } from "preact/hooks";
 import { api, Refusal } from "../../net/api";
 import { SignOnButtons } from "../../sign-on/SignOnButtons";
 import { text } from "../../text/staff";
-import { Field } from "../../ui/Field";
-import { Form } from "../../ui/Form";
-import { Heading } from "../../ui/Heading";
-import { Notice } from "../../ui/Notice";
-import { Sheet } from "../../ui/Sheet";
-import { Submit } from "../../ui/Submit";
+import { Field, Form, Heading, Notice, Sheet, Submit } from "../../ui";
 import { useHash } from "./useHash";
 
 export function SignInPage({ onDone }: { onDone: () => void }) {

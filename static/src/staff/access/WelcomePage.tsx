@@ -4,11 +4,7 @@ import type { LinkPurpose } from "../../protocol";
 import { text as admin } from "../../text/admin";
 import { common } from "../../text/common";
 import { text } from "../../text/staff";
-import { Field } from "../../ui/Field";
-import { Form } from "../../ui/Form";
-import { Heading } from "../../ui/Heading";
-import { Sheet } from "../../ui/Sheet";
-import { Submit } from "../../ui/Submit";
+import { Field, Form, Heading, Sheet, Submit } from "../../ui";
 import { NewPassword } from "./NewPassword";
 import { useHash } from "./useHash";
 

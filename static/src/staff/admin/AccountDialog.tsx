@@ -5,12 +5,7 @@ import type { StaffMember } from "../../protocol";
 import { text as admin } from "../../text/admin";
 import { dateTime } from "../../text/format";
 import { text } from "../../text/staff";
-import { Button } from "../../ui/Button";
-import { Check } from "../../ui/Check";
-import { Choices } from "../../ui/Choices";
-import { Field } from "../../ui/Field";
-import { FormDialog } from "../../ui/FormDialog";
-import { Select } from "../../ui/Select";
+import { Button, Check, Choices, Field, FormDialog, Select } from "../../ui";
 import { SecretDialog } from "./SecretDialog";
 
 interface Props {

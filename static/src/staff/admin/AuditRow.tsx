@@ -3,7 +3,7 @@ import type { AuditEntry } from "../../protocol";
 import { text } from "../../text/admin";
 import { auditLabels } from "../../text/audit";
 import { dateTime } from "../../text/format";
-import { Badge } from "../../ui/Badge";
+import { Badge } from "../../ui";
 
 export function AuditRow({ entry }: { entry: AuditEntry }) {
   const words = text.audit;

@@ -2,8 +2,7 @@ import { presenting } from "../../net/presenting";
 import { useResource } from "../../net/useResource";
 import type { ClassId } from "../../protocol";
 import { text } from "../../text/roster";
-import { InfoDialog } from "../../ui/InfoDialog";
-import { Loaded } from "../../ui/Loaded";
+import { InfoDialog, Loaded } from "../../ui";
 import { Private } from "../Private";
 import { GuardiansDialog } from "../roster/GuardiansDialog";
 

@@ -5,12 +5,7 @@ import type { ConsentChange } from "../../protocol";
 import { text as admin } from "../../text/admin";
 import { dateTime } from "../../text/format";
 import { text } from "../../text/staff";
-import { Badge } from "../../ui/Badge";
-import { Check } from "../../ui/Check";
-import { Form } from "../../ui/Form";
-import { Loaded } from "../../ui/Loaded";
-import { Submit } from "../../ui/Submit";
-import { TextArea } from "../../ui/TextArea";
+import { Badge, Check, Form, Loaded, Submit, TextArea } from "../../ui";
 import { PageHeader } from "../PageHeader";
 import { SavedMark } from "../SavedMark";
 

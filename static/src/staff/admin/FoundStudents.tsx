@@ -4,10 +4,7 @@ import { useResource } from "../../net/useResource";
 import { text as admin } from "../../text/admin";
 import { dateTime } from "../../text/format";
 import { text as roster } from "../../text/roster";
-import { DialogButton } from "../../ui/DialogButton";
-import { Empty } from "../../ui/Empty";
-import { Loaded } from "../../ui/Loaded";
-import { Table } from "../../ui/Table";
+import { DialogButton, Empty, Loaded, Table } from "../../ui";
 import { EraseDialog } from "../roster/EraseDialog";
 
 const MOST_FOUND = 100;

@@ -3,8 +3,7 @@ import type { StaffInvitation } from "../../protocol";
 import { text as admin } from "../../text/admin";
 import { dateTime } from "../../text/format";
 import { text } from "../../text/staff";
-import { RemoveButton } from "../../ui/FormButton";
-import { Table } from "../../ui/Table";
+import { RemoveButton, Table } from "../../ui";
 
 export function Invitations({ list, onChange }: { list: StaffInvitation[]; onChange: () => void }) {
   const words = admin.staff;

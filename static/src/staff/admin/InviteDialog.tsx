@@ -4,8 +4,7 @@ import type { Role } from "../../protocol";
 import { text as admin } from "../../text/admin";
 import { dateTime } from "../../text/format";
 import { text } from "../../text/staff";
-import { Choices } from "../../ui/Choices";
-import { Field } from "../../ui/Field";
+import { Choices, Field } from "../../ui";
 import { SecretDialog } from "./SecretDialog";
 
 export function InviteDialog({ onInvited, onClose }: { onInvited: () => void; onClose: () => void }) {

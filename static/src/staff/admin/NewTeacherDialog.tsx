@@ -2,9 +2,7 @@ import { useState } from "preact/hooks";
 import { api } from "../../net/api";
 import type { NewAccount, Role } from "../../protocol";
 import { text } from "../../text/staff";
-import { Choices } from "../../ui/Choices";
-import { Field } from "../../ui/Field";
-import { FormDialog } from "../../ui/FormDialog";
+import { Choices, Field, FormDialog } from "../../ui";
 import { NewPassword } from "../access/NewPassword";
 
 export function NewTeacherDialog({ onAdded, onClose }: { onAdded: () => void; onClose: () => void }) {

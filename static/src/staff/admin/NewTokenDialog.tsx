@@ -4,10 +4,7 @@ import { useResource } from "../../net/useResource";
 import type { TokenScope } from "../../protocol";
 import { text as admin } from "../../text/admin";
 import { text } from "../../text/staff";
-import { CheckList } from "../../ui/CheckList";
-import { Choices } from "../../ui/Choices";
-import { Field } from "../../ui/Field";
-import { Loaded } from "../../ui/Loaded";
+import { CheckList, Choices, Field, Loaded } from "../../ui";
 import { useSession } from "../session";
 import { SecretDialog } from "./SecretDialog";
 

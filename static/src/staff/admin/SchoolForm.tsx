@@ -1,11 +1,7 @@
 import { useState } from "preact/hooks";
 import { api } from "../../net/api";
 import { text } from "../../text/staff";
-import { Choices } from "../../ui/Choices";
-import { Field } from "../../ui/Field";
-import { Form } from "../../ui/Form";
-import { Notice } from "../../ui/Notice";
-import { Submit } from "../../ui/Submit";
+import { Choices, Field, Form, Notice, Submit } from "../../ui";
 import { SavedMark } from "../SavedMark";
 import { useSession } from "../session";
 

@@ -2,11 +2,7 @@ import type { ComponentChildren } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
 import { text } from "../../text/admin";
 import { common } from "../../text/common";
-import { Button } from "../../ui/Button";
-import { Dialog } from "../../ui/Dialog";
-import { Field } from "../../ui/Field";
-import { Form } from "../../ui/Form";
-import { Submit } from "../../ui/Submit";
+import { Button, Dialog, Field, Form, Submit } from "../../ui";
 import { CopyButton } from "../classes/CopyButton";
 
 interface Secret {

@@ -5,9 +5,7 @@ import { text as admin } from "../../text/admin";
 import { common } from "../../text/common";
 import { percent } from "../../text/format";
 import { text } from "../../text/staff";
-import { Empty } from "../../ui/Empty";
-import { Loaded } from "../../ui/Loaded";
-import { Table } from "../../ui/Table";
+import { Empty, Loaded, Table } from "../../ui";
 import { PageHeader } from "../PageHeader";
 import { useSession } from "../session";
 

@@ -2,7 +2,7 @@ import { Radio } from "lucide-preact";
 import type { Class } from "../../protocol";
 import { dateTime } from "../../text/format";
 import { text } from "../../text/staff";
-import { Badge } from "../../ui/Badge";
+import { Badge } from "../../ui";
 import { CopyButton } from "./CopyButton";
 import { StartButton } from "./StartButton";
 

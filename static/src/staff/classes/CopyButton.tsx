@@ -1,7 +1,7 @@
 import { Check, Copy } from "lucide-preact";
 import { useEffect, useState } from "preact/hooks";
 import { text } from "../../text/staff";
-import { Button } from "../../ui/Button";
+import { Button } from "../../ui";
 
 export function CopyButton({ label, value }: { label: string; value: string }) {
   const [outcome, setOutcome] = useState<"copied" | "copyFailed">();

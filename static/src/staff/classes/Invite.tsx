@@ -4,10 +4,7 @@ import type { Class } from "../../protocol";
 import { joinCode } from "../../text/format";
 import { text as roster } from "../../text/roster";
 import { text } from "../../text/staff";
-import { DialogButton } from "../../ui/DialogButton";
-import { FormButton } from "../../ui/FormButton";
-import { InfoDialog } from "../../ui/InfoDialog";
-import { QrCode } from "../../ui/QrCode";
+import { DialogButton, FormButton, InfoDialog, QrCode } from "../../ui";
 import { CopyButton } from "./CopyButton";
 
 const LOOPBACK = /^(localhost|127\.[\d.]+|\[::1\])$/;

@@ -7,11 +7,7 @@ import type { ClassId, Lesson } from "../../protocol";
 import { MEASURES } from "../../readings/describe";
 import { dateTime, duration } from "../../text/format";
 import { text } from "../../text/staff";
-import { ActionButton } from "../../ui/ActionButton";
-import { Badge } from "../../ui/Badge";
-import { Empty } from "../../ui/Empty";
-import { Loaded } from "../../ui/Loaded";
-import { Table } from "../../ui/Table";
+import { ActionButton, Badge, Empty, Loaded, Table } from "../../ui";
 import { useSession } from "../session";
 
 const PAGE_LENGTH = 50;

@@ -3,7 +3,7 @@ import { useLocation } from "preact-iso/router";
 import { api } from "../../net/api";
 import type { Class } from "../../protocol";
 import { text } from "../../text/staff";
-import { ActionButton } from "../../ui/ActionButton";
+import { ActionButton } from "../../ui";
 
 export function StartButton({ group }: { group: Class }) {
   const { route } = useLocation();

@@ -4,10 +4,7 @@ import { useResource } from "../../net/useResource";
 import type { ClassId } from "../../protocol";
 import { text } from "../../text/roster";
 import { text as staff } from "../../text/staff";
-import { Badge } from "../../ui/Badge";
-import { Field } from "../../ui/Field";
-import { FormButton, RemoveButton } from "../../ui/FormButton";
-import { Loaded } from "../../ui/Loaded";
+import { Badge, Field, FormButton, Loaded, RemoveButton } from "../../ui";
 import { useSession } from "../session";
 
 interface Props {

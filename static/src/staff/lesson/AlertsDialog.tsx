@@ -1,9 +1,6 @@
 import { useState } from "preact/hooks";
 import { lessonText } from "../../text/lesson";
-import { askToNotify, canNotify, chime } from "../../ui/alerts";
-import { Check } from "../../ui/Check";
-import { InfoDialog } from "../../ui/InfoDialog";
-import { Notice } from "../../ui/Notice";
+import { askToNotify, canNotify, Check, chime, InfoDialog, Notice } from "../../ui";
 import { alertChoices } from "./alerts";
 
 export function AlertsDialog({ onClose }: { onClose: () => void }) {

@@ -2,7 +2,7 @@ import { FEWEST_PRESENTED, gate, presenting } from "../../net/presenting";
 import type { ResolvedSettings, Status } from "../../protocol";
 import { MEASURES } from "../../readings/describe";
 import { lessonText } from "../../text/lesson";
-import { keysOf } from "../../ui/keysOf";
+import { keysOf } from "../../ui";
 import type { Board } from "./board";
 
 /** A point of the line older than this no longer says how the class is now. */

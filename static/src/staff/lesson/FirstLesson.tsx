@@ -2,8 +2,7 @@ import { ScanEye } from "lucide-preact";
 import { useState } from "preact/hooks";
 import { stored } from "../../net/stored";
 import { lessonText } from "../../text/lesson";
-import { Button } from "../../ui/Button";
-import { Notice } from "../../ui/Notice";
+import { Button, Notice } from "../../ui";
 import { useSession } from "../session";
 
 /** Stays until this teacher has put it away in this browser. */

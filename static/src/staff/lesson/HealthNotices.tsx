@@ -2,7 +2,7 @@ import type { ReadonlySignal } from "@preact/signals";
 import { WifiOff } from "lucide-preact";
 import type { Health } from "../../protocol";
 import { lessonText } from "../../text/lesson";
-import { Notice } from "../../ui/Notice";
+import { Notice } from "../../ui";
 
 export function HealthNotices({ health, stale }: { health: ReadonlySignal<Health | undefined>; stale: boolean }) {
   const words = lessonText.live;

@@ -1,6 +1,6 @@
 import { useRef } from "preact/hooks";
 import { useResource } from "../../net/useResource";
-import { Loaded } from "../../ui/Loaded";
+import { Loaded } from "../../ui";
 import { NotFoundPage } from "../NotFoundPage";
 import { ReportPage } from "../report/ReportPage";
 import { Dashboard } from "./Dashboard";

@@ -3,7 +3,7 @@ import type { ComponentChildren } from "preact";
 import { presenting } from "../../net/presenting";
 import type { ClassId, ResolvedSettings } from "../../protocol";
 import { lessonText } from "../../text/lesson";
-import { Empty } from "../../ui/Empty";
+import { Empty } from "../../ui";
 import { Private } from "../Private";
 import type { Board } from "./board";
 import { ClassNow } from "./ClassNow";

@@ -1,8 +1,7 @@
 import { CircleCheck } from "lucide-preact";
 import { useAction } from "../../net/useAction";
 import { lessonText } from "../../text/lesson";
-import { Badge } from "../../ui/Badge";
-import { Notice } from "../../ui/Notice";
+import { Badge, Notice } from "../../ui";
 import { act } from "./actions";
 import type { Board, LiveStudent } from "./board";
 import { DipCue } from "./DipCue";

@@ -1,11 +1,7 @@
 import { Bird, CircleDot, MessageSquare } from "lucide-preact";
 import type { LessonId, NudgeKind, StudentId } from "../../protocol";
 import { lessonText } from "../../text/lesson";
-import { Field } from "../../ui/Field";
-import { Form } from "../../ui/Form";
-import { keysOf } from "../../ui/keysOf";
-import { Notice } from "../../ui/Notice";
-import { Submit } from "../../ui/Submit";
+import { Field, Form, keysOf, Notice, Submit } from "../../ui";
 import { act } from "./actions";
 
 const NUDGE_GAP_MS = 60_000;

@@ -1,10 +1,7 @@
 import { PictureInPicture2 } from "lucide-preact";
 import { useEffect } from "preact/hooks";
 import { lessonText } from "../../text/lesson";
-import { Button } from "../../ui/Button";
-import { DialogButton } from "../../ui/DialogButton";
-import { InfoDialog } from "../../ui/InfoDialog";
-import { QrCode } from "../../ui/QrCode";
+import { Button, DialogButton, InfoDialog, QrCode } from "../../ui";
 import type { Board } from "./board";
 import { canFloat, closeFloating, openSmallView, smallViewPath } from "./floating";
 

@@ -7,7 +7,7 @@ import { common } from "../../text/common";
 import { duration } from "../../text/format";
 import { lessonText } from "../../text/lesson";
 import { text } from "../../text/staff";
-import { Badge } from "../../ui/Badge";
+import { Badge } from "../../ui";
 import { type Board, type LiveStudent, TREND_LENGTH } from "./board";
 import { isPartOfDip, needOf } from "./needs";
 import { Sparkline } from "./Sparkline";

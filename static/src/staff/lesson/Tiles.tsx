@@ -5,8 +5,7 @@ import type { ResolvedSettings } from "../../protocol";
 import { searchable } from "../../text/format";
 import { lessonText } from "../../text/lesson";
 import { text } from "../../text/staff";
-import { Badge } from "../../ui/Badge";
-import { Button } from "../../ui/Button";
+import { Badge, Button } from "../../ui";
 import type { Board, LiveStudent } from "./board";
 import { StudentTile } from "./StudentTile";
 

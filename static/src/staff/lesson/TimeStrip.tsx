@@ -4,7 +4,7 @@ import { timeSpent } from "../../readings/parts";
 import { TimeSpent } from "../../readings/TimeSpent";
 import { clock } from "../../text/format";
 import { lessonText } from "../../text/lesson";
-import { keysOf } from "../../ui/keysOf";
+import { keysOf } from "../../ui";
 
 const PERIOD_MS = 5000;
 const MOST_BARS = 90;

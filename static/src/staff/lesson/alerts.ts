@@ -1,7 +1,7 @@
 import { effect } from "@preact/signals";
 import { stored } from "../../net/stored";
 import { lessonText } from "../../text/lesson";
-import { chime, notify } from "../../ui/alerts";
+import { chime, notify } from "../../ui";
 import type { Board } from "./board";
 import type { Need } from "./needs";
 

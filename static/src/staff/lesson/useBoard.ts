@@ -2,7 +2,7 @@ import { useEffect, useState } from "preact/hooks";
 import { Link } from "../../net/link";
 import { address } from "../../net/routes";
 import type { LessonId } from "../../protocol";
-import { useInterval } from "../../ui/useInterval";
+import { useInterval } from "../../ui";
 import { watchForAlerts } from "./alerts";
 import { Board } from "./board";
 

@@ -8,14 +8,7 @@ import type { LessonId, Question, QuestionSet } from "../../protocol";
 import "../../styles/problems.css";
 import { common } from "../../text/common";
 import { text } from "../../text/problems";
-import { Button } from "../../ui/Button";
-import { Dialog } from "../../ui/Dialog";
-import { DialogButton } from "../../ui/DialogButton";
-import { Field } from "../../ui/Field";
-import { Form } from "../../ui/Form";
-import { Loaded } from "../../ui/Loaded";
-import { Notice } from "../../ui/Notice";
-import { Submit } from "../../ui/Submit";
+import { Button, Dialog, DialogButton, Field, Form, Loaded, Notice, Submit } from "../../ui";
 
 const words = text.ask;
 const SPOKEN = LETTERS.slice(0, 4);

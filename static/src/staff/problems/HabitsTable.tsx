@@ -1,7 +1,7 @@
 import type { StudentOutcomes } from "../../protocol";
 import { common } from "../../text/common";
 import { text } from "../../text/problems";
-import { Table } from "../../ui/Table";
+import { Table } from "../../ui";
 import { total } from "./outcomes";
 
 const COLUMNS = ["SKIP", "GUESS", "GIVEUP", "NOTR", "SHINT", "ATT", "SOF"] as const;

@@ -3,13 +3,7 @@ import { api } from "../../net/api";
 import type { ClassId, LogImport } from "../../protocol";
 import { common } from "../../text/common";
 import { text } from "../../text/problems";
-import { Button } from "../../ui/Button";
-import { Check } from "../../ui/Check";
-import { Dialog } from "../../ui/Dialog";
-import { Field } from "../../ui/Field";
-import { Form } from "../../ui/Form";
-import { Notice } from "../../ui/Notice";
-import { Submit } from "../../ui/Submit";
+import { Button, Check, Dialog, Field, Form, Notice, Submit } from "../../ui";
 
 interface Props {
   classId: ClassId;

@@ -5,8 +5,7 @@ import { api } from "../../net/api";
 import { useResource } from "../../net/useResource";
 import type { Activity, LessonId } from "../../protocol";
 import { text } from "../../text/problems";
-import { ActionButton } from "../../ui/ActionButton";
-import { Notice } from "../../ui/Notice";
+import { ActionButton, Notice } from "../../ui";
 import { LessonAnswers } from "./LessonAnswers";
 
 /** The least time between an answer and the next request. */

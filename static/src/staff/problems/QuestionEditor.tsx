@@ -3,9 +3,7 @@ import { letter, LETTERS } from "../../problems/letters";
 import { Maths } from "../../problems/Maths";
 import type { Question } from "../../protocol";
 import { text } from "../../text/problems";
-import { Button } from "../../ui/Button";
-import { Check } from "../../ui/Check";
-import { Field } from "../../ui/Field";
+import { Button, Check, Field } from "../../ui";
 import { TextList } from "./TextList";
 
 const MOST_ANSWERS_OR_HINTS = 10;

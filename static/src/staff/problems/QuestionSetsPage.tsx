@@ -5,10 +5,7 @@ import { useResource } from "../../net/useResource";
 import type { QuestionSet } from "../../protocol";
 import "../../styles/problems.css";
 import { text } from "../../text/problems";
-import { Button } from "../../ui/Button";
-import { Empty } from "../../ui/Empty";
-import { RemoveButton } from "../../ui/FormButton";
-import { Loaded } from "../../ui/Loaded";
+import { Button, Empty, Loaded, RemoveButton } from "../../ui";
 import { PageHeader } from "../PageHeader";
 import { SetEditor } from "./SetEditor";
 

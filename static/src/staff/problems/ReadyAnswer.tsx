@@ -2,7 +2,7 @@ import { CircleCheck, CircleDashed, RotateCcw } from "lucide-preact";
 import { FEWEST_PRESENTED, presenting } from "../../net/presenting";
 import type { TopicStanding } from "../../protocol";
 import { text } from "../../text/problems";
-import { Badge } from "../../ui/Badge";
+import { Badge } from "../../ui";
 import { Answer } from "./Answer";
 
 const LOOKS = {

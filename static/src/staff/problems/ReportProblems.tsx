@@ -1,6 +1,6 @@
 import { useResource } from "../../net/useResource";
 import type { LessonId } from "../../protocol";
-import { Loaded } from "../../ui/Loaded";
+import { Loaded } from "../../ui";
 import { LessonAnswers } from "./LessonAnswers";
 
 export function ReportProblems({ lesson }: { lesson: LessonId }) {

@@ -3,9 +3,7 @@ import { useState } from "preact/hooks";
 import type { ModelMeasures, OutcomeScore } from "../../protocol";
 import { percent } from "../../text/format";
 import { text } from "../../text/problems";
-import { Badge } from "../../ui/Badge";
-import { Button } from "../../ui/Button";
-import { Table } from "../../ui/Table";
+import { Badge, Button, Table } from "../../ui";
 import { CalibrationPlot } from "./CalibrationPlot";
 
 const words = text.models;

@@ -4,10 +4,7 @@ import { api } from "../../net/api";
 import type { Question, QuestionSet, QuestionSetDraft } from "../../protocol";
 import { common } from "../../text/common";
 import { text } from "../../text/problems";
-import { Button } from "../../ui/Button";
-import { Field } from "../../ui/Field";
-import { Form } from "../../ui/Form";
-import { Submit } from "../../ui/Submit";
+import { Button, Field, Form, Submit } from "../../ui";
 import { QuestionEditor } from "./QuestionEditor";
 
 const blank = (skill: string | null): Question => ({ prompt: "", choices: [], answers: [""], hints: [], skill });

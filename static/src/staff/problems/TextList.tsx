@@ -1,7 +1,6 @@
 import { Plus, X } from "lucide-preact";
 import { text } from "../../text/problems";
-import { Button } from "../../ui/Button";
-import { Field } from "../../ui/Field";
+import { Button, Field } from "../../ui";
 
 interface Props {
   /** The list's path in the request, so that a refusal finds its field. */

@@ -1,6 +1,6 @@
 import type { UnitsByOutcome } from "../../protocol";
 import { text } from "../../text/problems";
-import { Table } from "../../ui/Table";
+import { Table } from "../../ui";
 
 const LONGEST_REM = 5;
 

@@ -6,12 +6,7 @@ import type { AddedWebhook, Webhook } from "../../protocol";
 import "../../styles/problems.css";
 import { dateTime } from "../../text/format";
 import { text } from "../../text/problems";
-import { Empty } from "../../ui/Empty";
-import { Field } from "../../ui/Field";
-import { FormButton, RemoveButton } from "../../ui/FormButton";
-import { Loaded } from "../../ui/Loaded";
-import { Notice } from "../../ui/Notice";
-import { Table } from "../../ui/Table";
+import { Empty, Field, FormButton, Loaded, Notice, RemoveButton, Table } from "../../ui";
 import { PageHeader } from "../PageHeader";
 
 const words = text.webhooks;

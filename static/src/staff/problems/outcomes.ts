@@ -1,6 +1,6 @@
 import type { OutcomeCounts } from "../../protocol";
 import { text } from "../../text/problems";
-import { keysOf } from "../../ui/keysOf";
+import { keysOf } from "../../ui";
 
 /** From solved to unsolved. */
 export const OUTCOMES = keysOf(text.outcomes);

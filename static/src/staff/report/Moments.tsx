@@ -5,7 +5,7 @@ import { useAction } from "../../net/useAction";
 import type { LowPoint, Marker, Report } from "../../protocol";
 import { clock, percent } from "../../text/format";
 import { lessonText } from "../../text/lesson";
-import { Notice } from "../../ui/Notice";
+import { Notice } from "../../ui";
 import { CheckInTotals } from "../lesson/CheckInTotals";
 import { markerLabel } from "../lesson/markers";
 

@@ -4,9 +4,7 @@ import type { ClassId, Estimate, NudgeEffect } from "../../protocol";
 import { common } from "../../text/common";
 import { percent, signed } from "../../text/format";
 import { lessonText } from "../../text/lesson";
-import { Badge } from "../../ui/Badge";
-import { Button } from "../../ui/Button";
-import { Table } from "../../ui/Table";
+import { Badge, Button, Table } from "../../ui";
 
 const points = (share: number) => signed(100 * share);
 

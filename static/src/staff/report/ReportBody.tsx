@@ -1,7 +1,7 @@
 import { useResource } from "../../net/useResource";
 import type { Report } from "../../protocol";
 import { lessonText } from "../../text/lesson";
-import { Notice } from "../../ui/Notice";
+import { Notice } from "../../ui";
 import { Private } from "../Private";
 import { ReportProblems } from "../problems/ReportProblems";
 import { ClassTrend } from "./ClassTrend";

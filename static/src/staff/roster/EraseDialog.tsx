@@ -1,7 +1,7 @@
 import { api } from "../../net/api";
 import type { StudentId } from "../../protocol";
 import { text } from "../../text/roster";
-import { FormDialog } from "../../ui/FormDialog";
+import { FormDialog } from "../../ui";
 
 interface Props {
   /** A teacher's way to it, or an admin's. */

@@ -3,8 +3,7 @@ import { api } from "../../net/api";
 import type { ClassId, ClassMember, GuardianConsent } from "../../protocol";
 import { text } from "../../text/roster";
 import { text as staff } from "../../text/staff";
-import { CheckList } from "../../ui/CheckList";
-import { FormDialog } from "../../ui/FormDialog";
+import { CheckList, FormDialog } from "../../ui";
 
 interface Props {
   classId: ClassId;

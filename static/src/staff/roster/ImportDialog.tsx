@@ -3,13 +3,7 @@ import { api, Refusal } from "../../net/api";
 import type { Class, RosterChanges } from "../../protocol";
 import { common } from "../../text/common";
 import { text } from "../../text/roster";
-import { Button } from "../../ui/Button";
-import { Dialog } from "../../ui/Dialog";
-import { Field } from "../../ui/Field";
-import { Form } from "../../ui/Form";
-import { FormDialog } from "../../ui/FormDialog";
-import { Submit } from "../../ui/Submit";
-import { TextArea } from "../../ui/TextArea";
+import { Button, Dialog, Field, Form, FormDialog, Submit, TextArea } from "../../ui";
 import { ImportPreview } from "./ImportPreview";
 
 interface Props {

@@ -1,8 +1,7 @@
 import type { ComponentChildren } from "preact";
 import type { RosterChanges, RosterEntry } from "../../protocol";
 import { text } from "../../text/roster";
-import { Check } from "../../ui/Check";
-import { Notice } from "../../ui/Notice";
+import { Check, Notice } from "../../ui";
 
 const MOST_SHOWN = 500;
 const words = text.import;

@@ -4,9 +4,7 @@ import type { ClassMember, PersonalLinks } from "../../protocol";
 import { common } from "../../text/common";
 import { text } from "../../text/roster";
 import { text as staff } from "../../text/staff";
-import { Button } from "../../ui/Button";
-import { Notice } from "../../ui/Notice";
-import { QrCode } from "../../ui/QrCode";
+import { Button, Notice, QrCode } from "../../ui";
 import { CopyButton } from "../classes/CopyButton";
 
 interface Props {

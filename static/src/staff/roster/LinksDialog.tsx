@@ -3,11 +3,7 @@ import { api } from "../../net/api";
 import type { Class, ClassMember, PersonalLinkRequest, PersonalLinks } from "../../protocol";
 import { common } from "../../text/common";
 import { text } from "../../text/roster";
-import { Button } from "../../ui/Button";
-import { Choices } from "../../ui/Choices";
-import { Dialog } from "../../ui/Dialog";
-import { Form } from "../../ui/Form";
-import { Submit } from "../../ui/Submit";
+import { Button, Choices, Dialog, Form, Submit } from "../../ui";
 import { LinkCards } from "./LinkCards";
 
 interface Props {

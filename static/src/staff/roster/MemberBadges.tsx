@@ -2,7 +2,7 @@ import { BellOff, Check, Link, ShieldAlert } from "lucide-preact";
 import type { ClassMember } from "../../protocol";
 import { text } from "../../text/roster";
 import { text as staff } from "../../text/staff";
-import { Badge } from "../../ui/Badge";
+import { Badge } from "../../ui";
 
 interface Props {
   member: ClassMember;

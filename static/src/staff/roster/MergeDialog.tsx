@@ -2,9 +2,7 @@ import { api } from "../../net/api";
 import type { ClassMember } from "../../protocol";
 import { dateTime } from "../../text/format";
 import { text } from "../../text/roster";
-import { FormDialog } from "../../ui/FormDialog";
-import { Notice } from "../../ui/Notice";
-import { Select } from "../../ui/Select";
+import { FormDialog, Notice, Select } from "../../ui";
 
 interface Props {
   member: ClassMember;

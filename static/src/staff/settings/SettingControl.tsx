@@ -1,8 +1,6 @@
 import type { Mode, SettingName } from "../../protocol";
 import { settingsText } from "../../text/settings";
-import { Choices } from "../../ui/Choices";
-import { Field } from "../../ui/Field";
-import { keysOf } from "../../ui/keysOf";
+import { Choices, Field, keysOf } from "../../ui";
 import type { Draft } from "./draft";
 
 interface Props {

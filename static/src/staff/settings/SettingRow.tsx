@@ -3,8 +3,7 @@ import type { ComponentChildren } from "preact";
 import { useId } from "preact/hooks";
 import type { SettingName } from "../../protocol";
 import { settingsText } from "../../text/settings";
-import { Badge } from "../../ui/Badge";
-import { Check } from "../../ui/Check";
+import { Badge, Check } from "../../ui";
 import type { Scope } from "./draft";
 
 interface Props {

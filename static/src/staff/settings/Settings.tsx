@@ -1,5 +1,5 @@
 import { useResource } from "../../net/useResource";
-import { Loaded } from "../../ui/Loaded";
+import { Loaded } from "../../ui";
 import { ROUTES } from "./draft";
 import { SettingsForm } from "./SettingsForm";
 

@@ -1,7 +1,6 @@
 import { SlidersHorizontal } from "lucide-preact";
 import { settingsText } from "../../text/settings";
-import { Dialog } from "../../ui/Dialog";
-import { DialogButton } from "../../ui/DialogButton";
+import { Dialog, DialogButton } from "../../ui";
 import { Settings } from "./Settings";
 
 export function SettingsButton({ scope, id }: { scope: "class" | "lesson"; id: string }) {

@@ -1,5 +1,5 @@
 import type { Formula, Overrides, PerEmotion, ResolvedSettings, SettingsLevel } from "../../protocol";
-import { keysOf } from "../../ui/keysOf";
+import { keysOf } from "../../ui";
 
 export const ROUTES = {
   school: "/school/settings",

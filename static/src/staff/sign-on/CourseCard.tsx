@@ -3,9 +3,7 @@ import { useResource } from "../../net/useResource";
 import type { ClassId } from "../../protocol";
 import { dateTime } from "../../text/format";
 import { text } from "../../text/signOnStaff";
-import { Form } from "../../ui/Form";
-import { Notice } from "../../ui/Notice";
-import { Submit } from "../../ui/Submit";
+import { Form, Notice, Submit } from "../../ui";
 
 /** Nothing, unless the class was made from a course. */
 export function CourseCard({ classId: id, onSynced }: { classId: ClassId; onSynced: () => void }) {

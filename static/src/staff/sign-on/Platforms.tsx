@@ -1,9 +1,7 @@
 import { api } from "../../net/api";
 import type { LtiPlatform, LtiSettings, SignOnSetup } from "../../protocol";
 import { text } from "../../text/signOnStaff";
-import { Badge } from "../../ui/Badge";
-import { Check } from "../../ui/Check";
-import { Field } from "../../ui/Field";
+import { Badge, Check, Field } from "../../ui";
 import { listOf, Registrations } from "./Registrations";
 
 const words = text.lti;

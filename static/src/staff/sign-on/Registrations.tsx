@@ -1,7 +1,7 @@
 import { Pencil, Plus } from "lucide-preact";
 import type { ComponentChildren } from "preact";
 import { text } from "../../text/signOnStaff";
-import { FormButton, RemoveButton } from "../../ui/FormButton";
+import { FormButton, RemoveButton } from "../../ui";
 
 export const listOf = (typed: string) => typed.split(/[\s,;]+/).filter(Boolean);
 

@@ -1,7 +1,7 @@
 import { useResource } from "../../net/useResource";
 import "../../styles/sign-on.css";
 import { text } from "../../text/signOnStaff";
-import { Loaded } from "../../ui/Loaded";
+import { Loaded } from "../../ui";
 import { PageHeader } from "../PageHeader";
 import { Platforms } from "./Platforms";
 import { Providers } from "./Providers";

@@ -3,8 +3,7 @@ import { letter } from "../../problems/letters";
 import { Maths } from "../../problems/Maths";
 import type { ShownQuestion } from "../../protocol";
 import { text } from "../../text/questions";
-import { Field } from "../../ui/Field";
-import { Submit } from "../../ui/Submit";
+import { Field, Submit } from "../../ui";
 
 export function AnswerControls({ shown: { choices, tried } }: { shown: ShownQuestion }) {
   if (choices.length === 0) {

@@ -4,9 +4,7 @@ import { Maths } from "../../problems/Maths";
 import type { OwnQuestions, QuestionAction, QuestionId, ShownQuestion } from "../../protocol";
 import "../../styles/questions.css";
 import { text } from "../../text/questions";
-import { Form } from "../../ui/Form";
-import { Notice } from "../../ui/Notice";
-import { Submit } from "../../ui/Submit";
+import { Form, Notice, Submit } from "../../ui";
 import { AnswerControls } from "./AnswerControls";
 import { useQuestions } from "./useQuestions";
 

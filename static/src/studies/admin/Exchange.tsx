@@ -4,12 +4,7 @@ import { api } from "../../net/api";
 import { address } from "../../net/routes";
 import type { LabelImport, Study } from "../../protocol";
 import { text } from "../../text/studies";
-import { Field } from "../../ui/Field";
-import { Form } from "../../ui/Form";
-import { keysOf } from "../../ui/keysOf";
-import { Notice } from "../../ui/Notice";
-import { Select } from "../../ui/Select";
-import { Submit } from "../../ui/Submit";
+import { Field, Form, keysOf, Notice, Select, Submit } from "../../ui";
 
 export function Exchange({ study, onChange }: { study: Study; onChange: () => void }) {
   const words = text.data;

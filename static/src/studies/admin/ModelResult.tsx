@@ -2,9 +2,7 @@ import { api } from "../../net/api";
 import type { ModelMeasures, StudyModel } from "../../protocol";
 import { dateTime } from "../../text/format";
 import { hundredths, share, text, thousandths } from "../../text/studies";
-import { Badge } from "../../ui/Badge";
-import { Form } from "../../ui/Form";
-import { Submit } from "../../ui/Submit";
+import { Badge, Form, Submit } from "../../ui";
 import { Bars } from "../report/Bars";
 import { Matrix } from "../report/Matrix";
 

@@ -2,9 +2,7 @@ import { useContext } from "preact/hooks";
 import { api } from "../../net/api";
 import type { StudyDetail, StudyModelKind } from "../../protocol";
 import { text } from "../../text/studies";
-import { Form, FormState } from "../../ui/Form";
-import { keysOf } from "../../ui/keysOf";
-import { Submit } from "../../ui/Submit";
+import { Form, FormState, keysOf, Submit } from "../../ui";
 import { ModelResult } from "./ModelResult";
 
 const words = text.models;

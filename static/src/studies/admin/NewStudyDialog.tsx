@@ -3,11 +3,7 @@ import { useState } from "preact/hooks";
 import { api } from "../../net/api";
 import type { LabelLevel, NewStudy, StudyOverview } from "../../protocol";
 import { text } from "../../text/studies";
-import { Button } from "../../ui/Button";
-import { Check } from "../../ui/Check";
-import { Field } from "../../ui/Field";
-import { FormDialog } from "../../ui/FormDialog";
-import { Select } from "../../ui/Select";
+import { Button, Check, Field, FormDialog, Select } from "../../ui";
 
 const words = text.form;
 const [FEWEST_LABELS, MOST_LABELS] = [2, 9];

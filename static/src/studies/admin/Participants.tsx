@@ -2,9 +2,7 @@ import { Upload } from "lucide-preact";
 import type { StudyConsent, StudyDetail } from "../../protocol";
 import { Private } from "../../staff/Private";
 import { text } from "../../text/studies";
-import { DialogButton } from "../../ui/DialogButton";
-import { keysOf } from "../../ui/keysOf";
-import { Table } from "../../ui/Table";
+import { DialogButton, keysOf, Table } from "../../ui";
 import { UploadDialog } from "./UploadDialog";
 
 const words = text.participants;

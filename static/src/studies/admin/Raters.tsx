@@ -5,14 +5,7 @@ import type { RaterInvitation, StudyDetail } from "../../protocol";
 import { CopyButton } from "../../staff/classes/CopyButton";
 import { common } from "../../text/common";
 import { text } from "../../text/studies";
-import { Badge } from "../../ui/Badge";
-import { Button } from "../../ui/Button";
-import { Dialog } from "../../ui/Dialog";
-import { Field } from "../../ui/Field";
-import { Form } from "../../ui/Form";
-import { FormButton } from "../../ui/FormButton";
-import { Submit } from "../../ui/Submit";
-import { Table } from "../../ui/Table";
+import { Badge, Button, Dialog, Field, Form, FormButton, Submit, Table } from "../../ui";
 
 const words = text.raters;
 

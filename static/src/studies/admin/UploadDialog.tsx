@@ -3,8 +3,7 @@ import { api } from "../../net/api";
 import type { ClipUpload, ParticipantId, StudyId } from "../../protocol";
 import { percent } from "../../text/format";
 import { text } from "../../text/studies";
-import { Field } from "../../ui/Field";
-import { FormDialog } from "../../ui/FormDialog";
+import { Field, FormDialog } from "../../ui";
 import { readVideo } from "./video";
 
 interface Props {

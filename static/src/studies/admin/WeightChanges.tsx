@@ -2,9 +2,7 @@ import { api } from "../../net/api";
 import type { StudyClass, WeightChange } from "../../protocol";
 import { dateTime } from "../../text/format";
 import { text } from "../../text/studies";
-import { Form } from "../../ui/Form";
-import { Submit } from "../../ui/Submit";
-import { Table } from "../../ui/Table";
+import { Form, Submit, Table } from "../../ui";
 
 interface Props {
   changes: WeightChange[];

@@ -3,8 +3,7 @@ import { api, Refusal } from "../../net/api";
 import { useResource } from "../../net/useResource";
 import type { ClipId, ClipMark, RaterPass } from "../../protocol";
 import { text } from "../../text/studies";
-import { Heading } from "../../ui/Heading";
-import { Loaded } from "../../ui/Loaded";
+import { Heading, Loaded } from "../../ui";
 import { ClipPlayer } from "./ClipPlayer";
 
 interface Props {

@@ -1,6 +1,6 @@
 import { Check } from "lucide-preact";
 import { text } from "../../text/studies";
-import { Button } from "../../ui/Button";
+import { Button } from "../../ui";
 import { type Labelling, optionsOf, titleOf } from "./labelling";
 
 /** The scheme's labels, each with its key and its definition. */

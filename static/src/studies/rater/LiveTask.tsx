@@ -2,8 +2,7 @@ import { useCallback, useEffect, useState } from "preact/hooks";
 import { api, Refusal } from "../../net/api";
 import type { LabelScheme, LessonId, LivePrompt, PromptAnswer } from "../../protocol";
 import { text } from "../../text/studies";
-import { Heading } from "../../ui/Heading";
-import { Loaded } from "../../ui/Loaded";
+import { Heading, Loaded } from "../../ui";
 import { Observation } from "./Observation";
 
 interface Props {

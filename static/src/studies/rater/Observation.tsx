@@ -1,10 +1,7 @@
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { LabelScheme, LivePrompt } from "../../protocol";
 import { text } from "../../text/studies";
-import { Button } from "../../ui/Button";
-import { Form } from "../../ui/Form";
-import { Submit } from "../../ui/Submit";
-import { useInterval } from "../../ui/useInterval";
+import { Button, Form, Submit, useInterval } from "../../ui";
 import { Events } from "./Events";
 import { LabelPad } from "./LabelPad";
 import { handleKey, type Labelling } from "./labelling";

@@ -1,8 +1,7 @@
 import { Binoculars, Check, Clapperboard, GraduationCap } from "lucide-preact";
 import type { LessonId, ObservedLesson, RaterPass } from "../../protocol";
 import { text } from "../../text/studies";
-import { Badge } from "../../ui/Badge";
-import { Button } from "../../ui/Button";
+import { Badge, Button } from "../../ui";
 
 interface Props {
   pass: RaterPass;

@@ -2,10 +2,7 @@ import { useState } from "preact/hooks";
 import { api } from "../../net/api";
 import type { PracticeAnswers, PracticeResult, RaterPass } from "../../protocol";
 import { text } from "../../text/studies";
-import { Form } from "../../ui/Form";
-import { Heading } from "../../ui/Heading";
-import { Notice } from "../../ui/Notice";
-import { Submit } from "../../ui/Submit";
+import { Form, Heading, Notice, Submit } from "../../ui";
 
 interface Props {
   pass: RaterPass;

@@ -4,10 +4,7 @@ import { stored } from "../../net/stored";
 import { useHash } from "../../staff/access/useHash";
 import "../../styles/studies.css";
 import { text } from "../../text/studies";
-import { Form } from "../../ui/Form";
-import { Heading } from "../../ui/Heading";
-import { Sheet } from "../../ui/Sheet";
-import { Submit } from "../../ui/Submit";
+import { Form, Heading, Sheet, Submit } from "../../ui";
 import { Desk } from "./Desk";
 
 const memory = stored<string>("localStorage", "rater");

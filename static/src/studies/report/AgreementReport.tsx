@@ -1,7 +1,6 @@
 import type { RaterAgreement } from "../../protocol";
 import { tenths, text, thousandths } from "../../text/studies";
-import { Badge } from "../../ui/Badge";
-import { Notice } from "../../ui/Notice";
+import { Badge, Notice } from "../../ui";
 import { Bars } from "./Bars";
 import { Matrix } from "./Matrix";
 import { Stats } from "./Stats";

@@ -1,6 +1,6 @@
 import type { ScoreEvaluation } from "../../protocol";
 import { share, text, thousandths } from "../../text/studies";
-import { Notice } from "../../ui/Notice";
+import { Notice } from "../../ui";
 import { Matrix } from "./Matrix";
 import { Stats } from "./Stats";
 import { SweepChart } from "./SweepChart";

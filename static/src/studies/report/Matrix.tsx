@@ -1,4 +1,4 @@
-import { Table } from "../../ui/Table";
+import { Table } from "../../ui";
 
 interface Props {
   label: string;

@@ -1,6 +1,6 @@
 import type { ScoreEvaluation } from "../../protocol";
 import { share, tenths, text } from "../../text/studies";
-import { Table } from "../../ui/Table";
+import { Table } from "../../ui";
 
 const SERIES = ["accuracy", "precision", "recall"] as const;
 const HIGHEST = 6;

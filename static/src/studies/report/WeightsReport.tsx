@@ -2,10 +2,7 @@ import { useState } from "preact/hooks";
 import { api } from "../../net/api";
 import type { FittedWeights, NewWeights, StudyClass } from "../../protocol";
 import { hundredths, text } from "../../text/studies";
-import { FormButton } from "../../ui/FormButton";
-import { keysOf } from "../../ui/keysOf";
-import { Notice } from "../../ui/Notice";
-import { Select } from "../../ui/Select";
+import { FormButton, keysOf, Notice, Select } from "../../ui";
 import { Bars } from "./Bars";
 
 interface Props {

@@ -2,11 +2,7 @@ import { api } from "../../net/api";
 import type { OwnStudy } from "../../protocol";
 import { common } from "../../text/common";
 import { text } from "../../text/study-consent";
-import { Button } from "../../ui/Button";
-import { Check } from "../../ui/Check";
-import { Dialog } from "../../ui/Dialog";
-import { Form } from "../../ui/Form";
-import { Submit } from "../../ui/Submit";
+import { Button, Check, Dialog, Form, Submit } from "../../ui";
 
 interface Props {
   study: OwnStudy;

@@ -3,9 +3,7 @@ import { useEffect, useState } from "preact/hooks";
 import { api } from "../../net/api";
 import type { OwnStudy } from "../../protocol";
 import { text } from "../../text/study-consent";
-import { Form } from "../../ui/Form";
-import { Notice } from "../../ui/Notice";
-import { Submit } from "../../ui/Submit";
+import { Form, Notice, Submit } from "../../ui";
 
 interface Props {
   study: OwnStudy;

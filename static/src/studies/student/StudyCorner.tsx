@@ -2,7 +2,7 @@ import type { ComponentChildren } from "preact";
 import { useEffect } from "preact/hooks";
 import { useResource } from "../../net/useResource";
 import type { Identity } from "../../protocol";
-import { useInterval } from "../../ui/useInterval";
+import { useInterval } from "../../ui";
 import { RecordingSign } from "./RecordingSign";
 import { StudyOffer } from "./StudyOffer";
 

@@ -3,8 +3,7 @@ import { useState } from "preact/hooks";
 import { stored } from "../../net/stored";
 import type { OwnStudy } from "../../protocol";
 import { text } from "../../text/study-consent";
-import { Button } from "../../ui/Button";
-import { Notice } from "../../ui/Notice";
+import { Button, Notice } from "../../ui";
 import { ConsentDialog } from "./ConsentDialog";
 
 interface Props {

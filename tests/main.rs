@@ -12,6 +12,7 @@ mod erasure;
 mod faults;
 mod lessons;
 mod operating;
+mod privacy;
 mod problems;
 mod resuming;
 mod routes;

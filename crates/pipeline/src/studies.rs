@@ -93,6 +93,8 @@ impl Pipeline {
     pub fn follow_studies(&mut self, mut plan: StudyPlan) {
         plan.clips.retain(|clip| clip.lesson == self.lesson.id);
         plan.windows.retain(|window| window.lesson == self.lesson.id);
+        // A quick change of mind takes the first answer's time, which must not be from before they joined.
+        self.checked_in_ms.take_if(|_| plan.window_seconds != self.studies.plan.window_seconds);
         (self.studies.plan, self.studies.planned_at) = (plan, self.now);
         self.measure_windows(millis(self.now.saturating_sub(SETTLING)));
     }

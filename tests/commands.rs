@@ -153,9 +153,3 @@ fn bench_plays_a_folder_and_prints_its_figures() {
         assert!(figures[name].as_f64() > Some(0.0), "{name} in {figures}");
     }
 }
-
-/// It fails by itself if it leaves a route out.
-#[test]
-fn the_rest_benchmark_times_every_route() {
-    assert!(bench(&["--rest", "5"])["5"]["GET /api/lessons/{id}/report"]["p95_ms"].as_f64() > Some(0.0));
-}

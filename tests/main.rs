@@ -15,6 +15,7 @@ mod operating;
 mod privacy;
 mod problems;
 mod resuming;
+mod route_times;
 mod routes;
 mod settings;
 mod sign_on;

@@ -137,7 +137,7 @@ async function load(server, browser, path, selector) {
 
 /** Returns a lesson that has summaries. */
 async function fill(server, sizes) {
-  const sample = readFileSync(new URL("../../crates/store/src/sample.sql", import.meta.url), "utf8");
+  const sample = readFileSync(new URL("../route_times/sample.sql", import.meta.url), "utf8");
   await server.sql(`SET rapt.sample = '${JSON.stringify(sizes)}'; ${sample}`);
   await server.sql("VACUUM ANALYZE");
   const [lesson] = await server.sql(

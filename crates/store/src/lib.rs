@@ -41,7 +41,6 @@ pub use inspection::Inspection;
 use locks::Lock;
 pub use recorder::Recorder;
 pub use reports::Readings;
-pub use sample::SampleSchool;
 pub use settings::Scope;
 pub use sqlx::postgres::PgConnectOptions;
 pub use standby::TeacherSession;

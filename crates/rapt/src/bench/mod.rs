@@ -2,13 +2,12 @@
 
 mod lesson;
 mod problems;
-mod rest;
 
 use std::path::PathBuf;
 use std::process::Command;
 use std::time::Duration;
 
-use anyhow::{Result, anyhow};
+use anyhow::{Result, anyhow, ensure};
 use clap::{Args, value_parser};
 use rapt_client::{Api, PASSWORD, ServerProcess};
 use rapt_engagement::Mode;
@@ -38,13 +37,11 @@ pub struct Bench {
     /// Folders of JPEG or PNG files for the students to play [default: the simulated webcam]
     #[arg(long, value_name = "DIR", num_args = 1..)]
     frames: Vec<PathBuf>,
-    /// Times every REST route instead, in a school of each size given
-    #[arg(long, value_name = "STUDENTS", num_args = 0.., default_missing_values = ["50", "5000"])]
-    #[arg(value_parser = value_parser!(i32).range(1..), conflicts_with_all = ["students", "seconds", "frames"])]
-    rest: Vec<i32>,
+    #[arg(long, hide = true, num_args = 0..)]
+    rest: Option<Vec<String>>,
     /// Times a fit on this many problems beside a lesson instead, and how fast a tutor's events are taken in
     #[arg(long, value_name = "N", num_args = 0..=1, default_missing_value = "100000")]
-    #[arg(value_parser = value_parser!(u32).range(1..), conflicts_with_all = ["students", "seconds", "frames", "rest"])]
+    #[arg(value_parser = value_parser!(u32).range(1..), conflicts_with_all = ["students", "seconds", "frames"])]
     problems: Option<u32>,
     /// Prints one JSON object
     #[arg(long)]
@@ -53,10 +50,11 @@ pub struct Bench {
 
 impl Bench {
     pub async fn run(self) -> Result<()> {
-        if let Some(problems) = self.problems {
-            return problems::run(problems, self.json).await;
+        ensure!(self.rest.is_none(), "the routes are now timed from the source folder, by `scripts/bench rest`");
+        match self.problems {
+            Some(problems) => problems::run(problems, self.json).await,
+            None => lesson::run(&self).await,
         }
-        if self.rest.is_empty() { lesson::run(&self).await } else { rest::run(&self.rest, self.json).await }
     }
 }
 

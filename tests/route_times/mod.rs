@@ -1,4 +1,4 @@
-//! Times every route in a school with a month of history.
+//! Times every route in a school with a month of history. `scripts/bench rest` runs it at full size.
 
 mod admin;
 mod classroom;
@@ -7,28 +7,24 @@ mod sign_on;
 mod studies;
 
 use std::collections::BTreeMap;
+use std::process::Command;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
-use rapt_client::{Api, Dashboard, Method, PASSWORD, Student};
+use rapt_client::{Api, Dashboard, Method, PASSWORD, ServerProcess, Student};
 use rapt_protocol::{Class, Lesson, Report};
-use rapt_store::SampleSchool;
-use serde::Serialize;
 use serde_json::{Value, json};
+use sqlx::ConnectOptions;
 
-use super::{Subject, percentile_ms, with_server};
+use crate::support::{Database, Mode};
 
 const CLASS_SIZE: i32 = 25;
 const DAYS: i32 = 30;
+/// The title of each class's lesson that has summaries.
+const WITH_SUMMARIES: &str = "With summaries";
 const ROUNDS: usize = 40;
 /// One works once, in an empty school, and the other only in the demo.
 const NOT_TIMED: [&str; 2] = ["POST /api/setup", "POST /api/session/link"];
-
-#[derive(Serialize)]
-struct Timing {
-    p50_ms: Option<f64>,
-    p95_ms: Option<f64>,
-}
 
 #[derive(Default)]
 struct Stopwatch(BTreeMap<String, Vec<Duration>>);
@@ -59,27 +55,33 @@ impl Stopwatch {
     }
 }
 
-pub(super) async fn run(sizes: &[i32], json: bool) -> Result<()> {
+/// It fails by itself if it leaves a route out.
+#[tokio::test(flavor = "multi_thread")]
+async fn every_route_is_timed() -> Result<()> {
     let mut schools = BTreeMap::new();
-    for &students in sizes {
-        schools.insert(students, with_server(async |subject| measure(students, subject).await).await?);
+    for students in std::env::var("RAPT_SCHOOL_SIZES").unwrap_or("5".into()).split_whitespace() {
+        schools.insert(students.parse::<i32>()?, measure(students.parse()?).await?);
     }
-    if json {
-        println!("{}", serde_json::to_string(&schools)?);
-        return Ok(());
-    }
-    println!("{:<36}{}", "p95 in ms, by students", schools.keys().map(|size| format!("{size:>9}")).collect::<String>());
+    println!("{:<50}{}", "p95 in ms, by students", schools.keys().map(|size| format!("{size:>9}")).collect::<String>());
     for route in schools.values().take(1).flat_map(BTreeMap::keys) {
-        let cells = schools.values().map(|timings| format!("{:>9.1}", timings[route].p95_ms.unwrap_or(f64::NAN)));
-        println!("{route:<36}{}", cells.collect::<String>());
+        let cells = schools.values().map(|times| format!("{:>9.1}", times[route].as_secs_f64() * 1000.0));
+        println!("{route:<50}{}", cells.collect::<String>());
     }
     Ok(())
 }
 
-async fn measure(students: i32, Subject { admin, store, .. }: Subject) -> Result<BTreeMap<String, Timing>> {
+/// Each route's 95th percentile, by the nearest rank.
+async fn measure(students: i32) -> Result<BTreeMap<String, Duration>> {
+    let db = Database::new().await;
+    let mut command = Command::new(std::env::var("RAPT_BIN").unwrap_or(env!("CARGO_BIN_EXE_rapt").into()));
+    command.args(["--listen", "127.0.0.1:0"]).env("DATABASE_URL", db.pool.connect_options().to_url_lossy().as_str());
+    let mut server = ServerProcess::start(&mut command)?;
+    let admin = Api::new(&server.url).set_up(&server.next_link()?, Mode::Full, PASSWORD).await?;
     let class_size = CLASS_SIZE.min(students);
     eprintln!("filling a school of {students} students with {DAYS} days of lessons");
-    store.fill_with_sample(SampleSchool { classes: students / class_size, class_size, days: DAYS }).await?;
+    let sizes = json!({ "classes": students / class_size, "class_size": class_size, "days": DAYS });
+    db.execute(&format!("SET LOCAL rapt.sample = '{sizes}'; {}", include_str!("sample.sql"))).await;
+    db.execute("VACUUM ANALYZE").await;
 
     let (classes, mut watch) = (admin.get::<Vec<Class>>("/api/classes").await?, Stopwatch::default());
     for (round, class) in classes.iter().cycle().take(ROUNDS).enumerate() {
@@ -111,8 +113,8 @@ async fn measure(students: i32, Subject { admin, store, .. }: Subject) -> Result
             ensure!(watch.0.contains_key(&route) || is_excused, "the benchmark leaves out {route}");
         }
     }
-    let timing = |times: &mut [Duration]| Timing { p50_ms: percentile_ms(times, 50), p95_ms: percentile_ms(times, 95) };
-    Ok(watch.0.into_iter().map(|(route, mut times)| (route, timing(&mut times))).collect())
+    let p95 = |times: &mut [Duration]| *times.select_nth_unstable((times.len() * 95).div_ceil(100) - 1).1;
+    Ok(watch.0.into_iter().map(|(route, mut times)| (route, p95(&mut times))).collect())
 }
 
 async fn read(watch: &mut Stopwatch, admin: &Api, class: &Class) -> Result<()> {
@@ -124,7 +126,7 @@ async fn read(watch: &mut Stopwatch, admin: &Api, class: &Class) -> Result<()> {
     watch.get_each(admin, class.id, &["/api/classes/{id}", "/api/classes/{id}/settings"]).await?;
     watch.get_each(admin, class.id, &["/api/classes/{id}/students", "/api/classes/{id}/lessons"]).await?;
     for lesson in admin.get::<Vec<Lesson>>(&format!("/api/classes/{}/lessons", class.id)).await? {
-        if lesson.title.as_deref() == Some(SampleSchool::WITH_SUMMARIES) {
+        if lesson.title.as_deref() == Some(WITH_SUMMARIES) {
             watch.get_each(admin, lesson.id, &["/api/lessons/{id}", "/api/lessons/{id}/settings"]).await?;
             let path = format!("/api/lessons/{}/report", lesson.id);
             let report = watch.time("GET /api/lessons/{id}/report", admin.get::<Report>(&path)).await?;
@@ -151,7 +153,7 @@ async fn teach(watch: &mut Stopwatch, teacher: &Api, class: &Class) -> Result<()
     watch.time("POST /api/lessons/{id}/end", teacher.end_lesson(&lesson)).await?;
 
     let number = fastrand::usize(..class.students as usize) + 1;
-    let secret = SampleSchool::secret(&class.join_code, number);
+    let secret = format!("{}{number}", class.join_code);
     let old_hand = teacher.as_student(&rapt_protocol::Identity { secret, ..identity.clone() });
     watch.call(&old_hand, "GET /api/me", "", Value::Null).await?;
     watch.call(&teacher.as_student(&identity), "DELETE /api/me", "", Value::Null).await

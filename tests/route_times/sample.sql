@@ -1,5 +1,5 @@
--- The setting rapt.sample holds a SampleSchool, as JSON, and may add the `hours` of a lesson. The one account teaches every class, which is the worst case
--- for its lists.
+-- The setting rapt.sample gives, as JSON, the `classes`, `class_size` and `days`, and may add the `hours` of a lesson.
+-- The one account teaches every class, which is the worst case for its lists. A secret is a join code and a number from 1.
 WITH size AS (
     SELECT *, coalesce((current_setting('rapt.sample')::json ->> 'hours')::integer, 1) AS hours
     FROM json_to_record(current_setting('rapt.sample')::json) AS (classes integer, class_size integer, days integer)

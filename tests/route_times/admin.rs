@@ -4,7 +4,7 @@ use anyhow::{Context, Result};
 use rapt_client::{Api, Method, PASSWORD};
 use rapt_protocol::admin::{IssuedApiToken, OneTimeLink, RosterChanges, StaffInvitation};
 use rapt_protocol::{Class, Identity, Session, Student};
-use rapt_store::SampleSchool;
+
 use serde_json::{Value, json};
 
 use super::{CLASS_SIZE, Stopwatch};
@@ -27,7 +27,7 @@ async fn read(watch: &mut Stopwatch, admin: &Api, class: &Class) -> Result<()> {
     let students: Vec<Student> = admin.get(&format!("/api/classes/{}/students", class.id)).await?;
     let student = students.iter().find(|student| student.name == "Student 1").context("the sample has changed")?;
     watch.get_each(admin, student.id, &["/api/school/students/{id}/export"]).await?;
-    let identity = Identity { id: student.id, name: String::new(), secret: SampleSchool::secret(&class.join_code, 1) };
+    let identity = Identity { id: student.id, name: String::new(), secret: format!("{}1", class.join_code) };
     watch.get_each(&admin.as_student(&identity), "", &["/api/me/export", "/api/me/invitation"]).await
 }
 

@@ -3,16 +3,16 @@
 use anyhow::{Context, Result};
 use rapt_client::{Api, Student};
 use rapt_protocol::{Class, Lesson, Report};
-use rapt_store::SampleSchool;
+
 use serde_json::{Value, json};
 
-use super::Stopwatch;
+use super::{Stopwatch, WITH_SUMMARIES};
 
 pub(super) async fn time(watch: &mut Stopwatch, admin: &Api, class: &Class, _round: usize) -> Result<()> {
     watch.get_each(admin, "", &["/api/school/wrong-flags"]).await?;
     watch.get_each(admin, class.id, &["/api/classes/{id}/trends", "/api/classes/{id}/nudges"]).await?;
     let lessons: Vec<Lesson> = admin.get(&format!("/api/classes/{}/lessons", class.id)).await?;
-    if let Some(saved) = lessons.iter().find(|lesson| lesson.title.as_deref() == Some(SampleSchool::WITH_SUMMARIES)) {
+    if let Some(saved) = lessons.iter().find(|lesson| lesson.title.as_deref() == Some(WITH_SUMMARIES)) {
         look_back(watch, admin, saved).await?;
     }
     teach(watch, admin, class).await

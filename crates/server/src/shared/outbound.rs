@@ -3,7 +3,7 @@
 use std::sync::OnceLock;
 use std::time::Duration;
 
-use axum::http::{Request, Response};
+use axum::http::Response;
 use reqwest::{Client, RequestBuilder, redirect};
 use url::Url;
 
@@ -55,12 +55,6 @@ impl Outbound {
             answer.body_mut().extend_from_slice(&chunk);
         }
         Ok(answer)
-    }
-
-    /// As `send`, for a library that makes its own requests.
-    pub async fn call(&self, request: Request<Vec<u8>>) -> Result<Response<Vec<u8>>, OutboundError> {
-        let request = request.try_into()?;
-        self.send(|client| RequestBuilder::from_parts(client.clone(), request)).await
     }
 
     fn client(&self) -> Result<&Client, OutboundError> {

@@ -39,6 +39,10 @@ impl Attempt {
         self.derive("verifier")
     }
 
+    pub fn challenge(&self) -> String {
+        BASE64.encode(secrets::hash(&self.verifier()))
+    }
+
     pub fn depart(self, url: Url) -> SignOnDeparture {
         SignOnDeparture { url: url.into(), state: self.state(), attempt: self.secret }
     }

@@ -23,12 +23,7 @@ pub(crate) struct KeySets(parking_lot::Mutex<HashMap<String, Arc<tokio::sync::Mu
 
 impl KeySets {
     /// The set at `url`, fetched anew if it lacks the key that `token` names.
-    pub(super) async fn for_token<T: DeserializeOwned>(
-        &self,
-        outbound: &Outbound,
-        url: &str,
-        token: &str,
-    ) -> Result<T> {
+    pub(super) async fn for_token(&self, outbound: &Outbound, url: &str, token: &str) -> Result<Value> {
         let wanted = jsonwebtoken::decode_header(token).ok().and_then(|header| header.kid);
         let has_key = |set: &Value| {
             let mut keys = set["keys"].as_array().into_iter().flatten();
@@ -44,8 +39,7 @@ impl KeySets {
                 empty.insert((Instant::now(), set))
             }
         };
-        let keys = set.clone().and_then(|set| serde_json::from_value(set).map_err(|error| error.to_string()));
-        keys.map_err(|cause| {
+        set.clone().map_err(|cause| {
             Failure::new(ErrorCode::Conflict, format!("The keys that check this sign-in could not be read: {cause}."))
         })
     }

@@ -1,11 +1,13 @@
 //! Signing in through the school's own systems: OpenID Connect, and LTI 1.3 launches.
 
 mod attempt;
+mod id_token;
 mod key_sets;
 mod lti;
 mod oidc;
 mod page;
 mod people;
+mod provider;
 mod registration;
 mod session;
 

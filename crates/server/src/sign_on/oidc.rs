@@ -5,51 +5,39 @@ use std::net::SocketAddr;
 use axum::Json;
 use axum::extract::{ConnectInfo, State};
 use axum::response::{IntoResponse, Response};
-use futures_util::future::BoxFuture;
-use openidconnect::core::{
-    CoreAuthenticationFlow, CoreClient, CoreClientAuthMethod, CoreIdTokenVerifier, CoreProviderMetadata,
-    CoreUserInfoClaims,
-};
-use openidconnect::{
-    AsyncHttpClient, AuthType, AuthorizationCode, ClientId, ClientSecret, CsrfToken, EndpointMaybeSet, EndpointNotSet,
-    EndpointSet, HttpRequest, HttpResponse, Nonce, OAuth2TokenResponse, PkceCodeChallenge, PkceCodeVerifier,
-    RedirectUrl, RequestTokenError, Scope, TokenResponse,
-};
 use rapt_protocol::admin::RosterEntry;
 use rapt_protocol::sign_on::{OidcFinish, OidcSettings, OidcStart, SignOnDeparture, SignOnOption, SignOnOutcome};
 use rapt_store::Store;
 use rapt_store::sign_on::ProviderRow;
 use serde::Deserialize;
-use serde_json::json;
+use serde_json::Value;
 use uuid::Uuid;
 
 use super::attempt::Attempt;
+use super::id_token::{self, Expected};
 use super::people::{self, Person};
+use super::provider::Metadata;
 use super::{SignOn, page, refused};
 use crate::shared::auth::limiter;
 use crate::shared::error::{Failure, Result};
 use crate::shared::input::Body;
-use crate::shared::outbound::{Outbound, OutboundError};
 use crate::shared::secrets;
-use crate::shared::site::Site;
-
-type Client =
-    CoreClient<EndpointSet, EndpointNotSet, EndpointNotSet, EndpointNotSet, EndpointMaybeSet, EndpointMaybeSet>;
 
 #[derive(Deserialize)]
 struct Claims {
+    sub: String,
     #[serde(flatten)]
     person: Person,
     email_verified: Option<bool>,
 }
 
-impl<'c> AsyncHttpClient<'c> for Outbound {
-    type Error = OutboundError;
-    type Future = BoxFuture<'c, std::result::Result<HttpResponse, OutboundError>>;
-
-    fn call(&'c self, request: HttpRequest) -> Self::Future {
-        Box::pin(Outbound::call(self, request))
-    }
+#[derive(Deserialize)]
+struct IdToken {
+    aud: Value,
+    #[serde(rename = "iat")]
+    _issued_at: f64,
+    #[serde(flatten)]
+    claims: Claims,
 }
 
 pub(super) async fn provider(store: &Store, id: Uuid) -> Result<ProviderRow> {
@@ -57,17 +45,8 @@ pub(super) async fn provider(store: &Store, id: Uuid) -> Result<ProviderRow> {
     found.ok_or_else(|| Failure::not_found("sign-in provider"))
 }
 
-pub(super) fn metadata(provider: &ProviderRow) -> Result<CoreProviderMetadata> {
+pub(super) fn metadata(provider: &ProviderRow) -> Result<Metadata> {
     serde_json::from_value(provider.metadata.clone()).map_err(Failure::internal)
-}
-
-fn client(site: &Site, provider: &ProviderRow, metadata: &CoreProviderMetadata) -> Client {
-    let (id, secret) = (provider.settings.client_id.clone(), provider.client_secret.clone());
-    let methods = metadata.token_endpoint_auth_methods_supported();
-    let takes_basic = methods.is_none_or(|methods| methods.contains(&CoreClientAuthMethod::ClientSecretBasic));
-    CoreClient::from_provider_metadata(metadata.clone(), ClientId::new(id), Some(ClientSecret::new(secret)))
-        .set_auth_type(if takes_basic { AuthType::BasicAuth } else { AuthType::RequestBody })
-        .set_redirect_uri(RedirectUrl::from_url(site.link(page::OIDC_RETURN)))
 }
 
 pub(super) async fn list_sign_on_options(State(store): State<Store>) -> Result<Json<Vec<SignOnOption>>> {
@@ -83,14 +62,12 @@ pub(super) async fn start_oidc(
     Body(body): Body<OidcStart>,
 ) -> Result<Json<SignOnDeparture>> {
     let (provider, attempt) = (provider(&area.store, body.provider.0).await?, Attempt::new(body.provider.0));
-    let (state, nonce) = (CsrfToken::new(attempt.state()), Nonce::new(attempt.nonce()));
-    let metadata = metadata(&provider)?;
-    let client = client(&area.site, &provider, &metadata);
-    let (url, ..) = client
-        .authorize_url(CoreAuthenticationFlow::AuthorizationCode, || state, || nonce)
-        .add_scopes(["email", "profile"].map(|scope| Scope::new(scope.into())))
-        .set_pkce_challenge(PkceCodeChallenge::from_code_verifier_sha256(&PkceCodeVerifier::new(attempt.verifier())))
-        .url();
+    let mut url = metadata(&provider)?.authorization_endpoint;
+    url.query_pairs_mut()
+        .extend_pairs([("response_type", "code"), ("scope", "openid email profile"), ("code_challenge_method", "S256")])
+        .extend_pairs([("state", attempt.state()), ("nonce", attempt.nonce()), ("code_challenge", attempt.challenge())])
+        .append_pair("client_id", &provider.settings.client_id)
+        .append_pair("redirect_uri", area.site.link(page::OIDC_RETURN).as_str());
     Ok(Json(attempt.depart(url)))
 }
 
@@ -131,33 +108,30 @@ pub(super) async fn finish_oidc(
 }
 
 async fn redeem(area: &SignOn, provider: &ProviderRow, attempt: &Attempt, code: String) -> Result<Claims> {
-    let fault = |cause: &dyn std::fmt::Display| {
-        refused(format!("{} did not confirm this sign-in: {cause}. Start again.", provider.settings.name))
-    };
-    let (metadata, http) = (metadata(provider)?, &*area.outbound);
-    let client = client(&area.site, provider, &metadata);
-    let exchange = client.exchange_code(AuthorizationCode::new(code)).map_err(|error| fault(&error))?;
-    let answer = exchange.set_pkce_verifier(PkceCodeVerifier::new(attempt.verifier())).request_async(http).await;
-    let answer = answer.map_err(|error| match error {
-        RequestTokenError::ServerResponse(answer) => fault(answer.error()),
-        RequestTokenError::Request(error) => fault(&error),
-        error => fault(&error),
-    })?;
-    let token = answer.id_token().ok_or_else(|| fault(&"it sent no ID token"))?;
-    let keys = area.key_sets.for_token(&area.outbound, metadata.jwks_uri(), &token.to_string()).await?;
-    let verifier = CoreIdTokenVerifier::new_public_client(client.client_id().clone(), metadata.issuer().clone(), keys)
-        .set_allowed_algs(metadata.id_token_signing_alg_values_supported().clone());
-    let claims = token.claims(&verifier, &Nonce::new(attempt.nonce())).map_err(|error| fault(&error))?;
+    let OidcSettings { name, client_id, .. } = &*provider.settings;
+    let fault = |cause: String| refused(format!("{name} did not confirm this sign-in: {cause}. Start again."));
+    let (metadata, back, verifier) = (metadata(provider)?, area.site.link(page::OIDC_RETURN), attempt.verifier());
+    let form = [
+        ("grant_type", "authorization_code"),
+        ("code", &code),
+        ("code_verifier", &verifier),
+        ("redirect_uri", back.as_str()),
+    ];
+    let tokens = metadata.exchange(&area.outbound, [client_id, &provider.client_secret], &form).await.map_err(fault)?;
+    let token = tokens.id_token.ok_or_else(|| fault("it sent no ID token".into()))?;
+    let keys = area.key_sets.for_token(&area.outbound, metadata.jwks_uri.as_str(), &token).await?;
+    let (issuer, algorithms) = (&metadata.issuer, &metadata.id_token_signing_alg_values_supported);
+    let expected = Expected { issuer, client_id, nonce: &attempt.nonce(), algorithms, grace_seconds: 0 };
+    let IdToken { aud, claims, .. } = id_token::verify(&token, &keys, &expected).map_err(fault)?;
+    if aud.as_array().is_some_and(|all| all.iter().any(|it| it != client_id)) {
+        return Err(fault(id_token::FOR_ANOTHER.into()));
+    }
+    if claims.person.email.is_some() {
+        return Ok(claims);
+    }
     // A provider may keep the address out of the token, and give it only to those who ask.
-    let claims = if claims.email().is_some() {
-        json!(claims)
-    } else {
-        let request = client.user_info(answer.access_token().clone(), Some(claims.subject().clone()));
-        let request = request.map_err(|_| fault(&"it sent no email address"))?;
-        let claims: CoreUserInfoClaims = request.request_async(http).await.map_err(|error| fault(&error))?;
-        json!(claims)
-    };
-    serde_json::from_value(claims).map_err(Failure::internal)
+    let asked: Claims = metadata.user_info(&area.outbound, &tokens.access_token).await.map_err(fault)?;
+    if asked.sub == claims.sub { Ok(asked) } else { Err(fault("it told of somebody else".into())) }
 }
 
 fn allowed_address(settings: &OidcSettings, claims: &Claims) -> Result<String> {

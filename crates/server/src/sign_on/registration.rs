@@ -3,8 +3,6 @@
 use axum::Json;
 use axum::extract::State;
 use axum::http::StatusCode;
-use openidconnect::core::CoreProviderMetadata;
-use openidconnect::{DiscoveryError, IssuerUrl};
 use rapt_protocol::ErrorCode;
 use rapt_protocol::sign_on::{
     LtiPlatform, LtiPlatformId, LtiSettings, OidcProvider, OidcProviderId, OidcRegistration, OidcSettings, SignOnSetup,
@@ -14,6 +12,7 @@ use rapt_store::sign_on::ProviderRow;
 use url::{Host, Url};
 use uuid::Uuid;
 
+use super::provider::Metadata;
 use super::{SignOn, lti, oidc, page};
 use crate::shared::audit;
 use crate::shared::auth::Admin;
@@ -51,32 +50,22 @@ fn domain(typed: &str) -> Result<String> {
     (domain.contains('.') && domain.split('.').all(is_label)).then_some(domain).ok_or_else(wrong)
 }
 
-fn called_by_the_server(metadata: &CoreProviderMetadata) -> impl Iterator<Item = &Url> {
-    let (token, user) = (metadata.token_endpoint().map(|it| it.url()), metadata.userinfo_endpoint().map(|it| it.url()));
-    [Some(metadata.jwks_uri().url()), token, user].into_iter().flatten()
-}
-
 fn describe(provider: ProviderRow) -> Result<OidcProvider> {
     let metadata = oidc::metadata(&provider)?;
-    let mut calls = Vec::from_iter(called_by_the_server(&metadata).map(|url| url.origin().ascii_serialization()));
+    let mut calls = Vec::from_iter(metadata.called_by_the_server().map(|url| url.origin().ascii_serialization()));
     calls.sort();
     calls.dedup();
     Ok(OidcProvider { id: provider.id, settings: provider.settings.0, calls })
 }
 
-async fn discover(outbound: &Outbound, issuer: &str) -> Result<CoreProviderMetadata> {
+async fn discover(outbound: &Outbound, issuer: &str) -> Result<Metadata> {
     secure_address("issuer", issuer)?;
-    let fault = |cause: &dyn std::fmt::Display| {
-        Failure::invalid("issuer", format!("No OpenID Connect provider was found there: {cause}."))
-    };
-    let issuer = IssuerUrl::new(issuer.into()).map_err(|error| fault(&error))?;
-    let metadata = CoreProviderMetadata::discover_async(issuer, outbound).await.map_err(|error| match error {
-        DiscoveryError::Request(error) => fault(&error),
-        error => fault(&error),
-    })?;
-    for url in called_by_the_server(&metadata).chain([metadata.authorization_endpoint().url()]) {
-        secure_address("issuer", url.as_str()).map_err(|_| fault(&format!("it names {url}, which is not HTTPS")))?;
+    let fault = |cause| Failure::invalid("issuer", format!("No OpenID Connect provider was found there: {cause}."));
+    let metadata = Metadata::discover(outbound, issuer).await.map_err(fault)?;
+    for url in metadata.called_by_the_server().chain([&metadata.authorization_endpoint]) {
+        secure_address("issuer", url.as_str()).map_err(|_| fault(format!("it names {url}, which is not HTTPS")))?;
     }
+    metadata.check_keys(outbound).await.map_err(fault)?;
     Ok(metadata)
 }
 

@@ -1,12 +1,10 @@
 //! What a launch says, and whether to believe it.
 
-use jsonwebtoken::errors::ErrorKind;
-use jsonwebtoken::jwk::JwkSet;
-use jsonwebtoken::{Algorithm, DecodingKey, Validation};
 use rapt_protocol::sign_on::LtiSettings;
 use serde::Deserialize;
 use serde_json::Value;
 
+use crate::sign_on::id_token::{self, Expected};
 use crate::sign_on::people::Person;
 
 const IN_A_COURSE: &str = "http://purl.imsglobal.org/vocab/lis/v2/membership#";
@@ -32,7 +30,6 @@ impl CourseRole {
 #[derive(Deserialize)]
 pub(super) struct Launch {
     pub sub: String,
-    pub nonce: String,
     pub exp: f64,
     aud: Value,
     azp: Option<String>,
@@ -70,33 +67,14 @@ pub(super) fn is_id(text: &str) -> bool {
 
 impl Launch {
     /// A fault is a clause that names the cause.
-    pub fn verify(token: &str, keys: &JwkSet, platform: &LtiSettings, nonce: &str) -> Result<Self, String> {
-        let header = jsonwebtoken::decode_header(token).map_err(|_| "it is not a signed token")?;
-        let key = header.kid.map_or(keys.keys.first(), |id| keys.find(&id));
-        let key = key.and_then(|key| DecodingKey::from_jwk(key).ok()).ok_or("it is signed with an unknown key")?;
-        let mut validation = Validation::new(Algorithm::RS256);
-        validation.set_issuer(&[&platform.issuer]);
-        validation.set_audience(&[&platform.client_id]);
-        validation.set_required_spec_claims(&["exp", "iss", "aud", "sub"]);
-        validation.validate_nbf = true;
-        let decoded = jsonwebtoken::decode::<Self>(token, &key, &validation).map_err(|error| match error.kind() {
-            ErrorKind::ExpiredSignature => "it has expired".into(),
-            ErrorKind::InvalidIssuer => "it names another issuer".into(),
-            ErrorKind::InvalidAudience => "it is meant for another tool".into(),
-            ErrorKind::Json(cause) => format!("it is incomplete ({cause})"),
-            ErrorKind::MissingRequiredClaim(claim) => format!("it is incomplete (missing field `{claim}`)"),
-            ErrorKind::ImmatureSignature => "it is not valid yet".into(),
-            _ => "its signature is wrong".to_owned(),
-        });
-        let launch = decoded?.claims;
+    pub fn verify(token: &str, keys: &Value, platform: &LtiSettings, nonce: &str) -> Result<Self, String> {
+        let LtiSettings { issuer, client_id, .. } = platform;
+        let expected = Expected { issuer, client_id, nonce, algorithms: &["RS256".into()], grace_seconds: 60 };
+        let launch: Self = id_token::verify(token, keys, &expected)?;
         let has_one_audience = launch.aud.as_array().is_none_or(|all| all.len() == 1);
         let has_sound_ids = is_id(&launch.sub) && launch.context.iter().all(|context| is_id(&context.id));
         let checks = [
-            (
-                launch.azp.as_ref().map_or(has_one_audience, |it| *it == platform.client_id),
-                "it is meant for another tool",
-            ),
-            (launch.nonce == nonce, "it was started in another browser"),
+            (launch.azp.as_ref().map_or(has_one_audience, |it| *it == platform.client_id), id_token::FOR_ANOTHER),
             (launch.version == "1.3.0" && launch.message_type == "LtiResourceLinkRequest", "it is not an LTI 1.3 link"),
             (platform.deployments.contains(&launch.deployment), "its deployment is not registered"),
             (has_sound_ids && launch.exp < LATEST_EXPIRY, "an id or a time in it is impossible"),

@@ -57,7 +57,7 @@ pub(in crate::sign_on) async fn finish_lti(
     let role = CourseRole::of(&launch.roles).ok_or_else(|| fault("you neither teach nor study in this course"))?;
     let course = CourseKey { platform: platform.id, deployment: &launch.deployment, context: &context.id };
     let use_up = async || {
-        let is_new = area.store.use_lti_nonce(&launch.nonce, launch.exp).await?;
+        let is_new = area.store.use_lti_nonce(&attempt.nonce(), launch.exp).await?;
         is_new.then_some(()).ok_or_else(|| fault("it has been used already"))
     };
 

@@ -6,7 +6,7 @@ COPY --from=node /usr/local/bin /usr/local/bin
 COPY --from=node /usr/local/lib/node_modules /usr/local/lib/node_modules
 WORKDIR /src
 COPY . .
-RUN cargo build --release --locked -p rapt
+RUN cargo build --profile dist --locked -p rapt
 
 FROM debian:trixie-slim
 # Root certificates for sign-in and webhooks, and Postgres 17's pg_dump for `rapt backup`.
@@ -15,7 +15,7 @@ RUN apt-get update \
     && rm -rf /var/lib/apt/lists/* \
     && useradd --uid 10001 --create-home rapt \
     && install -d -o rapt -m 700 /var/lib/rapt
-COPY --from=build /src/target/release/rapt /usr/local/bin/rapt
+COPY --from=build /src/target/dist/rapt /usr/local/bin/rapt
 USER 10001
 WORKDIR /home/rapt
 ENV RAPT_LISTEN=0.0.0.0:8080 RAPT_DATA_DIR=/var/lib/rapt

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use bytes::Bytes;
+use futures_util::future::BoxFuture;
 use rapt_pipeline::{Output, Resume, TICK};
 use rapt_policy::StudentProfile;
 use rapt_protocol::{CloseReason, FrameHeader, FromStudent, StudentId, ToStudent};
@@ -117,7 +118,13 @@ impl Connection {
     }
 
     /// Waits for the next thing that does not come from the student, and deals with it. Safe to cancel.
-    pub async fn work(&mut self) {
+    ///
+    /// Boxed, so that it is compiled here with optimisation, and not in the caller's crate without.
+    pub fn work(&mut self) -> BoxFuture<'_, ()> {
+        Box::pin(self.next_work())
+    }
+
+    async fn next_work(&mut self) {
         tokio::select! {
             biased;
             () = self.attendee.news.notified() => {}

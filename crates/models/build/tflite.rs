@@ -4,7 +4,6 @@ use std::collections::HashMap;
 
 use anyhow::{Context, ensure};
 use flatbuffers::{Follow, ForwardsUOffset, Table, Vector};
-use half::f16;
 
 pub const ADD: i8 = 0;
 pub const CONV_2D: i8 = 3;
@@ -68,7 +67,7 @@ impl<'a> Model<'a> {
         let operator = self.producer(tensor)?;
         ensure!(operator.code == DEQUANTIZE, "tensor {tensor} does not hold half-precision weights");
         let (halves, _) = self.tensors[operator.inputs[0]].data.as_chunks();
-        Ok(halves.iter().map(|&bytes| f16::from_le_bytes(bytes).to_f32()).collect())
+        Ok(halves.iter().map(|&bytes| from_half(u16::from_le_bytes(bytes))).collect())
     }
 }
 
@@ -94,4 +93,10 @@ fn indices(table: Table, number: u16) -> Vec<usize> {
 
 fn blob(table: Table<'_>, number: u16) -> &[u8] {
     field::<ForwardsUOffset<Vector<u8>>>(table, number).map_or(&[], |vector| vector.bytes())
+}
+
+/// A finite number of half precision. Its bits, moved into place, are too small by the difference of the two biases.
+fn from_half(bits: u16) -> f32 {
+    let bits = u32::from(bits);
+    f32::from_bits((bits & 0x8000) << 16 | (bits & 0x7fff) << 13) * 2f32.powi(127 - 15)
 }

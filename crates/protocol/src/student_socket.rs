@@ -128,3 +128,11 @@ pub enum CloseReason {
     /// The page broke the protocol.
     BadMessage,
 }
+
+impl ToStudent {
+    /// Not generic, so that the answer to every frame is written by this crate's optimised code.
+    #[inline(never)]
+    pub fn to_json(&self) -> String {
+        serde_json::to_string(self).expect("it has no map keys that could fail")
+    }
+}

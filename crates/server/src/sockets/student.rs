@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use axum::extract::State;
+use axum::extract::ws::Message;
 use axum::response::Response;
 use rapt_live::{Connection, Refusal, Reply};
 use rapt_pipeline::Resume;
@@ -11,7 +12,7 @@ use rapt_protocol::{CloseReason, FrameHeader, FromStudent, ToStudent};
 use rapt_store::{TokenHash, within};
 
 use super::Sockets;
-use super::link::{Incoming, Link, Upgrade, accept, json, ping};
+use super::link::{Incoming, Link, Upgrade, accept, ping};
 use crate::shared::error::Result;
 use crate::shared::secrets;
 
@@ -25,6 +26,10 @@ const TOLERATED_EXCESS: usize = 4;
 /// Why the connection ends: the last message, or None if nobody is there to read it.
 type LastMessage = Option<ToStudent>;
 type Step<T> = std::result::Result<T, LastMessage>;
+
+fn json(message: &ToStudent) -> Message {
+    Message::text(message.to_json())
+}
 
 fn closed(reason: CloseReason) -> LastMessage {
     let message = match reason {

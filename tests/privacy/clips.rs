@@ -4,7 +4,6 @@ use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use image::imageops::{self, FilterType};
 use rapt_camera::{Actor, encode};
-use rapt_client::Rater;
 
 use super::*;
 use crate::studies::{EVERYTHING, consent, detail, open_study, qualified_rater};

@@ -2,11 +2,12 @@
 
 use anyhow::{Context, Result};
 use rapt_camera::Act;
-use rapt_client::{Api, Method, Rater, Student, acted_frames};
+use rapt_client::{Api, Method, Student};
 use rapt_protocol::Class;
 use rapt_protocol::studies::{LivePrompt, RaterInvitation, Study, StudyDetail, StudyModel, WeightChange};
 use serde_json::{Value, json};
 
+use crate::support::{Rater, acted_frames};
 use super::Stopwatch;
 
 /// The fewest on which a model can be judged.

@@ -2,7 +2,6 @@
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
-use rapt_client::acted_frames;
 
 use super::*;
 

@@ -6,7 +6,6 @@ mod labels;
 mod learning;
 pub mod rules;
 
-use rapt_client::Rater;
 use rapt_protocol::studies::*;
 
 use crate::support::*;

@@ -1,6 +1,7 @@
 //! `TestApp`, and the few things that most tests do with it.
 
 mod database;
+mod rater;
 
 use std::collections::HashMap;
 use std::net::SocketAddr;
@@ -23,6 +24,7 @@ use rapt_vision::Models;
 pub use serde_json::{Value, json};
 
 pub use database::Database;
+pub use rater::{Rater, acted_frames};
 
 /// Only a test that is failing waits this long.
 const PATIENCE: Duration = Duration::from_secs(40);

@@ -5,7 +5,6 @@ mod dashboard;
 mod events;
 mod film;
 mod process;
-mod rater;
 mod socket;
 mod student;
 
@@ -15,7 +14,6 @@ pub use events::EventStream;
 pub use film::Film;
 pub use hyper::Method;
 pub use process::ServerProcess;
-pub use rater::{Rater, acted_frames};
 pub use socket::Socket;
 pub use student::{Student, Tally};
 

@@ -11,7 +11,6 @@ mod walk;
 use std::collections::BTreeSet;
 
 use futures_util::{StreamExt, stream};
-use rapt_client::Rater;
 use tokio::sync::{mpsc, watch};
 use tokio::task::JoinSet;
 

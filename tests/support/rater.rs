@@ -11,7 +11,7 @@ use rapt_protocol::studies::{
     ClipFrame, NewRater, PracticeAnswers, PracticeResult, RaterDesk, RaterId, RaterInvitation, RaterToken, Study,
 };
 
-use crate::{Api, Result};
+use rapt_client::{Api, Result};
 
 pub struct Rater {
     pub id: RaterId,

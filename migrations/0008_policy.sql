@@ -1,7 +1,7 @@
 -- Set from a switch to attention-only mode until all that came from expression is erased.
 ALTER TABLE school ADD erasing_since timestamptz CHECK (erasing_since IS NULL OR mode = 'attention_only');
 
--- Nothing stored says who gave a check-in's answer. `voter` is random, and tells only which answers are one student's.
+-- Nothing stored says who gave a check-in's answer. `voter` tells only which answers are one student's.
 -- `feeling` is taken away once a lesson is over in which too few answered.
 CREATE TABLE nameless AS
 WITH voters AS (
@@ -15,6 +15,13 @@ ALTER TABLE check_ins
     ADD PRIMARY KEY (lesson_id, voter, at_ms),
     ADD FOREIGN KEY (lesson_id) REFERENCES lessons ON DELETE CASCADE,
     ADD CHECK (feeling IN ('satisfied', 'confused', 'bored'));
+
+-- Those whom a lesson covers, less the faces that only passed.
+ALTER TABLE lessons ADD in_group integer NOT NULL DEFAULT 0;
+UPDATE lessons l SET in_group = CASE WHEN expired THEN covered ELSE greatest(
+    (SELECT count(*) FROM attendances WHERE lesson_id = l.id AND screen_ms + paper_ms + wandering_ms + eyes_closed_ms > 2500),
+    (SELECT max(covered) FROM pooled_periods WHERE lesson_id = l.id AND is_group)
+) END;
 
 -- A live observation is measured only once it has a label.
 UPDATE study_items i SET measures = NULL

@@ -60,8 +60,13 @@ async fn pooled_summaries_count_once_and_only_in_a_group() {
 async fn a_class_that_goes_over_to_totals_hides_its_earlier_lessons_students() {
     let app = TestApp::new().await;
     let (lesson, ada) = (app.start_lesson().await, app.join("Ada").await);
-    app.store().await.write(vec![summary(&lesson, &ada, 1, 0)]).await.unwrap();
-    app.admin.end_lesson(&lesson).await.unwrap();
+    let mut records = vec![summary(&lesson, &ada, 1, 0)];
+for passing in [app.join("Bo").await, app.join("Cy").await] {
+    let totals = rapt_engagement::Totals { screen_ms: 1000, ..Default::default() };
+    records.push(record(&lesson, &passing, Entry::Summary(rapt_engagement::Summary { period: 0, totals })));
+}
+app.store().await.write(records).await.unwrap();
+app.admin.end_lesson(&lesson).await.unwrap();
     let paths = [
         format!("lessons/{}/report", lesson.id),
         format!("lessons/{}/report.csv", lesson.id),
@@ -75,7 +80,7 @@ async fn a_class_that_goes_over_to_totals_hides_its_earlier_lessons_students() {
             let body = app.admin.raw(Method::GET, &format!("/api/{path}"), Vec::new()).await.unwrap().body;
             assert_eq!(str::from_utf8(&body).unwrap().contains("Ada"), !totals_only, "{path}");
         }
-        // A class of one is that student.
+        // A class of one and two passing faces is that student.
         let others = [format!("lessons/{}", lesson.id), format!("classes/{}/lessons", app.class.id)];
         for path in others.iter().chain([&paths[0], &paths[2]]) {
             let body = app.admin.get::<Value>(&format!("/api/{path}")).await.unwrap().to_string();

@@ -44,8 +44,8 @@ pub(crate) struct Board {
     arrivals: u64,
     line: ClassLine,
     changed_periods: BTreeSet<u32>,
-    /// Up to this time the line may lack summaries, or hold those of a student who has been erased.
-    outdated_at: Option<Duration>,
+    /// The first and the last time since a repair at which the line lost summaries, or came to hold an erased student's.
+outdated_at: Option<(Duration, Duration)>,
     removed: Vec<StudentId>,
     trend_period: u32,
     needs_snapshot: bool,
@@ -155,12 +155,12 @@ impl Board {
 
     /// How many of the line's first periods should be read back from the database, once they have all been saved.
     pub fn outdated_periods(&self, now: Duration) -> Option<u32> {
-        self.outdated_at.filter(|at| now >= *at + SAVING_TIME).map(|at| period_at(at) + 1)
+        self.outdated_at.filter(|(first, _)| now >= *first + SAVING_TIME).map(|(first, _)| period_at(first) + 1)
     }
 
     /// Replaces the first `outdated` periods, and fills in any later ones that this server missed.
     pub fn take_saved_line(&mut self, saved: ClassLine, outdated: u32) {
-        self.outdated_at.take_if(|at| period_at(*at) < outdated);
+        self.outdated_at = self.outdated_at.map(|(_, last)| (last, last)).filter(|(last, _)| period_at(*last) >= outdated);
         self.line.repair(saved, outdated);
         self.changed_periods.extend(self.line.periods());
         self.needs_snapshot = true;
@@ -174,7 +174,7 @@ impl Board {
     }
 
     pub fn doubt_line(&mut self, now: Duration) {
-        self.outdated_at = Some(now);
+        self.outdated_at = Some((self.outdated_at.map_or(now, |(first, _)| first), now));
     }
 
     pub fn set_settings(&mut self, now: Duration, settings: ResolvedSettings) {

@@ -58,7 +58,7 @@ pub struct Resume {
     pub epoch: i64,
     #[serde(rename = "care")]
     pub interactions: Interactions,
-    /// Stands for the student in this lesson's check-ins. Nothing that is stored ties it to them.
+    /// Stands for the student in this lesson's check-ins. It is never stored beside their id.
     pub voter: Option<i64>,
     #[serde(flatten)]
     consent: Consent,
@@ -217,8 +217,8 @@ impl Pipeline {
             self.pass_on_events();
             self.finish_problems();
             self.measure_windows(u32::MAX);
-            // Another connection speaks for them now, or the lesson's end does.
-            if !matches!(reason, Some(CloseReason::Replaced | CloseReason::LessonEnded)) {
+            // The lesson's end voids all signals.
+if reason != Some(CloseReason::LessonEnded) {
                 self.tell_tutors_of_leaving();
             }
             self.publish_tile();

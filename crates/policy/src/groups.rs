@@ -76,7 +76,7 @@ impl FromIterator<PeriodSums> for ClassLine {
     }
 }
 
-/// An answer to "How is it going?". `voter` is random, and tells only which answers of a lesson are one student's.
+/// An answer to "How is it going?". `voter` names nobody, and tells only which answers of a lesson are one student's.
 #[derive(Debug, Clone, Copy, Serialize, Deserialize)]
 pub struct CheckIn {
     pub at_ms: u32,

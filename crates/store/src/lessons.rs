@@ -21,6 +21,7 @@ struct LessonRow {
     ended_at: Option<DateTime<Utc>>,
     students: i32,
     covered: i32,
+in_group: i32,
     totals: Json<Private<Totals>>,
 }
 
@@ -79,7 +80,7 @@ impl Store {
     pub async fn lesson(&self, teacher: AccountId, lesson: LessonId) -> Result<Option<Lesson>> {
         let row = sqlx::query_as!(
             LessonRow,
-            r#"SELECT l.id, class_id, name AS class_name, title, started_at, ended_at, students, covered,
+            r#"SELECT l.id, class_id, name AS class_name, title, started_at, ended_at, students, covered, in_group,
                    to_jsonb(l) AS "totals!: Json<Private<Totals>>"
                FROM lessons l JOIN class_teachers USING (class_id) JOIN classes c ON c.id = class_id
                WHERE account_id = $1 AND l.id = $2"#,
@@ -93,7 +94,7 @@ impl Store {
     pub async fn lessons(&self, class: ClassId, before: Option<DateTime<Utc>>) -> Result<Vec<Lesson>> {
         let rows = sqlx::query_as!(
             LessonRow,
-            r#"SELECT l.id, class_id, name AS class_name, title, started_at, ended_at, students, covered,
+            r#"SELECT l.id, class_id, name AS class_name, title, started_at, ended_at, students, covered, in_group,
                    to_jsonb(l) AS "totals!: Json<Private<Totals>>"
                FROM lessons l JOIN classes c ON c.id = class_id
                WHERE class_id = $1 AND started_at < coalesce($2::timestamptz, 'infinity')
@@ -108,14 +109,14 @@ impl Store {
     /// Of one class, whose ended lessons share a policy.
     async fn show_lessons(&self, rows: Vec<LessonRow>) -> Result<Vec<Lesson>> {
         let (mut lessons, mut known) = (Vec::new(), [None; 2]);
-        for LessonRow { id, class_id, class_name, title, started_at, ended_at, students, covered, totals } in rows {
+        for LessonRow { id, class_id, class_name, title, started_at, ended_at, students, covered, in_group, totals } in rows {
             let (students, covered, figures) = (students as u32, covered as u32, Figures::default());
             let lesson = Lesson { id, class_id, class_name, title, started_at, ended_at, students, covered, figures };
             let policy = match &mut known[usize::from(ended_at.is_some())] {
                 Some(policy) => policy,
                 unknown => unknown.insert(self.lesson_policy(&lesson).await?),
             };
-            lessons.push(Lesson { figures: policy.show(totals.0, covered).map_or(figures, Figures::from), ..lesson });
+            lessons.push(Lesson { figures: policy.show(totals.0, in_group as u32).map_or(figures, Figures::from), ..lesson });
         }
         Ok(lessons)
     }

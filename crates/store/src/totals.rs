@@ -1,7 +1,7 @@
 //! The columns of `Totals`, which summaries, attendances, pooled periods and lessons share, as pieces of SQL.
 
 use rapt_engagement::Totals;
-use rapt_policy::SMALLEST_GROUP;
+use rapt_policy::{HALF_A_PERIOD_MS, SMALLEST_GROUP};
 use sqlx::{AssertSqlSafe, PgTransaction};
 use uuid::Uuid;
 
@@ -36,12 +36,13 @@ pub(crate) fn scored_ms() -> String {
 pub(crate) async fn refresh_lessons(transaction: &mut PgTransaction<'_>, lessons: &[Uuid]) -> Result<()> {
     let (columns, sums, scored_ms) = (columns(), sums(), scored_ms());
     let update = format!(
-        "UPDATE lessons SET (students, covered, {columns}) = (
+        "UPDATE lessons SET (students, covered, in_group, {columns}) = (
              SELECT count(*) FILTER (WHERE pooled IS NULL),
                  greatest(
                      count(*) FILTER (WHERE pooled IS NULL AND {scored_ms} > 0),
                      least(coalesce(max(pooled), 0), count(*) FILTER (WHERE pooled IS NULL))
                  ),
+                 greatest(count(*) FILTER (WHERE pooled IS NULL AND {scored_ms} > {HALF_A_PERIOD_MS}), max(pooled)),
                  {sums}
              FROM (
                  SELECT NULL AS pooled, {columns} FROM attendances WHERE lesson_id = lessons.id

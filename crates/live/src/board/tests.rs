@@ -82,6 +82,15 @@ fn an_erased_students_share_of_the_line_gives_way_to_what_is_saved() {
 }
 
 #[test]
+fn a_line_that_is_doubted_again_and_again_is_still_repaired() {
+    let (mut board, seconds) = (board(), Duration::from_secs);
+    [1, 6, 11].into_iter().for_each(|at| board.doubt_line(seconds(at)));
+    assert_eq!(board.outdated_periods(seconds(12)), Some(1));
+    board.take_saved_line(ClassLine::default(), 1);
+    assert_eq!([12, 21].map(|now| board.outdated_periods(seconds(now))), [None, Some(3)]);
+}
+
+#[test]
 fn the_tile_of_a_silent_server_goes_grey() {
     let mut board = board();
     board.set_tile(Duration::from_secs(1), 1, released(tile(1, 4.0)));

@@ -61,12 +61,12 @@ async fn a_class_that_goes_over_to_totals_hides_its_earlier_lessons_students() {
     let app = TestApp::new().await;
     let (lesson, ada) = (app.start_lesson().await, app.join("Ada").await);
     let mut records = vec![summary(&lesson, &ada, 1, 0)];
-for passing in [app.join("Bo").await, app.join("Cy").await] {
-    let totals = rapt_engagement::Totals { screen_ms: 1000, ..Default::default() };
-    records.push(record(&lesson, &passing, Entry::Summary(rapt_engagement::Summary { period: 0, totals })));
-}
-app.store().await.write(records).await.unwrap();
-app.admin.end_lesson(&lesson).await.unwrap();
+    for passing in [app.join("Bo").await, app.join("Cy").await] {
+        let totals = rapt_engagement::Totals { screen_ms: 1000, ..Default::default() };
+        records.push(record(&lesson, &passing, Entry::Summary(rapt_engagement::Summary { period: 0, totals })));
+    }
+    app.store().await.write(records).await.unwrap();
+    app.admin.end_lesson(&lesson).await.unwrap();
     let paths = [
         format!("lessons/{}/report", lesson.id),
         format!("lessons/{}/report.csv", lesson.id),

@@ -3,7 +3,6 @@
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD as BASE64;
 use hmac::{Hmac, KeyInit, Mac};
-use rapt_client::EventStream;
 use rapt_protocol::problems::{AddedWebhook, HelpReason, TutorNews, TutorSignal, Webhook};
 use tokio::io::{AsyncBufReadExt, AsyncReadExt, AsyncWriteExt, BufReader};
 use tokio::net::TcpListener;
@@ -69,7 +68,7 @@ async fn likely_to_give_up_reaches_the_dashboard_the_stream_and_each_webhook_onc
         students.push(student);
     }
     let lesson = lesson_an_hour_old(&app).await;
-    let mut stream = other.reached_by(&tutor).stream(STREAM).await.unwrap();
+    let mut stream = EventStream::open(&other.reached_by(&tutor), STREAM).await.unwrap();
     assert!(fit(&app).await.scores.iter().any(|row| row.used && row.seconds == 5));
     exempt(&app, &students[0]).await;
     for (student, steps) in students.iter().zip(["-", "h", "-"]) {
@@ -104,8 +103,8 @@ async fn attention_is_told_of_the_tutors_own_classes_but_not_of_the_exempt_nor_i
     for class in [&app.class, &hidden, &foreign] {
         app.admin.start_lesson(class, "Now").await.unwrap();
     }
-    let mut own = bearing(&app.node.api, &token).stream(STREAM).await.unwrap();
-    let mut all = app.admin.stream(STREAM).await.unwrap();
+    let mut own = EventStream::open(&bearing(&app.node.api, &token), STREAM).await.unwrap();
+    let mut all = EventStream::open(&app.admin, STREAM).await.unwrap();
     let (exempted, ada) = (app.join("Exempt").await, app.join("Ada").await);
     exempt(&app, &exempted).await;
     let stranger = app.node.api.join(&foreign, "Stranger").await.unwrap();

@@ -39,7 +39,7 @@ pub(super) async fn time(watch: &mut Stopwatch, admin: &Api, class: &Class, roun
     watch.call(&xapi, "POST /api/xapi/statements", "", statement.clone()).await?;
     let path = format!("/api/xapi/statements?statementId={}", identity.id);
     watch.time("PUT /api/xapi/statements", xapi.send::<()>(Method::PUT, &path, statement)).await?;
-    watch.time("GET /api/tutor/stream", admin.stream("/api/tutor/stream")).await?;
+    watch.time("GET /api/tutor/stream", crate::support::EventStream::open(admin, "/api/tutor/stream")).await?;
 
     let draft = json!({ "title": "Sums", "questions": [{ "prompt": "1 + 1", "answers": ["2"] }] });
     let set: QuestionSet =

@@ -7,8 +7,8 @@ use rapt_protocol::Class;
 use rapt_protocol::studies::{LivePrompt, RaterInvitation, Study, StudyDetail, StudyModel, WeightChange};
 use serde_json::{Value, json};
 
-use crate::support::{Rater, acted_frames};
 use super::Stopwatch;
+use crate::support::{Rater, acted_frames};
 
 /// The fewest on which a model can be judged.
 const STUDENTS: usize = 8;

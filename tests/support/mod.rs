@@ -1,6 +1,7 @@
 //! `TestApp`, and the few things that most tests do with it.
 
 mod database;
+mod events;
 mod rater;
 
 use std::collections::HashMap;
@@ -24,6 +25,7 @@ use rapt_vision::Models;
 pub use serde_json::{Value, json};
 
 pub use database::Database;
+pub use events::EventStream;
 pub use rater::{Rater, acted_frames};
 
 /// Only a test that is failing waits this long.

@@ -13,7 +13,7 @@ use rapt_protocol::{Class, ClassName, Identity, Join, Lesson, Location, NewLesso
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use crate::{Error, EventStream, Result, transport};
+use crate::{Error, Result, transport};
 
 /// For the accounts of throw-away schools.
 pub const PASSWORD: &str = "correct horse battery";
@@ -63,21 +63,11 @@ impl Api {
         Some(self.headers.get("cookie")?.to_str().ok()?.split_once('=')?.1)
     }
 
-    async fn request(&self, method: Method, path: &str, body: Vec<u8>) -> Result<Response<Incoming>> {
+    pub async fn request(&self, method: Method, path: &str, body: Vec<u8>) -> Result<Response<Incoming>> {
         let request = Request::builder().method(method).uri(format!("{}{path}", self.origin));
         let mut request = request.header(CONTENT_TYPE, "application/json").body(body.into()).map_err(transport)?;
         request.headers_mut().extend(self.headers.clone());
         self.client.request(request).await.map_err(transport)
-    }
-
-    pub async fn stream(&self, path: &str) -> Result<EventStream> {
-        let response = self.with_header("accept", "text/event-stream").request(Method::GET, path, Vec::new()).await?;
-        let (status, body) = (response.status(), response.into_body());
-        if !status.is_success() {
-            let error = serde_json::from_slice(&body.collect().await.map_err(transport)?.to_bytes())?;
-            return Err(Error::Refused { status: status.as_u16(), error });
-        }
-        Ok(EventStream { body, unread: Vec::new() })
     }
 
     pub async fn raw(&self, method: Method, path: &str, body: Vec<u8>) -> Result<Answer> {

@@ -2,7 +2,6 @@
 
 mod api;
 mod dashboard;
-mod events;
 mod film;
 mod process;
 mod socket;
@@ -10,7 +9,6 @@ mod student;
 
 pub use api::{Answer, Api, PASSWORD};
 pub use dashboard::Dashboard;
-pub use events::EventStream;
 pub use film::Film;
 pub use hyper::Method;
 pub use process::ServerProcess;

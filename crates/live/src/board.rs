@@ -45,7 +45,7 @@ pub(crate) struct Board {
     line: ClassLine,
     changed_periods: BTreeSet<u32>,
     /// The first and the last time since a repair at which the line lost summaries, or came to hold an erased student's.
-outdated_at: Option<(Duration, Duration)>,
+    outdated_at: Option<(Duration, Duration)>,
     removed: Vec<StudentId>,
     trend_period: u32,
     needs_snapshot: bool,
@@ -160,7 +160,8 @@ impl Board {
 
     /// Replaces the first `outdated` periods, and fills in any later ones that this server missed.
     pub fn take_saved_line(&mut self, saved: ClassLine, outdated: u32) {
-        self.outdated_at = self.outdated_at.map(|(_, last)| (last, last)).filter(|(last, _)| period_at(*last) >= outdated);
+        self.outdated_at =
+            self.outdated_at.map(|(_, last)| (last, last)).filter(|(last, _)| period_at(*last) >= outdated);
         self.line.repair(saved, outdated);
         self.changed_periods.extend(self.line.periods());
         self.needs_snapshot = true;

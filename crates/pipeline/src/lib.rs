@@ -218,7 +218,7 @@ impl Pipeline {
             self.finish_problems();
             self.measure_windows(u32::MAX);
             // The lesson's end voids all signals.
-if reason != Some(CloseReason::LessonEnded) {
+            if reason != Some(CloseReason::LessonEnded) {
                 self.tell_tutors_of_leaving();
             }
             self.publish_tile();

@@ -79,7 +79,8 @@ impl Outcomes {
 
 impl Fit {
     pub async fn run(self) -> Result<()> {
-        let evaluation = self.database.with_school(async |store| rapt_server::fit_outcome_models(store).await).await??;
+        let evaluation =
+            self.database.with_school(async |store| rapt_server::fit_outcome_models(store).await).await??;
         if self.json {
             println!("{}", serde_json::to_string(&evaluation)?);
         } else {

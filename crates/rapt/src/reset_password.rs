@@ -27,7 +27,8 @@ pub struct ResetPassword {
 impl ResetPassword {
     pub async fn run(self) -> Result<()> {
         let site = self.public_url.map_or_else(|| format!("http://{}", self.listen).parse(), |url| url.join("/"))?;
-        let link = self.database.with_school(async |store| rapt_server::reset_link(store, &site, &self.email).await).await?;
+        let link =
+            self.database.with_school(async |store| rapt_server::reset_link(store, &site, &self.email).await).await?;
         let link = link?.with_context(|| format!("no account has the address {}, or it is disabled", self.email))?;
         eprintln!(
             "Open this link to choose a new password. It works once, until {}.",

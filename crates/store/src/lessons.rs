@@ -21,7 +21,7 @@ struct LessonRow {
     ended_at: Option<DateTime<Utc>>,
     students: i32,
     covered: i32,
-in_group: i32,
+    in_group: i32,
     totals: Json<Private<Totals>>,
 }
 
@@ -109,14 +109,19 @@ impl Store {
     /// Of one class, whose ended lessons share a policy.
     async fn show_lessons(&self, rows: Vec<LessonRow>) -> Result<Vec<Lesson>> {
         let (mut lessons, mut known) = (Vec::new(), [None; 2]);
-        for LessonRow { id, class_id, class_name, title, started_at, ended_at, students, covered, in_group, totals } in rows {
+        for LessonRow { id, class_id, class_name, title, started_at, ended_at, students, covered, in_group, totals } in
+            rows
+        {
             let (students, covered, figures) = (students as u32, covered as u32, Figures::default());
             let lesson = Lesson { id, class_id, class_name, title, started_at, ended_at, students, covered, figures };
             let policy = match &mut known[usize::from(ended_at.is_some())] {
                 Some(policy) => policy,
                 unknown => unknown.insert(self.lesson_policy(&lesson).await?),
             };
-            lessons.push(Lesson { figures: policy.show(totals.0, in_group as u32).map_or(figures, Figures::from), ..lesson });
+            lessons.push(Lesson {
+                figures: policy.show(totals.0, in_group as u32).map_or(figures, Figures::from),
+                ..lesson
+            });
         }
         Ok(lessons)
     }

@@ -193,7 +193,7 @@ impl Play {
             self.tasks.spawn(async move { while sightings.send(dashboard.next().await).is_ok() {} });
         }
         let (mut stream, sightings) =
-            (self.app.admin.stream("/api/tutor/stream").await.unwrap(), self.sightings.0.clone());
+            (EventStream::open(&self.app.admin, "/api/tutor/stream").await.unwrap(), self.sightings.0.clone());
         self.tasks.spawn(async move {
             loop {
                 let (value, label) = (stream.hear().await.unwrap(), "the tutor's stream".to_owned());

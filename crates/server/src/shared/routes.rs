@@ -35,13 +35,21 @@ macro_rules! routes {
     };
 }
 
-/// Lets a handler or an extractor ask for one of these fields of an area's state, in place of the whole.
+/// Lets a handler take an area's state as an argument, or ask for one of these fields of it with `State`.
 macro_rules! state_parts {
-    ($state:ty { $($field:ident: $part:ty),+ }) => {$(
-        impl axum::extract::FromRef<$state> for $part {
+    ($state:ty { $($field:ident: $part:ty),+ }) => {
+        impl axum::extract::FromRequestParts<$state> for $state {
+            type Rejection = std::convert::Infallible;
+
+            async fn from_request_parts(_: &mut axum::http::request::Parts, state: &Self) -> std::result::Result<Self, Self::Rejection> {
+                Ok(state.clone())
+            }
+        }
+
+        $(impl axum::extract::FromRef<$state> for $part {
             fn from_ref(state: &$state) -> Self {
                 state.$field.clone()
             }
-        }
-    )+};
+        })+
+    };
 }

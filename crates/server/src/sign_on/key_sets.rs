@@ -4,12 +4,11 @@ use std::collections::HashMap;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use rapt_protocol::ErrorCode;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-use crate::shared::error::{Failure, Result};
 use crate::shared::outbound::Outbound;
+use crate::shared::prelude::*;
 
 const LIFETIME: Duration = Duration::from_secs(600);
 /// An unknown key may be a new one, but anybody can send a token that names one.

@@ -2,12 +2,10 @@
 
 use std::net::SocketAddr;
 
-use axum::Json;
-use axum::extract::{ConnectInfo, State};
+use axum::extract::ConnectInfo;
 use axum::response::{IntoResponse, Response};
 use rapt_protocol::admin::RosterEntry;
 use rapt_protocol::sign_on::{OidcFinish, OidcSettings, OidcStart, SignOnDeparture, SignOnOption, SignOnOutcome};
-use rapt_store::Store;
 use rapt_store::sign_on::ProviderRow;
 use serde::Deserialize;
 use serde_json::Value;
@@ -19,9 +17,7 @@ use super::people::{self, Person};
 use super::provider::Metadata;
 use super::{SignOn, page, refused};
 use crate::shared::auth::limiter;
-use crate::shared::error::{Failure, Result};
-use crate::shared::input::Body;
-use crate::shared::secrets;
+use crate::shared::prelude::*;
 
 #[derive(Deserialize)]
 struct Claims {

@@ -1,25 +1,16 @@
 //! An admin registers providers and platforms. That is the only way in which an address comes to be called.
 
-use axum::Json;
-use axum::extract::State;
-use axum::http::StatusCode;
-use rapt_protocol::ErrorCode;
 use rapt_protocol::sign_on::{
     LtiPlatform, LtiPlatformId, LtiSettings, OidcProvider, OidcProviderId, OidcRegistration, OidcSettings, SignOnSetup,
 };
-use rapt_store::Store;
 use rapt_store::sign_on::ProviderRow;
 use url::{Host, Url};
 use uuid::Uuid;
 
 use super::provider::Metadata;
 use super::{SignOn, lti, oidc, page};
-use crate::shared::audit;
-use crate::shared::auth::Admin;
-use crate::shared::error::{Failure, Result};
-use crate::shared::input::{self, Body, Param};
 use crate::shared::outbound::{self, Outbound};
-use crate::shared::site::Site;
+use crate::shared::prelude::*;
 
 const MOST_IN_A_LIST: usize = 100;
 const SECRET_BYTES: usize = 1000;

@@ -2,7 +2,6 @@
 
 use std::time::Duration;
 
-use axum::extract::State;
 use axum::extract::ws::Message;
 use axum::response::Response;
 use rapt_live::{Connection, Refusal, Reply};
@@ -13,8 +12,7 @@ use rapt_store::{TokenHash, within};
 
 use super::Sockets;
 use super::link::{Incoming, Link, Upgrade, accept, ping};
-use crate::shared::error::Result;
-use crate::shared::secrets;
+use crate::shared::prelude::*;
 
 /// How many heartbeats a page has in which to say hello.
 const HELLO_BEATS: usize = 3;

@@ -1,14 +1,11 @@
 //! The key by which platforms know this server. It lies in the database, so all servers share it.
 
-use axum::Json;
-use axum::extract::State;
 use jsonwebtoken::jwk::{Jwk, PublicKeyUse, ThumbprintHash};
 use jsonwebtoken::{Algorithm, EncodingKey, Header};
-use rapt_store::Store;
 use rsa::pkcs1::EncodeRsaPrivateKey;
 use serde_json::{Value, json};
 
-use crate::shared::error::{Failure, Result};
+use crate::shared::prelude::*;
 
 const BITS: usize = 2048;
 

@@ -1,21 +1,16 @@
 //! A launch: the platform asks us to start, and answers our request with a signed token.
 
-use axum::Json;
-use axum::extract::State;
 use axum::http::HeaderMap;
 use axum::response::{IntoResponse, Response};
 use rapt_protocol::sign_on::{LtiFinish, LtiPlatform, LtiStart, SignOnDeparture, SignOnOutcome};
-use rapt_protocol::{AccountId, ErrorCode, Role};
+use rapt_protocol::{AccountId, Role};
 use rapt_store::NewAccountRow;
 use rapt_store::sign_on::CourseKey;
 use url::Url;
 
 use super::claims::{Context, CourseRole, Launch};
 use super::roster;
-use crate::shared::auth::Staff;
-use crate::shared::error::{Failure, Result};
-use crate::shared::input::Body;
-use crate::shared::{audit, secrets};
+use crate::shared::prelude::*;
 use crate::sign_on::attempt::Attempt;
 use crate::sign_on::people::{self, one_line};
 use crate::sign_on::{SignOn, page, refused};

@@ -6,10 +6,9 @@ pub(super) mod launch;
 pub(super) mod roster;
 
 use rapt_protocol::sign_on::LtiPlatform;
-use rapt_store::Store;
 use uuid::Uuid;
 
-use crate::shared::error::{Failure, Result};
+use crate::shared::prelude::*;
 
 pub(super) async fn platform(store: &Store, id: Uuid) -> Result<LtiPlatform> {
     let found = store.lti_platforms().await?.into_iter().find(|platform| platform.id.0 == id);

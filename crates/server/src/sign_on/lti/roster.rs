@@ -3,23 +3,17 @@
 use std::collections::HashSet;
 use std::time::Duration;
 
-use axum::Json;
-use axum::extract::State;
 use axum::http::{HeaderMap, header};
+use rapt_protocol::ClassId;
 use rapt_protocol::admin::RosterEntry;
 use rapt_protocol::sign_on::{LinkedCourse, LtiSettings};
-use rapt_protocol::{ClassId, ErrorCode};
-use rapt_store::Store;
 use serde::Deserialize;
 use serde_json::json;
 use url::Url;
 
 use super::claims::{CourseRole, is_id};
 use super::key;
-use crate::shared::auth::OwnClass;
-use crate::shared::error::{Failure, Result};
-use crate::shared::secrets;
-use crate::shared::site::Site;
+use crate::shared::prelude::*;
 use crate::sign_on::SignOn;
 use crate::sign_on::key_sets::json_of;
 use crate::sign_on::people::Person;

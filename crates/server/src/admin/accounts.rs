@@ -25,11 +25,11 @@ impl From<AccountRefusal> for Failure {
     }
 }
 
-pub(super) async fn member(store: &Store, id: AccountId) -> Result<StaffMember> {
+pub async fn member(store: &Store, id: AccountId) -> Result<StaffMember> {
     store.staff(Some(id)).await?.pop().ok_or_else(|| Failure::not_found("account"))
 }
 
-pub(super) async fn checked(area: &Administration, account: NewAccount) -> Result<NewAccountRow> {
+pub async fn checked(area: &Administration, account: NewAccount) -> Result<NewAccountRow> {
     Ok(NewAccountRow {
         name: input::name(&area.site, "name", &account.name)?,
         email: input::email(&account.email)?,
@@ -38,12 +38,12 @@ pub(super) async fn checked(area: &Administration, account: NewAccount) -> Resul
     })
 }
 
-pub(super) async fn list_accounts(State(store): State<Store>, _: Admin) -> Result<Json<Vec<Account>>> {
+pub async fn list_accounts(State(store): State<Store>, _: Admin) -> Result<Json<Vec<Account>>> {
     Ok(Json(store.accounts().await?))
 }
 
-pub(super) async fn add_account(
-    State(area): State<Administration>,
+pub async fn add_account(
+    area: Administration,
     _: Admin,
     Body(body): Body<NewAccount>,
 ) -> Result<(StatusCode, Json<Account>)> {
@@ -51,12 +51,12 @@ pub(super) async fn add_account(
     Ok((StatusCode::CREATED, Json(account.ok_or(AccountRefusal::EmailTaken)?)))
 }
 
-pub(super) async fn list_staff(State(store): State<Store>, _: Admin) -> Result<Json<Vec<StaffMember>>> {
+pub async fn list_staff(State(store): State<Store>, _: Admin) -> Result<Json<Vec<StaffMember>>> {
     Ok(Json(store.staff(None).await?))
 }
 
-pub(super) async fn change_account(
-    State(area): State<Administration>,
+pub async fn change_account(
+    area: Administration,
     _: Admin,
     Param(id): Param<AccountId>,
     Body(mut change): Body<AccountChange>,
@@ -76,16 +76,12 @@ pub(super) async fn change_account(
     Ok(Json(after))
 }
 
-pub(super) async fn remove_account(
-    State(store): State<Store>,
-    _: Admin,
-    Param(id): Param<AccountId>,
-) -> Result<StatusCode> {
+pub async fn remove_account(State(store): State<Store>, _: Admin, Param(id): Param<AccountId>) -> Result<StatusCode> {
     audit::detail(store.remove_account(id).await??);
     Ok(StatusCode::NO_CONTENT)
 }
 
-pub(super) async fn hand_over_classes(
+pub async fn hand_over_classes(
     State(store): State<Store>,
     _: Admin,
     Param(id): Param<AccountId>,

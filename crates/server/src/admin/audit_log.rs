@@ -5,8 +5,8 @@ use rapt_protocol::admin::{AuditFilter, AuditPage};
 use super::Administration;
 use crate::shared::prelude::*;
 
-pub(super) async fn read_audit_log(
-    State(area): State<Administration>,
+pub async fn read_audit_log(
+    area: Administration,
     _: Admin,
     Query(filter): Query<AuditFilter>,
 ) -> Result<Json<AuditPage>> {

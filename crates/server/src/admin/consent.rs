@@ -8,11 +8,11 @@ use crate::shared::prelude::*;
 
 const TEXT_CHARS: usize = 5000;
 
-pub(super) async fn get_consent_policy(State(store): State<Store>, _: Staff) -> Result<Json<ConsentPolicy>> {
+pub async fn get_consent_policy(State(store): State<Store>, _: Staff) -> Result<Json<ConsentPolicy>> {
     Ok(Json(store.consent_policy().await?))
 }
 
-pub(super) async fn change_consent_policy(
+pub async fn change_consent_policy(
     State(store): State<Store>,
     _: Admin,
     Body(mut change): Body<ConsentChange>,
@@ -33,8 +33,8 @@ pub(super) async fn change_consent_policy(
     Ok(Json(policy))
 }
 
-pub(super) async fn record_guardian_consent(
-    State(area): State<Administration>,
+pub async fn record_guardian_consent(
+    area: Administration,
     ManagedClass(class): ManagedClass,
     Body(GuardianConsent { students, given }): Body<GuardianConsent>,
 ) -> Result<StatusCode> {

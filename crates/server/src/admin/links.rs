@@ -46,12 +46,12 @@ async fn purpose(store: &Store, token: &str) -> Result<LinkPurpose> {
     store.link_purpose(&secrets::hash(token)).await?.ok_or_else(spent)
 }
 
-pub(super) async fn list_staff_invitations(State(store): State<Store>, _: Admin) -> Result<Json<Vec<StaffInvitation>>> {
+pub async fn list_staff_invitations(State(store): State<Store>, _: Admin) -> Result<Json<Vec<StaffInvitation>>> {
     Ok(Json(store.staff_invitations().await?))
 }
 
-pub(super) async fn invite_staff(
-    State(area): State<Administration>,
+pub async fn invite_staff(
+    area: Administration,
     Admin(admin): Admin,
     Body(NewStaffInvitation { email, role }): Body<NewStaffInvitation>,
 ) -> Result<(StatusCode, Json<OneTimeLink>)> {
@@ -61,7 +61,7 @@ pub(super) async fn invite_staff(
     Ok((StatusCode::CREATED, Json(link.ok_or(AccountRefusal::EmailTaken)?)))
 }
 
-pub(super) async fn withdraw_staff_invitation(
+pub async fn withdraw_staff_invitation(
     State(store): State<Store>,
     _: Admin,
     Param(id): Param<StaffInvitationId>,
@@ -70,8 +70,8 @@ pub(super) async fn withdraw_staff_invitation(
     Ok(StatusCode::NO_CONTENT)
 }
 
-pub(super) async fn make_reset_link(
-    State(area): State<Administration>,
+pub async fn make_reset_link(
+    area: Administration,
     Admin(admin): Admin,
     Param(id): Param<AccountId>,
 ) -> Result<(StatusCode, Json<OneTimeLink>)> {
@@ -81,17 +81,11 @@ pub(super) async fn make_reset_link(
     Ok((StatusCode::CREATED, Json(link.ok_or_else(disabled)?)))
 }
 
-pub(super) async fn check_account_link(
-    State(store): State<Store>,
-    Body(body): Body<LinkToken>,
-) -> Result<Json<LinkPurpose>> {
+pub async fn check_account_link(State(store): State<Store>, Body(body): Body<LinkToken>) -> Result<Json<LinkPurpose>> {
     purpose(&store, &body.token).await.map(Json)
 }
 
-pub(super) async fn use_account_link(
-    State(area): State<Administration>,
-    Body(body): Body<LinkUse>,
-) -> Result<SignedIn> {
+pub async fn use_account_link(area: Administration, Body(body): Body<LinkUse>) -> Result<SignedIn> {
     let is_new = purpose(&area.store, &body.token).await?.new_account;
     let name = if is_new { input::name(&area.site, "name", &body.name.unwrap_or_default())? } else { String::new() };
     let password = area.auth.passwords.hash(body.password).await?;

@@ -52,15 +52,12 @@ fn refuse_shifted_ids(changes: &RosterChanges) -> Result<()> {
     Err(Failure::new(ErrorCode::Invalid, message))
 }
 
-pub(super) async fn list_members(
-    State(store): State<Store>,
-    OwnClass(class): OwnClass,
-) -> Result<Json<Vec<ClassMember>>> {
+pub async fn list_members(State(store): State<Store>, OwnClass(class): OwnClass) -> Result<Json<Vec<ClassMember>>> {
     Ok(Json(store.members(class.id, None).await?))
 }
 
-pub(super) async fn import_roster(
-    State(area): State<Administration>,
+pub async fn import_roster(
+    area: Administration,
     OwnClass(class): OwnClass,
     Query(ImportQuery { preview, keep }): Query<ImportQuery>,
     body: Body,

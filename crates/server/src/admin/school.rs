@@ -22,7 +22,7 @@ fn check_mode(location: Location, mode: Mode) -> Result<()> {
     Ok(())
 }
 
-pub(super) async fn set_up(State(area): State<Administration>, Body(body): Body<Setup>) -> Result<SignedIn> {
+pub async fn set_up(area: Administration, Body(body): Body<Setup>) -> Result<SignedIn> {
     let done = || Failure::new(ErrorCode::Conflict, "This school is set up already. Sign in.");
     if area.store.school().await?.is_some() {
         return Err(done());
@@ -38,12 +38,12 @@ pub(super) async fn set_up(State(area): State<Administration>, Body(body): Body<
     area.auth.sign_in_as(area.store.set_up(&school_name, location, mode, admin).await?.ok_or_else(done)?).await
 }
 
-pub(super) async fn get_school(State(store): State<Store>, _: Staff) -> Result<Json<School>> {
+pub async fn get_school(State(store): State<Store>, _: Staff) -> Result<Json<School>> {
     read(&store).await.map(Json)
 }
 
-pub(super) async fn change_school(
-    State(area): State<Administration>,
+pub async fn change_school(
+    area: Administration,
     _: Admin,
     Body(mut change): Body<SchoolChange>,
 ) -> Result<Json<School>> {

@@ -28,8 +28,8 @@ async fn export(area: &Administration, student: StudentId) -> Result<Download> {
     Ok(([(header::CONTENT_DISPOSITION, "attachment; filename=\"student-data.json\"")], Json(export)))
 }
 
-pub(super) async fn find_students(
-    State(area): State<Administration>,
+pub async fn find_students(
+    area: Administration,
     _: Admin,
     Query(SearchQuery { q, class }): Query<SearchQuery>,
 ) -> Result<Json<Vec<FoundStudent>>> {
@@ -38,23 +38,15 @@ pub(super) async fn find_students(
     Ok(Json(area.store.find_students(&words, class).await?))
 }
 
-pub(super) async fn export_student(
-    State(area): State<Administration>,
-    _: Admin,
-    Param(id): Param<StudentId>,
-) -> Result<Download> {
+pub async fn export_student(area: Administration, _: Admin, Param(id): Param<StudentId>) -> Result<Download> {
     export(&area, id).await
 }
 
-pub(super) async fn export_own_data(State(area): State<Administration>, Student(student): Student) -> Result<Download> {
+pub async fn export_own_data(area: Administration, Student(student): Student) -> Result<Download> {
     export(&area, student.id).await
 }
 
-pub(super) async fn erase_any_student(
-    State(area): State<Administration>,
-    _: Admin,
-    Param(id): Param<StudentId>,
-) -> Result<StatusCode> {
+pub async fn erase_any_student(area: Administration, _: Admin, Param(id): Param<StudentId>) -> Result<StatusCode> {
     area.store.student_by_id(id).await?.ok_or_else(|| Failure::not_found("student"))?;
     area.live.erase_student(id).await?;
     Ok(StatusCode::NO_CONTENT)

@@ -11,8 +11,8 @@ async fn announce(area: &Administration, class: ClassId, student: StudentId) -> 
     area.store.members(class, Some(student)).await?.pop().map(Json).ok_or_else(|| Failure::not_found("student"))
 }
 
-pub(super) async fn change_student(
-    State(area): State<Administration>,
+pub async fn change_student(
+    area: Administration,
     OwnStudent(class, student): OwnStudent,
     Body(mut change): Body<StudentChange>,
 ) -> Result<Json<ClassMember>> {
@@ -21,8 +21,8 @@ pub(super) async fn change_student(
     announce(&area, class, student).await
 }
 
-pub(super) async fn merge_student(
-    State(area): State<Administration>,
+pub async fn merge_student(
+    area: Administration,
     OwnStudent(class, student): OwnStudent,
     Body(StudentMerge { into }): Body<StudentMerge>,
 ) -> Result<Json<ClassMember>> {

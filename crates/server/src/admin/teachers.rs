@@ -30,15 +30,15 @@ impl FromRequestParts<Administration> for ManagedClass {
     }
 }
 
-pub(super) async fn list_school_classes(State(store): State<Store>, _: Admin) -> Result<Json<Vec<SchoolClass>>> {
+pub async fn list_school_classes(State(store): State<Store>, _: Admin) -> Result<Json<Vec<SchoolClass>>> {
     Ok(Json(store.school_classes(None).await?))
 }
 
-pub(super) async fn list_teachers(ManagedClass(class): ManagedClass) -> Json<Vec<Colleague>> {
+pub async fn list_teachers(ManagedClass(class): ManagedClass) -> Json<Vec<Colleague>> {
     Json(class.teachers)
 }
 
-pub(super) async fn add_teacher(
+pub async fn add_teacher(
     State(store): State<Store>,
     ManagedClass(class): ManagedClass,
     Body(body): Body<NewCoTeacher>,
@@ -51,7 +51,7 @@ pub(super) async fn add_teacher(
     Ok(StatusCode::NO_CONTENT)
 }
 
-pub(super) async fn remove_teacher(
+pub async fn remove_teacher(
     State(store): State<Store>,
     ManagedClass(class): ManagedClass,
     Param((_, account)): Param<(ClassId, AccountId)>,

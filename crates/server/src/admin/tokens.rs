@@ -17,12 +17,12 @@ fn whose(staff: &Staff) -> Option<AccountId> {
     (staff.account.role != Role::Admin).then_some(staff.account.id)
 }
 
-pub(super) async fn list_tokens(State(store): State<Store>, staff: Staff) -> Result<Json<Vec<ApiToken>>> {
+pub async fn list_tokens(State(store): State<Store>, staff: Staff) -> Result<Json<Vec<ApiToken>>> {
     Ok(Json(store.tokens(whose(&staff)).await?))
 }
 
-pub(super) async fn add_token(
-    State(area): State<Administration>,
+pub async fn add_token(
+    area: Administration,
     staff: Staff,
     Body(body): Body<NewApiToken>,
 ) -> Result<(StatusCode, Json<IssuedApiToken>)> {
@@ -47,7 +47,7 @@ pub(super) async fn add_token(
     Ok((StatusCode::CREATED, Json(IssuedApiToken { id, secret })))
 }
 
-pub(super) async fn revoke_token(
+pub async fn revoke_token(
     State(store): State<Store>,
     staff: Staff,
     Param(id): Param<ApiTokenId>,

@@ -13,8 +13,8 @@ const LONGEST_SNOOZE: u8 = 120;
 /// A flag is on the dashboard before the server that raised it has saved it.
 const SAVING_WAIT: Duration = Duration::from_millis(1500);
 
-pub(super) async fn change_lesson(
-    State(area): State<Classroom>,
+pub async fn change_lesson(
+    area: Classroom,
     OwnLesson { lesson, .. }: OwnLesson,
     Body(change): Body<LessonChange>,
 ) -> Result<Json<Lesson>> {
@@ -28,8 +28,8 @@ pub(super) async fn change_lesson(
     Ok(Json(lesson))
 }
 
-pub(super) async fn act_in_lesson(
-    State(area): State<Classroom>,
+pub async fn act_in_lesson(
+    area: Classroom,
     OwnLesson { lesson, .. }: OwnLesson,
     Body(mut action): Body<Action>,
 ) -> Result<StatusCode> {
@@ -69,8 +69,8 @@ fn may_nudge(live: &Live, lesson: LessonId, student: StudentId) -> Result<()> {
     }
 }
 
-pub(super) async fn judge_flag(
-    State(area): State<Classroom>,
+pub async fn judge_flag(
+    area: Classroom,
     OwnLesson { lesson, .. }: OwnLesson,
     Body(verdict): Body<Verdict>,
 ) -> Result<StatusCode> {

@@ -19,14 +19,14 @@ pub(super) fn describe(site: &Site, row: ClassRow) -> Class {
     }
 }
 
-pub(super) async fn list_classes(State(area): State<Classroom>, teacher: Staff) -> Result<Json<Vec<Class>>> {
+pub async fn list_classes(area: Classroom, teacher: Staff) -> Result<Json<Vec<Class>>> {
     Ok(Json(
         area.store.classes(teacher.account.id, None).await?.into_iter().map(|row| describe(&area.site, row)).collect(),
     ))
 }
 
-pub(super) async fn add_class(
-    State(area): State<Classroom>,
+pub async fn add_class(
+    area: Classroom,
     teacher: Staff,
     Body(body): Body<ClassName>,
 ) -> Result<(StatusCode, Json<Class>)> {
@@ -40,12 +40,12 @@ pub(super) async fn add_class(
     }
 }
 
-pub(super) async fn get_class(State(site): State<Site>, OwnClass(class): OwnClass) -> Json<Class> {
+pub async fn get_class(State(site): State<Site>, OwnClass(class): OwnClass) -> Json<Class> {
     Json(describe(&site, class))
 }
 
-pub(super) async fn rename_class(
-    State(area): State<Classroom>,
+pub async fn rename_class(
+    area: Classroom,
     OwnClass(class): OwnClass,
     Body(body): Body<ClassName>,
 ) -> Result<Json<Class>> {
@@ -54,17 +54,17 @@ pub(super) async fn rename_class(
     Ok(Json(describe(&area.site, ClassRow { name, ..class })))
 }
 
-pub(super) async fn erase_class(State(area): State<Classroom>, OwnClass(class): OwnClass) -> Result<StatusCode> {
+pub async fn erase_class(area: Classroom, OwnClass(class): OwnClass) -> Result<StatusCode> {
     let running = || Failure::new(ErrorCode::Conflict, "End the class's lesson first.");
     area.live.announce(Event::Erased(area.store.erase_class(class.id).await?.ok_or_else(running)?));
     Ok(StatusCode::NO_CONTENT)
 }
 
-pub(super) async fn list_students(State(store): State<Store>, OwnClass(class): OwnClass) -> Result<Json<Vec<Student>>> {
+pub async fn list_students(State(store): State<Store>, OwnClass(class): OwnClass) -> Result<Json<Vec<Student>>> {
     Ok(Json(store.students(class.id).await?))
 }
 
-pub(super) async fn erase_student(State(live): State<Live>, OwnStudent(_, id): OwnStudent) -> Result<StatusCode> {
+pub async fn erase_student(State(live): State<Live>, OwnStudent(_, id): OwnStudent) -> Result<StatusCode> {
     live.erase_student(id).await?;
     Ok(StatusCode::NO_CONTENT)
 }

@@ -15,7 +15,7 @@ pub(super) struct TimelineQuery {
     student: StudentId,
 }
 
-pub(super) async fn get_timeline(
+pub async fn get_timeline(
     State(store): State<Store>,
     OwnLesson { lesson, .. }: OwnLesson,
     Query(TimelineQuery { student }): Query<TimelineQuery>,
@@ -26,7 +26,7 @@ pub(super) async fn get_timeline(
     })
 }
 
-pub(super) async fn get_trends(State(store): State<Store>, OwnClass(class): OwnClass) -> Result<Json<Trends>> {
+pub async fn get_trends(State(store): State<Store>, OwnClass(class): OwnClass) -> Result<Json<Trends>> {
     let ended = store.lessons(class.id, None).await?.into_iter().filter(|lesson| lesson.ended_at.is_some());
     let mut lessons: Vec<_> = ended.take(LESSONS_IN_A_TREND).collect();
     lessons.reverse();
@@ -34,6 +34,6 @@ pub(super) async fn get_trends(State(store): State<Store>, OwnClass(class): OwnC
     Ok(Json(Trends { lessons, students }))
 }
 
-pub(super) async fn get_wrong_flags(State(store): State<Store>, _: Admin) -> Result<Json<Vec<WrongFlags>>> {
+pub async fn get_wrong_flags(State(store): State<Store>, _: Admin) -> Result<Json<Vec<WrongFlags>>> {
     Ok(Json(store.wrong_flags().await?))
 }

@@ -11,7 +11,7 @@ use super::Classroom;
 use super::classes::describe;
 use crate::shared::prelude::*;
 
-pub(super) async fn renew_join_code(State(area): State<Classroom>, OwnClass(class): OwnClass) -> Result<Json<Class>> {
+pub async fn renew_join_code(area: Classroom, OwnClass(class): OwnClass) -> Result<Json<Class>> {
     let join_code = secrets::new_join_code();
     if !area.store.renew_join_code(class.id, &join_code).await? {
         return Err(Failure::new(ErrorCode::Conflict, "The code could not be renewed. Try again."));
@@ -19,8 +19,8 @@ pub(super) async fn renew_join_code(State(area): State<Classroom>, OwnClass(clas
     Ok(Json(describe(&area.site, ClassRow { join_code, ..class })))
 }
 
-pub(super) async fn issue_personal_links(
-    State(area): State<Classroom>,
+pub async fn issue_personal_links(
+    area: Classroom,
     OwnClass(class): OwnClass,
     Body(request): Body<PersonalLinkRequest>,
 ) -> Result<(StatusCode, Json<PersonalLinks>)> {
@@ -45,10 +45,7 @@ pub(super) async fn issue_personal_links(
     Ok((StatusCode::CREATED, Json(PersonalLinks { links, csv })))
 }
 
-pub(super) async fn get_own_invitation(
-    State(store): State<Store>,
-    Student(student): Student,
-) -> Result<Json<Invitation>> {
+pub async fn get_own_invitation(State(store): State<Store>, Student(student): Student) -> Result<Json<Invitation>> {
     let found = store.invitation(&store.join_code(student.class).await?).await?;
     found.map(|(_, invitation)| Json(invitation)).ok_or_else(|| Failure::not_found("class"))
 }

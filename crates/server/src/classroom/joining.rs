@@ -25,16 +25,16 @@ async fn look_up(area: &Classroom, peer: SocketAddr, typed: &str) -> Result<(Cla
     Ok(found)
 }
 
-pub(super) async fn get_invitation(
-    State(area): State<Classroom>,
+pub async fn get_invitation(
+    area: Classroom,
     ConnectInfo(peer): ConnectInfo<SocketAddr>,
     Param(code): Param<String>,
 ) -> Result<Json<Invitation>> {
     Ok(Json(look_up(&area, peer, &code).await?.1))
 }
 
-pub(super) async fn join(
-    State(area): State<Classroom>,
+pub async fn join(
+    area: Classroom,
     ConnectInfo(peer): ConnectInfo<SocketAddr>,
     Param(code): Param<String>,
     Body(body): Body<Join>,
@@ -46,11 +46,11 @@ pub(super) async fn join(
     Ok((StatusCode::CREATED, Json(Identity { id, name, secret })))
 }
 
-pub(super) async fn get_own_data(State(store): State<Store>, Student(student): Student) -> Result<Json<OwnData>> {
+pub async fn get_own_data(State(store): State<Store>, Student(student): Student) -> Result<Json<OwnData>> {
     Ok(Json(store.own_data(student).await?))
 }
 
-pub(super) async fn erase_own_data(State(live): State<Live>, Student(student): Student) -> Result<StatusCode> {
+pub async fn erase_own_data(State(live): State<Live>, Student(student): Student) -> Result<StatusCode> {
     live.erase_student(student.id).await?;
     Ok(StatusCode::NO_CONTENT)
 }

@@ -17,7 +17,7 @@ async fn read(store: &Store, teacher: &Staff, id: LessonId) -> Result<Json<Lesso
     Ok(Json(store.lesson(teacher.account.id, id).await?.ok_or_else(|| Failure::not_found("lesson"))?))
 }
 
-pub(super) async fn list_lessons(
+pub async fn list_lessons(
     State(store): State<Store>,
     OwnClass(class): OwnClass,
     Query(PageQuery { before }): Query<PageQuery>,
@@ -26,8 +26,8 @@ pub(super) async fn list_lessons(
     Ok(Json(store.lessons(class.id, before).await?))
 }
 
-pub(super) async fn start_lesson(
-    State(area): State<Classroom>,
+pub async fn start_lesson(
+    area: Classroom,
     teacher: Staff,
     OwnClass(class): OwnClass,
     Body(body): Body<NewLesson>,
@@ -40,14 +40,11 @@ pub(super) async fn start_lesson(
     Ok((StatusCode::CREATED, read(&area.store, &teacher, state.id).await?))
 }
 
-pub(super) async fn get_lesson(OwnLesson { lesson, .. }: OwnLesson) -> Json<Lesson> {
+pub async fn get_lesson(OwnLesson { lesson, .. }: OwnLesson) -> Json<Lesson> {
     Json(lesson)
 }
 
-pub(super) async fn end_lesson(
-    State(area): State<Classroom>,
-    OwnLesson { lesson, teacher }: OwnLesson,
-) -> Result<Json<Lesson>> {
+pub async fn end_lesson(area: Classroom, OwnLesson { lesson, teacher }: OwnLesson) -> Result<Json<Lesson>> {
     area.live.announce_lessons(area.store.end_lesson(lesson.id).await?);
     area.live.recorder.flush().await?;
     read(&area.store, &teacher, lesson.id).await

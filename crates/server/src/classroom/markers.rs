@@ -12,7 +12,7 @@ use crate::shared::prelude::*;
 
 const MOST_MARKERS: i64 = 500;
 
-pub(super) async fn add(area: &Classroom, lesson: LessonId, text: Option<&str>) -> Result<()> {
+pub async fn add(area: &Classroom, lesson: LessonId, text: Option<&str>) -> Result<()> {
     if !area.store.add_marker(lesson, text, MOST_MARKERS).await? {
         return Err(Failure::new(ErrorCode::Conflict, format!("A lesson has at most {MOST_MARKERS} markers.")));
     }
@@ -20,7 +20,7 @@ pub(super) async fn add(area: &Classroom, lesson: LessonId, text: Option<&str>) 
     Ok(())
 }
 
-pub(super) async fn read(
+pub async fn read(
     store: &Store,
     lesson: &Lesson,
     history: &[SettingsSince],
@@ -48,7 +48,7 @@ pub(super) async fn read(
     Ok(markers)
 }
 
-pub(super) async fn list_markers(
+pub async fn list_markers(
     State(store): State<Store>,
     OwnLesson { lesson, .. }: OwnLesson,
 ) -> Result<Json<Vec<Marker>>> {
@@ -56,8 +56,8 @@ pub(super) async fn list_markers(
     Ok(Json(read(&store, &lesson, &history, &answers).await?))
 }
 
-pub(super) async fn add_marker(
-    State(area): State<Classroom>,
+pub async fn add_marker(
+    area: Classroom,
     OwnLesson { lesson, .. }: OwnLesson,
     Body(marker): Body<NewMarker>,
 ) -> Result<StatusCode> {
@@ -72,8 +72,8 @@ pub(super) struct NoteQuery {
     at_ms: u32,
 }
 
-pub(super) async fn remove_marker(
-    State(area): State<Classroom>,
+pub async fn remove_marker(
+    area: Classroom,
     OwnLesson { lesson, .. }: OwnLesson,
     Query(NoteQuery { at_ms }): Query<NoteQuery>,
 ) -> Result<StatusCode> {

@@ -20,7 +20,7 @@ pub(super) fn effects((counts, students): (Vec<NudgeCount>, u32)) -> Vec<NudgeEf
     NudgeKind::ARMS.into_iter().filter(|_| !counts.is_empty()).map(effect).collect()
 }
 
-pub(super) async fn get_nudge_effects(
+pub async fn get_nudge_effects(
     State(store): State<Store>,
     OwnClass(class): OwnClass,
 ) -> Result<Json<Vec<NudgeEffect>>> {

@@ -16,10 +16,7 @@ fn activity_at(lesson: &Lesson, history: &[SettingsSince], at_ms: u32) -> Activi
     history[..past].last().map(|step| step.settings.activity).unwrap_or_default()
 }
 
-pub(super) async fn get_report(
-    State(store): State<Store>,
-    OwnLesson { lesson, .. }: OwnLesson,
-) -> Result<Json<Report>> {
+pub async fn get_report(State(store): State<Store>, OwnLesson { lesson, .. }: OwnLesson) -> Result<Json<Report>> {
     let (line, Readings { totals_only, students, settings, .. }, answers, draws) = tokio::try_join!(
         store.class_points(&lesson),
         store.readings(&lesson),
@@ -53,10 +50,7 @@ fn columns(has_expression: bool, figures: Option<Figures>, flags: Option<&[Saved
     means.chain(durations).map(figure).chain(kinds.map(count)).collect()
 }
 
-pub(super) async fn get_report_csv(
-    State(store): State<Store>,
-    OwnLesson { lesson, .. }: OwnLesson,
-) -> Result<Download> {
+pub async fn get_report_csv(State(store): State<Store>, OwnLesson { lesson, .. }: OwnLesson) -> Result<Download> {
     let Readings { students, has_expression, .. } = store.readings(&lesson).await?;
     let names: Vec<_> = columns(has_expression, None, None).into_iter().map(|(name, _)| name).collect();
     let mut csv = CsvWriter::new(["name"].into_iter().chain(names.iter().map(String::as_str)));

@@ -28,36 +28,28 @@ async fn set(area: &Classroom, scope: Scope, overrides: Overrides) -> Level {
     get(&area.store, scope).await
 }
 
-pub(super) async fn get_school_settings(State(store): State<Store>, _: Staff) -> Level {
+pub async fn get_school_settings(State(store): State<Store>, _: Staff) -> Level {
     get(&store, Scope::School).await
 }
 
-pub(super) async fn set_school_settings(
-    State(area): State<Classroom>,
-    _: Admin,
-    Body(overrides): Body<Overrides>,
-) -> Level {
+pub async fn set_school_settings(area: Classroom, _: Admin, Body(overrides): Body<Overrides>) -> Level {
     set(&area, Scope::School, overrides).await
 }
 
-pub(super) async fn get_class_settings(State(store): State<Store>, OwnClass(class): OwnClass) -> Level {
+pub async fn get_class_settings(State(store): State<Store>, OwnClass(class): OwnClass) -> Level {
     get(&store, Scope::Class(class.id)).await
 }
 
-pub(super) async fn set_class_settings(
-    State(area): State<Classroom>,
-    OwnClass(class): OwnClass,
-    Body(overrides): Body<Overrides>,
-) -> Level {
+pub async fn set_class_settings(area: Classroom, OwnClass(class): OwnClass, Body(overrides): Body<Overrides>) -> Level {
     set(&area, Scope::Class(class.id), overrides).await
 }
 
-pub(super) async fn get_lesson_settings(State(store): State<Store>, OwnLesson { lesson, .. }: OwnLesson) -> Level {
+pub async fn get_lesson_settings(State(store): State<Store>, OwnLesson { lesson, .. }: OwnLesson) -> Level {
     get(&store, Scope::Lesson(lesson.class_id, lesson.id)).await
 }
 
-pub(super) async fn set_lesson_settings(
-    State(area): State<Classroom>,
+pub async fn set_lesson_settings(
+    area: Classroom,
     OwnLesson { lesson, .. }: OwnLesson,
     Body(overrides): Body<Overrides>,
 ) -> Level {

@@ -5,8 +5,8 @@ use rapt_protocol::classroom::{Exemption, Removal};
 use super::{Classroom, still_running};
 use crate::shared::prelude::*;
 
-pub(super) async fn exempt_student(
-    State(area): State<Classroom>,
+pub async fn exempt_student(
+    area: Classroom,
     OwnStudent(_, student): OwnStudent,
     Body(body): Body<Exemption>,
 ) -> Result<StatusCode> {
@@ -15,8 +15,8 @@ pub(super) async fn exempt_student(
     Ok(StatusCode::NO_CONTENT)
 }
 
-pub(super) async fn remove_student(
-    State(area): State<Classroom>,
+pub async fn remove_student(
+    area: Classroom,
     OwnLesson { lesson, .. }: OwnLesson,
     Body(removal): Body<Removal>,
 ) -> Result<StatusCode> {

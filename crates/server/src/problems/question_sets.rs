@@ -84,12 +84,12 @@ fn checked_set(site: &Site, draft: QuestionSetDraft) -> Result<QuestionSetDraft>
     })
 }
 
-pub(super) async fn list_question_sets(State(store): State<Store>, teacher: Staff) -> Result<Json<Vec<QuestionSet>>> {
+pub async fn list_question_sets(State(store): State<Store>, teacher: Staff) -> Result<Json<Vec<QuestionSet>>> {
     Ok(Json(store.question_sets(teacher.account.id).await?))
 }
 
-pub(super) async fn add_question_set(
-    State(area): State<Problems>,
+pub async fn add_question_set(
+    area: Problems,
     teacher: Staff,
     Body(draft): Body<QuestionSetDraft>,
 ) -> Result<(StatusCode, Json<QuestionSet>)> {
@@ -98,8 +98,8 @@ pub(super) async fn add_question_set(
     Ok((StatusCode::CREATED, Json(QuestionSet { id, title: set.title, questions: set.questions })))
 }
 
-pub(super) async fn replace_question_set(
-    State(area): State<Problems>,
+pub async fn replace_question_set(
+    area: Problems,
     teacher: Staff,
     Param(id): Param<QuestionSetId>,
     Body(draft): Body<QuestionSetDraft>,
@@ -110,7 +110,7 @@ pub(super) async fn replace_question_set(
     is_saved.then_some(Json(set)).ok_or_else(|| Failure::not_found("question set"))
 }
 
-pub(super) async fn delete_question_set(
+pub async fn delete_question_set(
     State(store): State<Store>,
     teacher: Staff,
     Param(id): Param<QuestionSetId>,

@@ -28,18 +28,15 @@ async fn replace_open(area: &Problems, lesson: LessonId, questions: &[Question])
     Ok(StatusCode::NO_CONTENT)
 }
 
-pub(super) async fn ask_questions(
-    State(area): State<Problems>,
+pub async fn ask_questions(
+    area: Problems,
     OwnLesson { lesson, .. }: OwnLesson,
     Body(body): Body<AskQuestions>,
 ) -> Result<StatusCode> {
     replace_open(&area, lesson.id, &checked(&area.site, body.questions)?).await
 }
 
-pub(super) async fn close_questions(
-    State(area): State<Problems>,
-    OwnLesson { lesson, .. }: OwnLesson,
-) -> Result<StatusCode> {
+pub async fn close_questions(area: Problems, OwnLesson { lesson, .. }: OwnLesson) -> Result<StatusCode> {
     replace_open(&area, lesson.id, &[]).await
 }
 
@@ -70,10 +67,7 @@ fn for_student(open: &[OwnQuestionRow]) -> OwnQuestions {
     }
 }
 
-pub(super) async fn get_own_questions(
-    State(store): State<Store>,
-    Student(student): Student,
-) -> Result<Json<OwnQuestions>> {
+pub async fn get_own_questions(State(store): State<Store>, Student(student): Student) -> Result<Json<OwnQuestions>> {
     Ok(Json(for_student(&store.own_questions(student.id).await?)))
 }
 
@@ -104,8 +98,8 @@ fn judge(row: &OwnQuestionRow, action: QuestionAction) -> Result<Option<(Step, O
     Ok(Some((step, None)))
 }
 
-pub(super) async fn act_on_question(
-    State(area): State<Problems>,
+pub async fn act_on_question(
+    area: Problems,
     Student(student): Student,
     Param(id): Param<QuestionId>,
     Body(mut action): Body<QuestionAction>,

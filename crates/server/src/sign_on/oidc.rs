@@ -36,7 +36,7 @@ struct IdToken {
     claims: Claims,
 }
 
-pub(super) async fn provider(store: &Store, id: Uuid) -> Result<ProviderRow> {
+pub async fn provider(store: &Store, id: Uuid) -> Result<ProviderRow> {
     let found = store.oidc_providers().await?.into_iter().find(|provider| provider.id.0 == id);
     found.ok_or_else(|| Failure::not_found("sign-in provider"))
 }
@@ -45,7 +45,7 @@ pub(super) fn metadata(provider: &ProviderRow) -> Result<Metadata> {
     serde_json::from_value(provider.metadata.clone()).map_err(Failure::internal)
 }
 
-pub(super) async fn list_sign_on_options(State(store): State<Store>) -> Result<Json<Vec<SignOnOption>>> {
+pub async fn list_sign_on_options(State(store): State<Store>) -> Result<Json<Vec<SignOnOption>>> {
     let option = |ProviderRow { id, settings, .. }| {
         let OidcSettings { name, for_staff, for_students, .. } = settings.0;
         SignOnOption { id, name, for_staff, for_students }
@@ -53,10 +53,7 @@ pub(super) async fn list_sign_on_options(State(store): State<Store>) -> Result<J
     Ok(Json(store.oidc_providers().await?.into_iter().map(option).collect()))
 }
 
-pub(super) async fn start_oidc(
-    State(area): State<SignOn>,
-    Body(body): Body<OidcStart>,
-) -> Result<Json<SignOnDeparture>> {
+pub async fn start_oidc(area: SignOn, Body(body): Body<OidcStart>) -> Result<Json<SignOnDeparture>> {
     let (provider, attempt) = (provider(&area.store, body.provider.0).await?, Attempt::new(body.provider.0));
     let mut url = metadata(&provider)?.authorization_endpoint;
     url.query_pairs_mut()
@@ -67,8 +64,8 @@ pub(super) async fn start_oidc(
     Ok(Json(attempt.depart(url)))
 }
 
-pub(super) async fn finish_oidc(
-    State(area): State<SignOn>,
+pub async fn finish_oidc(
+    area: SignOn,
     ConnectInfo(peer): ConnectInfo<SocketAddr>,
     Body(body): Body<OidcFinish>,
 ) -> Result<Response> {

@@ -17,7 +17,7 @@ pub(super) const LTI_LAUNCH: &str = "/sign-on/lti/launch";
 /// A platform posts its forms here. That is safe, because serving the page changes nothing.
 pub(crate) const OPEN_PATHS: [&str; 2] = [LTI_LOGIN, LTI_LAUNCH];
 
-pub(super) async fn serve(RawQuery(query): RawQuery, form: Bytes) -> impl IntoResponse {
+pub async fn serve(RawQuery(query): RawQuery, form: Bytes) -> impl IntoResponse {
     let query = query.unwrap_or_default();
     let fields = form_urlencoded::parse(&form).chain(form_urlencoded::parse(query.as_bytes()));
     // Encoded anew, they hold nothing but `&` that means anything in HTML.

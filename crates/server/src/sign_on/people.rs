@@ -37,12 +37,7 @@ pub(super) fn one_line(site: &Site, text: &str) -> Option<String> {
     (!line.is_empty()).then_some(line)
 }
 
-pub(super) async fn admit_student(
-    store: &Store,
-    class: ClassId,
-    join_code: &str,
-    who: &RosterEntry,
-) -> Result<Response> {
+pub async fn admit_student(store: &Store, class: ClassId, join_code: &str, who: &RosterEntry) -> Result<Response> {
     let secret = secrets::new_token();
     store.admit_student(class, who, &secrets::hash(&secret)).await?;
     Ok(Json(SignOnOutcome::Done { path: format!("/join/{join_code}#key={secret}") }).into_response())

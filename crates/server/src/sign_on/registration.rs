@@ -109,7 +109,7 @@ async fn save_platform(area: &SignOn, id: LtiPlatformId, body: LtiSettings) -> R
     Ok(Json(LtiPlatform { id, settings }))
 }
 
-pub(super) async fn get_sign_on_setup(State(area): State<SignOn>, _: Admin) -> Result<Json<SignOnSetup>> {
+pub async fn get_sign_on_setup(area: SignOn, _: Admin) -> Result<Json<SignOnSetup>> {
     let providers = area.store.oidc_providers().await?.into_iter().map(describe).collect::<Result<_>>()?;
     Ok(Json(SignOnSetup {
         providers,
@@ -121,16 +121,16 @@ pub(super) async fn get_sign_on_setup(State(area): State<SignOn>, _: Admin) -> R
     }))
 }
 
-pub(super) async fn add_provider(
-    State(area): State<SignOn>,
+pub async fn add_provider(
+    area: SignOn,
     _: Admin,
     Body(body): Body<OidcRegistration>,
 ) -> Result<(StatusCode, Json<OidcProvider>)> {
     Ok((StatusCode::CREATED, save_provider(&area, None, body).await?))
 }
 
-pub(super) async fn change_provider(
-    State(area): State<SignOn>,
+pub async fn change_provider(
+    area: SignOn,
     _: Admin,
     Param(id): Param<OidcProviderId>,
     Body(body): Body<OidcRegistration>,
@@ -138,7 +138,7 @@ pub(super) async fn change_provider(
     save_provider(&area, Some(oidc::provider(&area.store, id.0).await?), body).await
 }
 
-pub(super) async fn remove_provider(
+pub async fn remove_provider(
     State(store): State<Store>,
     _: Admin,
     Param(id): Param<OidcProviderId>,
@@ -147,16 +147,16 @@ pub(super) async fn remove_provider(
     Ok(StatusCode::NO_CONTENT)
 }
 
-pub(super) async fn add_platform(
-    State(area): State<SignOn>,
+pub async fn add_platform(
+    area: SignOn,
     _: Admin,
     Body(body): Body<LtiSettings>,
 ) -> Result<(StatusCode, Json<LtiPlatform>)> {
     Ok((StatusCode::CREATED, save_platform(&area, Uuid::new_v4().into(), body).await?))
 }
 
-pub(super) async fn change_platform(
-    State(area): State<SignOn>,
+pub async fn change_platform(
+    area: SignOn,
     _: Admin,
     Param(id): Param<LtiPlatformId>,
     Body(body): Body<LtiSettings>,
@@ -168,7 +168,7 @@ pub(super) async fn change_platform(
     save_platform(&area, id, body).await
 }
 
-pub(super) async fn remove_platform(
+pub async fn remove_platform(
     State(store): State<Store>,
     _: Admin,
     Param(id): Param<LtiPlatformId>,

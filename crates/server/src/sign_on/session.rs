@@ -22,7 +22,7 @@ async fn check_password(area: &SignOn, peer: SocketAddr, email: &str, password: 
     limiters.wrong_sign_in.take(network).map(|()| None)
 }
 
-pub(super) async fn get_session(State(area): State<SignOn>, headers: HeaderMap) -> Result<Json<Session>> {
+pub async fn get_session(area: SignOn, headers: HeaderMap) -> Result<Json<Session>> {
     let by_database =
         async { area.auth.describe_session(Staff::find(&area.auth, &headers).await?.map(|staff| staff.account)).await };
     by_database.await.or_else(|failure| {
@@ -37,8 +37,8 @@ pub(super) async fn get_session(State(area): State<SignOn>, headers: HeaderMap) 
     })
 }
 
-pub(super) async fn sign_in(
-    State(area): State<SignOn>,
+pub async fn sign_in(
+    area: SignOn,
     ConnectInfo(peer): ConnectInfo<SocketAddr>,
     Body(body): Body<SignIn>,
 ) -> Result<SignedIn> {
@@ -47,13 +47,13 @@ pub(super) async fn sign_in(
     area.auth.sign_in_as(account.ok_or_else(wrong)?).await
 }
 
-pub(super) async fn sign_in_by_link(State(area): State<SignOn>, Body(body): Body<SignInLink>) -> Result<SignedIn> {
+pub async fn sign_in_by_link(area: SignOn, Body(body): Body<SignInLink>) -> Result<SignedIn> {
     let account = area.store.session_account(&secrets::hash(&body.token)).await?.filter(|_| area.site.config.demo);
     let account = account.ok_or_else(|| Failure::new(ErrorCode::Unauthenticated, "This link does not work."))?;
     area.auth.sign_in_as(account).await
 }
 
-pub(super) async fn sign_out(State(area): State<SignOn>, staff: Result<Staff>) -> Result<(StatusCode, SetCookie)> {
+pub async fn sign_out(area: SignOn, staff: Result<Staff>) -> Result<(StatusCode, SetCookie)> {
     let ended = async { Ok::<_, Failure>(area.store.end_session(&staff?.session).await?) };
     match ended.await {
         // The browser forgets the session even while the database is away, or the next person would have it.
@@ -62,8 +62,8 @@ pub(super) async fn sign_out(State(area): State<SignOn>, staff: Result<Staff>) -
     }
 }
 
-pub(super) async fn change_password(
-    State(area): State<SignOn>,
+pub async fn change_password(
+    area: SignOn,
     ConnectInfo(peer): ConnectInfo<SocketAddr>,
     staff: Staff,
     Body(body): Body<PasswordChange>,

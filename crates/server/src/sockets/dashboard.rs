@@ -9,8 +9,8 @@ use super::Sockets;
 use super::link::{Incoming, Link, Upgrade, accept, json, ping};
 use crate::shared::prelude::*;
 
-pub(super) async fn watch_lesson(
-    State(area): State<Sockets>,
+pub async fn watch_lesson(
+    area: Sockets,
     OwnLesson { lesson, teacher }: OwnLesson,
     upgrade: Upgrade,
 ) -> Result<Response> {

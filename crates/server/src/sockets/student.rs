@@ -56,7 +56,7 @@ fn refused(refusal: Refusal) -> LastMessage {
     }
 }
 
-pub(super) async fn attend_lesson(State(area): State<Sockets>, upgrade: Upgrade) -> Result<Response> {
+pub async fn attend_lesson(area: Sockets, upgrade: Upgrade) -> Result<Response> {
     let max_message =
         (TOLERATED_EXCESS * area.site.config.limits.frame.max_frame_bytes as usize + FrameHeader::LENGTH).max(MAX_TEXT);
     accept(&area.jobs.clone(), upgrade, max_message, async move |link| {

@@ -14,7 +14,7 @@ fn within(field: &str, value: u16, range: RangeInclusive<u16>) -> Result<()> {
     range.contains(&value).then_some(()).ok_or_else(|| Failure::invalid(field, message()))
 }
 
-pub(super) async fn list_studies(State(store): State<Store>, _: Researcher) -> Result<Json<StudyOverview>> {
+pub async fn list_studies(State(store): State<Store>, _: Researcher) -> Result<Json<StudyOverview>> {
     Ok(Json(StudyOverview {
         studies: store.studies(None).await?,
         classes: store.classes_to_study().await?,
@@ -23,8 +23,8 @@ pub(super) async fn list_studies(State(store): State<Store>, _: Researcher) -> R
     }))
 }
 
-pub(super) async fn open_study(
-    State(area): State<Studies>,
+pub async fn open_study(
+    area: Studies,
     _: Researcher,
     Body(mut new): Body<NewStudy>,
 ) -> Result<(StatusCode, Json<Study>)> {
@@ -54,17 +54,17 @@ pub(super) async fn open_study(
     Ok((StatusCode::CREATED, Json(study)))
 }
 
-pub(super) async fn get_study(State(store): State<Store>, OwnStudy(study): OwnStudy) -> Result<Json<StudyDetail>> {
+pub async fn get_study(State(store): State<Store>, OwnStudy(study): OwnStudy) -> Result<Json<StudyDetail>> {
     store.study_detail(study.id).await?.map(Json).ok_or_else(|| Failure::not_found("study"))
 }
 
-pub(super) async fn end_study(State(area): State<Studies>, OwnStudy(study): OwnStudy) -> Result<StatusCode> {
+pub async fn end_study(area: Studies, OwnStudy(study): OwnStudy) -> Result<StatusCode> {
     area.store.end_study(study.id).await?;
     super::consent::tell_students(&area.live);
     Ok(StatusCode::NO_CONTENT)
 }
 
-pub(super) async fn erase_study(State(area): State<Studies>, OwnStudy(study): OwnStudy) -> Result<StatusCode> {
+pub async fn erase_study(area: Studies, OwnStudy(study): OwnStudy) -> Result<StatusCode> {
     area.store.erase_study(study.id).await?;
     super::consent::tell_students(&area.live);
     Ok(StatusCode::NO_CONTENT)
@@ -78,8 +78,8 @@ async fn invite(area: &Studies, rater: RaterId) -> Result<(StatusCode, Json<Rate
     Ok((StatusCode::CREATED, Json(RaterInvitation { rater, link: area.site.link(&format!("/rate#{token}")).into() })))
 }
 
-pub(super) async fn add_rater(
-    State(area): State<Studies>,
+pub async fn add_rater(
+    area: Studies,
     OwnStudy(study): OwnStudy,
     Body(new): Body<NewRater>,
 ) -> Result<(StatusCode, Json<RaterInvitation>)> {
@@ -89,15 +89,15 @@ pub(super) async fn add_rater(
     invite(&area, area.store.add_rater(study.id, &input::name(&area.site, "name", &new.name)?).await?).await
 }
 
-pub(super) async fn invite_rater_again(
-    State(area): State<Studies>,
+pub async fn invite_rater_again(
+    area: Studies,
     _: Researcher,
     Param(rater): Param<RaterId>,
 ) -> Result<(StatusCode, Json<RaterInvitation>)> {
     invite(&area, rater).await
 }
 
-pub(super) async fn shut_rater_out(
+pub async fn shut_rater_out(
     State(store): State<Store>,
     _: Researcher,
     Param(rater): Param<RaterId>,

@@ -17,17 +17,12 @@ const CONTEXT_MS: i64 = 60_000;
 /// How long before that their problem may have begun.
 const LONGEST_PROBLEM_MS: i64 = 3_600_000;
 
-pub(super) async fn find(store: &Store, rater: &Rater, clip: ClipId) -> Result<ClipRow> {
+pub async fn find(store: &Store, rater: &Rater, clip: ClipId) -> Result<ClipRow> {
     rater.must_be_qualified()?;
     store.clip(rater.0.study.id, clip).await?.ok_or_else(|| Failure::not_found("clip"))
 }
 
-pub(super) async fn events(
-    store: &Store,
-    student: StudentId,
-    began: DateTime<Utc>,
-    length_ms: u32,
-) -> Result<Vec<ClipEvent>> {
+pub async fn events(store: &Store, student: StudentId, began: DateTime<Utc>, length_ms: u32) -> Result<Vec<ClipEvent>> {
     let began = began.timestamp_millis();
     let (shown, mut events) = (began - CONTEXT_MS..began + i64::from(length_ms), Vec::new());
     for problem in store.problems_between(&[student], shown.start - LONGEST_PROBLEM_MS, shown.end).await? {
@@ -41,11 +36,7 @@ pub(super) async fn events(
     Ok(events)
 }
 
-pub(super) async fn get_clip(
-    State(area): State<Studies>,
-    rater: Rater,
-    Param(id): Param<ClipId>,
-) -> Result<Json<RaterClip>> {
+pub async fn get_clip(area: Studies, rater: Rater, Param(id): Param<ClipId>) -> Result<Json<RaterClip>> {
     let row = find(&area.store, &rater, id).await?;
     let mut clip = RaterClip { length_ms: row.length_ms as u32, frames: Vec::new(), sound: None, events: Vec::new() };
     for (at_ms, part) in area.store.clip_media(id).await? {
@@ -61,7 +52,7 @@ pub(super) async fn get_clip(
     Ok(Json(clip))
 }
 
-pub(super) async fn mark_clip(
+pub async fn mark_clip(
     State(store): State<Store>,
     rater: Rater,
     Param(id): Param<ClipId>,

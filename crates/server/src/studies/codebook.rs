@@ -6,7 +6,7 @@ use super::access::OwnStudy;
 use crate::shared::files::{Download, download};
 use crate::shared::prelude::*;
 
-pub(super) async fn export_codebook(State(store): State<Store>, OwnStudy(study): OwnStudy) -> Result<Download> {
+pub async fn export_codebook(State(store): State<Store>, OwnStudy(study): OwnStudy) -> Result<Download> {
     let mut lines = vec![format!("CODEBOOK: {}\n\n{}\n", study.name, study.purpose)];
     lines.push(format!("An item is a window of {} seconds.\n\n{}", study.window_seconds, include_str!("codebook.txt")));
     lines.push("SCHEMES".into());

@@ -27,15 +27,12 @@ async fn find(store: &Store, student: StudentId, study: StudyId) -> Result<OwnSt
     studies.into_iter().find(|own| own.id == study).ok_or_else(|| Failure::not_found("study"))
 }
 
-pub(super) async fn list_own_studies(
-    State(store): State<Store>,
-    Student(student): Student,
-) -> Result<Json<Vec<OwnStudy>>> {
+pub async fn list_own_studies(State(store): State<Store>, Student(student): Student) -> Result<Json<Vec<OwnStudy>>> {
     Ok(Json(store.own_studies(student.id).await?))
 }
 
-pub(super) async fn consent_to_study(
-    State(area): State<Studies>,
+pub async fn consent_to_study(
+    area: Studies,
     Student(student): Student,
     Param(id): Param<StudyId>,
     Body(given): Body<StudyConsent>,
@@ -58,8 +55,8 @@ pub(super) async fn consent_to_study(
     find(&area.store, student.id, id).await.map(Json)
 }
 
-pub(super) async fn withdraw_from_study(
-    State(area): State<Studies>,
+pub async fn withdraw_from_study(
+    area: Studies,
     Student(student): Student,
     Param(id): Param<StudyId>,
 ) -> Result<StatusCode> {
@@ -69,7 +66,7 @@ pub(super) async fn withdraw_from_study(
     Ok(StatusCode::NO_CONTENT)
 }
 
-pub(super) async fn start_clip(
+pub async fn start_clip(
     State(store): State<Store>,
     Student(student): Student,
     Param(id): Param<StudyId>,

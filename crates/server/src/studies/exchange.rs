@@ -50,8 +50,8 @@ fn read(study: &Study, bytes: &[u8], fallback: Option<&str>) -> std::result::Res
     Ok(labels)
 }
 
-pub(super) async fn import_labels(
-    State(area): State<Studies>,
+pub async fn import_labels(
+    area: Studies,
     OwnStudy(study): OwnStudy,
     Query(options): Query<ImportQuery>,
     StudyFile(file): StudyFile,
@@ -89,12 +89,12 @@ fn label_table(study: &Study, data: &StudyData) -> Vec<u8> {
     table.finish()
 }
 
-pub(super) async fn export_labels(State(area): State<Studies>, OwnStudy(study): OwnStudy) -> Result<Download> {
+pub async fn export_labels(area: Studies, OwnStudy(study): OwnStudy) -> Result<Download> {
     let data = area.store.study_data(study.id, false).await?;
     area.compute(move || Ok(download("labels.csv", "text/csv", label_table(&study, &data)))).await
 }
 
-pub(super) async fn export_marks(State(store): State<Store>, OwnStudy(study): OwnStudy) -> Result<Download> {
+pub async fn export_marks(State(store): State<Store>, OwnStudy(study): OwnStudy) -> Result<Download> {
     let mut table = CsvWriter::new(["clip", "rater", "question", "at_ms", "label"]);
     for (clip, rater, marks) in store.study_passes(study.id).await? {
         for mark in marks {
@@ -139,7 +139,7 @@ fn item_table(study: &Study, data: &StudyData) -> Vec<u8> {
     table.finish()
 }
 
-pub(super) async fn export_items(State(area): State<Studies>, OwnStudy(study): OwnStudy) -> Result<Download> {
+pub async fn export_items(area: Studies, OwnStudy(study): OwnStudy) -> Result<Download> {
     let data = area.store.study_data(study.id, true).await?;
     area.compute(move || Ok(download("items.csv", "text/csv", item_table(&study, &data)))).await
 }

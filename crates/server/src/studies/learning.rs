@@ -8,17 +8,14 @@ use super::Studies;
 use super::access::{OwnStudy, Researcher};
 use crate::shared::prelude::*;
 
-pub(super) async fn get_study_analysis(
-    State(area): State<Studies>,
-    OwnStudy(study): OwnStudy,
-) -> Result<Json<StudyAnalysis>> {
+pub async fn get_study_analysis(area: Studies, OwnStudy(study): OwnStudy) -> Result<Json<StudyAnalysis>> {
     let threshold = area.store.settings(Scope::School).await?.effective.threshold;
     let data = area.store.study_data(study.id, false).await?;
     area.compute(move || Ok(Json(analyse(&study, data, threshold)))).await
 }
 
-pub(super) async fn fit_study_model(
-    State(area): State<Studies>,
+pub async fn fit_study_model(
+    area: Studies,
     OwnStudy(study): OwnStudy,
     Body(NewStudyModel { kind }): Body<NewStudyModel>,
 ) -> Result<(StatusCode, Json<StudyModel>)> {
@@ -41,7 +38,7 @@ async fn set_adopted(store: &Store, model: StudyModelId, adopted: bool) -> Resul
     }
 }
 
-pub(super) async fn adopt_model(
+pub async fn adopt_model(
     State(store): State<Store>,
     _: Researcher,
     Param(id): Param<StudyModelId>,
@@ -49,7 +46,7 @@ pub(super) async fn adopt_model(
     set_adopted(&store, id, true).await
 }
 
-pub(super) async fn retire_model(
+pub async fn retire_model(
     State(store): State<Store>,
     _: Researcher,
     Param(id): Param<StudyModelId>,

@@ -8,11 +8,7 @@ use super::access::Rater;
 use super::{Studies, clips, schemes};
 use crate::shared::prelude::*;
 
-pub(super) async fn next_prompt(
-    State(area): State<Studies>,
-    rater: Rater,
-    Body(request): Body<PromptRequest>,
-) -> Result<Json<LivePrompt>> {
+pub async fn next_prompt(area: Studies, rater: Rater, Body(request): Body<PromptRequest>) -> Result<Json<LivePrompt>> {
     rater.must_be_qualified()?;
     let prompt = area.store.next_prompt(&rater.0.study, request.lesson).await?;
     let prompt = prompt.ok_or_else(|| Failure::not_found("running lesson with a student who takes part"))?;
@@ -24,7 +20,7 @@ pub(super) async fn next_prompt(
     Ok(Json(LivePrompt { id: prompt.id, student_name: prompt.name, starts_in_ms, length_ms, events }))
 }
 
-pub(super) async fn answer_prompt(
+pub async fn answer_prompt(
     State(store): State<Store>,
     rater: Rater,
     Param(item): Param<StudyItemId>,

@@ -7,7 +7,7 @@ use super::access::Rater;
 use super::{clips, schemes};
 use crate::shared::prelude::*;
 
-pub(super) async fn accept_rater_invitation(
+pub async fn accept_rater_invitation(
     State(store): State<Store>,
     Body(invitation): Body<RaterToken>,
 ) -> Result<Json<RaterToken>> {
@@ -26,7 +26,7 @@ pub(super) struct DeskQuery {
     clip: Option<ClipId>,
 }
 
-pub(super) async fn get_rater_desk(
+pub async fn get_rater_desk(
     State(store): State<Store>,
     rater: Rater,
     Query(DeskQuery { clip }): Query<DeskQuery>,
@@ -55,7 +55,7 @@ pub(super) async fn get_rater_desk(
     Ok(Json(RaterDesk { name: rater.name, study_name, purpose, window_seconds, passes, lessons }))
 }
 
-pub(super) async fn answer_practice(
+pub async fn answer_practice(
     State(store): State<Store>,
     rater: Rater,
     Body(answers): Body<PracticeAnswers>,

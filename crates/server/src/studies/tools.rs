@@ -23,8 +23,8 @@ pub(super) struct ThresholdQuery {
     threshold: Option<f64>,
 }
 
-pub(super) async fn evaluate_file(
-    State(area): State<Studies>,
+pub async fn evaluate_file(
+    area: Studies,
     _: Researcher,
     Query(options): Query<ThresholdQuery>,
     StudyFile(file): StudyFile,
@@ -33,16 +33,16 @@ pub(super) async fn evaluate_file(
     area.compute(move || Ok(Json(study::evaluate_file(&file, threshold)?))).await
 }
 
-pub(super) async fn fit_weights_to_file(
-    State(area): State<Studies>,
+pub async fn fit_weights_to_file(
+    area: Studies,
     _: Researcher,
     StudyFile(file): StudyFile,
 ) -> Result<Json<FittedWeights>> {
     area.compute(move || Ok(Json(study::weights_of_file(&file)?))).await
 }
 
-pub(super) async fn measure_agreement_in_file(
-    State(area): State<Studies>,
+pub async fn measure_agreement_in_file(
+    area: Studies,
     _: Researcher,
     Query(options): Query<AgreementOptions>,
     StudyFile(file): StudyFile,

@@ -69,11 +69,7 @@ fn read(upload: ClipUpload, mut engine: Engine, mut playback: Playback, width: u
     Ok(Clip { length_ms, pictures, sound, measures })
 }
 
-pub(super) async fn upload_clip(
-    State(area): State<Studies>,
-    OwnStudy(study): OwnStudy,
-    StudyFile(body): StudyFile,
-) -> Result<StatusCode> {
+pub async fn upload_clip(area: Studies, OwnStudy(study): OwnStudy, StudyFile(body): StudyFile) -> Result<StatusCode> {
     let upload: ClipUpload = serde_json::from_slice(&body)
         .map_err(|error| Failure::new(ErrorCode::Invalid, format!("The body is not a clip: {error}.")))?;
     let participant = upload.participant;

@@ -12,8 +12,8 @@ use crate::shared::prelude::*;
 /// What a student who faces the screen gets for it. It is a probability, and so a little under 1.
 const ON_TASK: f64 = 0.9;
 
-pub(super) async fn apply_weights(
-    State(area): State<Studies>,
+pub async fn apply_weights(
+    area: Studies,
     _: Researcher,
     Body(NewWeights { class_id, weights }): Body<NewWeights>,
 ) -> Result<(StatusCode, Json<WeightChange>)> {
@@ -47,11 +47,7 @@ pub(super) async fn apply_weights(
     Ok((StatusCode::CREATED, Json(change)))
 }
 
-pub(super) async fn undo_weights(
-    State(area): State<Studies>,
-    _: Researcher,
-    Param(id): Param<WeightChangeId>,
-) -> Result<StatusCode> {
+pub async fn undo_weights(area: Studies, _: Researcher, Param(id): Param<WeightChangeId>) -> Result<StatusCode> {
     let change = area.store.weight_changes().await?.into_iter().find(|change| change.id == id);
     let change = change.ok_or_else(|| Failure::not_found("change of weights"))?;
     let scope = change.class_id.map_or(Scope::School, Scope::Class);

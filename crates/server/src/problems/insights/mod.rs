@@ -111,10 +111,7 @@ fn spinning(pupils: &[Pupil], records: &[SkillRecord]) -> Vec<Spin> {
     of_each.flatten().collect()
 }
 
-pub(super) async fn get_lesson_problems(
-    State(area): State<Problems>,
-    OwnLesson { lesson, .. }: OwnLesson,
-) -> Result<Json<LessonProblems>> {
+pub async fn get_lesson_problems(area: Problems, OwnLesson { lesson, .. }: OwnLesson) -> Result<Json<LessonProblems>> {
     let (store, scope) = (&area.store, Scope::Lesson(lesson.class_id, lesson.id));
     let (from_ms, end_ms) = (lesson.started_at.timestamp_millis(), lesson.ended_at.map(|end| end.timestamp_millis()));
     let work = Work::read(store, store.pupils_of_class(lesson.class_id).await?, scope, from_ms, end_ms).await?;
@@ -138,10 +135,7 @@ pub(super) async fn get_lesson_problems(
     }))
 }
 
-pub(super) async fn get_class_problems(
-    State(store): State<Store>,
-    OwnClass(class): OwnClass,
-) -> Result<Json<ClassProblems>> {
+pub async fn get_class_problems(State(store): State<Store>, OwnClass(class): OwnClass) -> Result<Json<ClassProblems>> {
     let pupils = store.pupils_of_class(class.id).await?;
     let (now_ms, reading_time) = (now_ms(), reading_time(&store, Scope::Class(class.id)).await?);
     let ids: Vec<_> = pupils.iter().map(|pupil| pupil.id).collect();
@@ -157,10 +151,7 @@ pub(super) async fn get_class_problems(
     }))
 }
 
-pub(super) async fn get_own_problems(
-    State(store): State<Store>,
-    Student(student): Student,
-) -> Result<Json<OwnProblems>> {
+pub async fn get_own_problems(State(store): State<Store>, Student(student): Student) -> Result<Json<OwnProblems>> {
     let reading_time = reading_time(&store, Scope::Class(student.class)).await?;
     Ok(Json(OwnProblems { outcomes: count(&store.skill_records(&[student.id], now_ms(), reading_time).await?) }))
 }

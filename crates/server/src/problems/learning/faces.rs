@@ -8,7 +8,7 @@ use rapt_store::Store;
 use crate::problems::{is_over, now_ms};
 use crate::shared::live::Live;
 
-pub(super) async fn follow(store: &Store, live: &Live) -> rapt_store::Result<()> {
+pub async fn follow(store: &Store, live: &Live) -> rapt_store::Result<()> {
     let mut wanted = Vec::new();
     live.each_pipeline(|student, pipeline| wanted.extend(pipeline.problems_wanted_since().map(|it| (student, it))));
     if wanted.is_empty() {

@@ -56,14 +56,11 @@ fn example(row: &ProblemRow, reading_time: Duration, face: FaceTrace) -> Problem
     Problem { face, ..Problem::new(row.skill.as_deref(), row.began_ms, row.closed_ms, &row.moments, outcome) }
 }
 
-pub(super) async fn get_outcome_evaluation(
-    State(store): State<Store>,
-    _: Staff,
-) -> Result<Json<Option<OutcomeEvaluation>>> {
+pub async fn get_outcome_evaluation(State(store): State<Store>, _: Staff) -> Result<Json<Option<OutcomeEvaluation>>> {
     Ok(Json(store.outcome_evaluation().await?))
 }
 
-pub(super) async fn fit_outcomes_now(State(area): State<Problems>, _: Admin) -> Result<Json<OutcomeEvaluation>> {
+pub async fn fit_outcomes_now(area: Problems, _: Admin) -> Result<Json<OutcomeEvaluation>> {
     let _alone = area.fitting.lock().await;
     fit_outcome_models(&area.store).await.map(Json).map_err(|failure| match failure {
         FitFailure::Store(error) => error.into(),

@@ -14,8 +14,8 @@ use tokio::sync::broadcast::error::RecvError;
 use crate::problems::Problems;
 use crate::shared::prelude::*;
 
-pub(in crate::problems) async fn stream_signals(
-    State(area): State<Problems>,
+pub async fn stream_signals(
+    area: Problems,
     Tutor { caller, classes }: Tutor,
     headers: HeaderMap,
 ) -> Result<impl IntoResponse> {

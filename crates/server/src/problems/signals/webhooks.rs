@@ -9,11 +9,11 @@ use crate::shared::prelude::*;
 
 const MOST: i64 = 20;
 
-pub(in crate::problems) async fn list_webhooks(State(store): State<Store>, _: Admin) -> Result<Json<Vec<Webhook>>> {
+pub async fn list_webhooks(State(store): State<Store>, _: Admin) -> Result<Json<Vec<Webhook>>> {
     Ok(Json(store.webhooks().await?))
 }
 
-pub(in crate::problems) async fn add_webhook(
+pub async fn add_webhook(
     State(store): State<Store>,
     _: Admin,
     Body(body): Body<NewWebhook>,
@@ -24,10 +24,6 @@ pub(in crate::problems) async fn add_webhook(
     Ok((StatusCode::CREATED, Json(AddedWebhook { id, secret: format!("whsec_{}", BASE64.encode(secret)) })))
 }
 
-pub(in crate::problems) async fn delete_webhook(
-    State(store): State<Store>,
-    _: Admin,
-    Param(id): Param<WebhookId>,
-) -> Result<StatusCode> {
+pub async fn delete_webhook(State(store): State<Store>, _: Admin, Param(id): Param<WebhookId>) -> Result<StatusCode> {
     store.delete_webhook(id).await?.then_some(StatusCode::NO_CONTENT).ok_or_else(|| Failure::not_found("webhook"))
 }

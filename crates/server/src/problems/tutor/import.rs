@@ -69,8 +69,8 @@ async fn save(store: &Store, problems: &[(StudentId, LoggedProblem)]) -> Result<
     Ok(rows.into_iter().zip(fates).filter_map(|(row, fate)| Some((row, refusal(fate)?))).collect())
 }
 
-pub(in crate::problems) async fn import_log(
-    State(area): State<Problems>,
+pub async fn import_log(
+    area: Problems,
     OwnClass(class): OwnClass,
     Query(options): Query<ImportQuery>,
     body: Body,

@@ -124,8 +124,8 @@ fn parse<T: serde::de::DeserializeOwned>(value: Value) -> Checked<T> {
     })
 }
 
-pub(super) async fn add_problem_events(
-    State(area): State<Problems>,
+pub async fn add_problem_events(
+    area: Problems,
     tutor: Tutor,
     Body(batch): Body<EventBatch<Value>>,
 ) -> Result<Json<EventReceipt>> {
@@ -153,7 +153,7 @@ pub(super) async fn add_problem_events(
     Ok(Json(receipt))
 }
 
-pub(super) async fn list_tutor_lessons(State(area): State<Problems>, tutor: Tutor) -> Result<Json<Vec<TutorLesson>>> {
+pub async fn list_tutor_lessons(area: Problems, tutor: Tutor) -> Result<Json<Vec<TutorLesson>>> {
     let (running, mut lessons) = (running_lessons(&area.live), Vec::new());
     for state in tutor.classes.iter().filter_map(|class| running.get(class)) {
         let pupils = area.store.pupils_of_class(state.class).await?.into_iter().filter(|it| it.merged_into.is_none());

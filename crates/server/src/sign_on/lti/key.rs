@@ -9,7 +9,7 @@ use crate::shared::prelude::*;
 
 const BITS: usize = 2048;
 
-pub(in crate::sign_on) async fn make_if_missing(store: &Store) -> Result<()> {
+pub async fn make_if_missing(store: &Store) -> Result<()> {
     if store.lti_key().await?.is_none() {
         let key = tokio::task::spawn_blocking(|| {
             rsa::PrivateKey::new(&mut getrandom::SysRng, BITS).map(|key| key.to_pkcs1_der())
@@ -27,7 +27,7 @@ fn public(key: &EncodingKey) -> jsonwebtoken::errors::Result<Jwk> {
     Ok(public)
 }
 
-pub(super) async fn sign(store: &Store, claims: Value) -> Result<String> {
+pub async fn sign(store: &Store, claims: Value) -> Result<String> {
     let key = store.lti_key().await?.ok_or_else(|| Failure::internal("the LTI key is gone"))?;
     let signing = tokio::task::spawn_blocking(move || {
         let key = EncodingKey::from_rsa_der(&key);
@@ -40,7 +40,7 @@ pub(super) async fn sign(store: &Store, claims: Value) -> Result<String> {
     signing.await.map_err(Failure::internal)?.map_err(Failure::internal)
 }
 
-pub(in crate::sign_on) async fn get_lti_keys(State(store): State<Store>) -> Result<Json<Value>> {
+pub async fn get_lti_keys(State(store): State<Store>) -> Result<Json<Value>> {
     let key = store.lti_key().await?.map(|key| public(&EncodingKey::from_rsa_der(&key)));
     Ok(Json(json!({ "keys": key.transpose().map_err(Failure::internal)?.as_slice() })))
 }

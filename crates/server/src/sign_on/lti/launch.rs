@@ -15,10 +15,7 @@ use crate::sign_on::attempt::Attempt;
 use crate::sign_on::people::{self, one_line};
 use crate::sign_on::{SignOn, page, refused};
 
-pub(in crate::sign_on) async fn start_lti(
-    State(area): State<SignOn>,
-    Body(body): Body<LtiStart>,
-) -> Result<Json<SignOnDeparture>> {
+pub async fn start_lti(area: SignOn, Body(body): Body<LtiStart>) -> Result<Json<SignOnDeparture>> {
     let mut platforms = area.store.lti_platforms().await?;
     platforms
         .retain(|it| it.settings.issuer == body.iss && body.client_id.iter().all(|id| *id == it.settings.client_id));
@@ -37,11 +34,7 @@ pub(in crate::sign_on) async fn start_lti(
     Ok(Json(attempt.depart(url)))
 }
 
-pub(in crate::sign_on) async fn finish_lti(
-    State(area): State<SignOn>,
-    headers: HeaderMap,
-    Body(body): Body<LtiFinish>,
-) -> Result<Response> {
+pub async fn finish_lti(area: SignOn, headers: HeaderMap, Body(body): Body<LtiFinish>) -> Result<Response> {
     let attempt = Attempt::resume(body.attempt, &body.state)?;
     let platform = super::platform(&area.store, attempt.with).await?;
     let (settings, platform_name) = (&platform.settings, platform.settings.name.clone());

@@ -10,7 +10,7 @@ use uuid::Uuid;
 
 use crate::shared::prelude::*;
 
-pub(super) async fn platform(store: &Store, id: Uuid) -> Result<LtiPlatform> {
+pub async fn platform(store: &Store, id: Uuid) -> Result<LtiPlatform> {
     let found = store.lti_platforms().await?.into_iter().find(|platform| platform.id.0 == id);
     found.ok_or_else(|| Failure::not_found("learning platform"))
 }

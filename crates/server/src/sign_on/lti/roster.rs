@@ -113,7 +113,7 @@ async fn learners(
 }
 
 /// A platform's fault is noted with the course, and leaves the roster as it was.
-pub(super) async fn sync(area: &SignOn, class: ClassId) -> Result<()> {
+pub async fn sync(area: &SignOn, class: ClassId) -> Result<()> {
     let Some((platform, Some(url))) = area.store.course(class).await?.map(|it| (it.platform.0, it.roster_url)) else {
         return Ok(());
     };
@@ -137,17 +137,11 @@ async fn describe(store: &Store, class: ClassId) -> Result<Option<LinkedCourse>>
     }))
 }
 
-pub(in crate::sign_on) async fn get_course(
-    State(store): State<Store>,
-    OwnClass(class): OwnClass,
-) -> Result<Json<Option<LinkedCourse>>> {
+pub async fn get_course(State(store): State<Store>, OwnClass(class): OwnClass) -> Result<Json<Option<LinkedCourse>>> {
     describe(&store, class.id).await.map(Json)
 }
 
-pub(in crate::sign_on) async fn sync_course(
-    State(area): State<SignOn>,
-    OwnClass(class): OwnClass,
-) -> Result<Json<LinkedCourse>> {
+pub async fn sync_course(area: SignOn, OwnClass(class): OwnClass) -> Result<Json<LinkedCourse>> {
     sync(&area, class.id).await?;
     let course = describe(&area.store, class.id).await?.filter(|course| course.offers_roster);
     course

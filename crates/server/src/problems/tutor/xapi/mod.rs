@@ -97,12 +97,7 @@ async fn take(area: &Problems, tutor: &Tutor, statements: Vec<Statement>) -> Res
     }
 }
 
-async fn post_statements(
-    State(area): State<Problems>,
-    tutor: Tutor,
-    headers: HeaderMap,
-    body: RawBody,
-) -> Result<Json<Vec<Uuid>>> {
+async fn post_statements(area: Problems, tutor: Tutor, headers: HeaderMap, body: RawBody) -> Result<Json<Vec<Uuid>>> {
     let values = match read_body(&area.site, &headers, body)? {
         Value::Array(many) => many,
         one => vec![one],
@@ -119,7 +114,7 @@ struct StatementQuery {
 }
 
 async fn put_statement(
-    State(area): State<Problems>,
+    area: Problems,
     tutor: Tutor,
     Query(StatementQuery { statement_id: id }): Query<StatementQuery>,
     headers: HeaderMap,

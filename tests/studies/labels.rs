@@ -14,7 +14,7 @@ async fn a_rater_gets_in_once_and_sees_students_only_after_practice() {
     let path = format!("/api/studies/{}/raters", study.id);
     let invitation: RaterInvitation = app.admin.send(Method::POST, &path, json!({ "name": "Rae" })).await.unwrap();
     let token = json!({ "token": invitation.link.rsplit('#').next() });
-    let accept = async || app.node.api.send::<RaterToken>(Method::POST, "/api/rater", &token).await;
+    let accept = async || app.node.api.send::<LinkToken>(Method::POST, "/api/rater", &token).await;
     let api = app.node.api.with_header("authorization", &format!("Bearer {}", accept().await.unwrap().token));
     assert_eq!(refusal(accept().await).0, 404);
 

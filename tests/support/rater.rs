@@ -6,10 +6,10 @@ use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use hyper::Method;
 use rapt_camera::{Act, Actor, capture};
-use rapt_protocol::View;
 use rapt_protocol::studies::{
-    ClipFrame, NewRater, PracticeAnswers, PracticeResult, RaterDesk, RaterId, RaterInvitation, RaterToken, Study,
+    ClipFrame, NewRater, PracticeAnswers, PracticeResult, RaterDesk, RaterId, RaterInvitation, Study,
 };
+use rapt_protocol::{LinkToken, View};
 
 use rapt_client::{Api, Result};
 
@@ -24,7 +24,7 @@ impl Rater {
         let path = format!("/api/studies/{}/raters", study.id);
         let invitation: RaterInvitation = admin.send(Method::POST, &path, NewRater { name: name.into() }).await?;
         let (api, token) = (Api::new(&admin.origin), invitation.link.rsplit('#').next().unwrap_or_default().into());
-        let secret: RaterToken = api.send(Method::POST, "/api/rater", RaterToken { token }).await?;
+        let secret: LinkToken = api.send(Method::POST, "/api/rater", LinkToken { token }).await?;
         Ok(Self { id: invitation.rater, api: api.with_header("authorization", &format!("Bearer {}", secret.token)) })
     }
 

@@ -52,3 +52,9 @@ pub struct Lesson {
     /// The whole class's, as saved so far.
     pub figures: Figures,
 }
+
+#[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
+pub struct NamedClass {
+    pub id: ClassId,
+    pub name: String,
+}

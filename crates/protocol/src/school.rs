@@ -45,10 +45,10 @@ pub struct SignIn {
     pub password: String,
 }
 
-/// `rapt demo` prints `/lessons/ID#signin=TOKEN`.
+/// From the fragment of a link: an invitation, a reset, or the demo's sign-in. A rater exchanges theirs for a secret.
 #[derive(Clone, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
-pub struct SignInLink {
+pub struct LinkToken {
     pub token: String,
 }
 

@@ -56,13 +56,6 @@ pub struct OneTimeLink {
     pub expires_at: DateTime<Utc>,
 }
 
-#[derive(Clone, Serialize, Deserialize, ToSchema)]
-#[serde(deny_unknown_fields)]
-pub struct LinkToken {
-    /// The link's fragment.
-    pub token: String,
-}
-
 #[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
 pub struct LinkPurpose {
     pub school_name: String,

@@ -4,7 +4,7 @@ use chrono::{DateTime, Utc};
 use serde::{Deserialize, Serialize};
 
 use super::ApiTokenId;
-use crate::{AccountId, ClassId};
+use crate::{AccountId, ClassId, NamedClass};
 
 /// A token acts for the account that made it, and can never do more than that account.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
@@ -28,17 +28,11 @@ pub struct ApiToken {
     pub account_id: AccountId,
     pub account_name: String,
     /// Empty unless the scope is tutor.
-    pub classes: Vec<TokenClass>,
+    pub classes: Vec<NamedClass>,
     pub made_at: DateTime<Utc>,
     pub expires_at: Option<DateTime<Utc>>,
     /// To within a minute.
     pub used_at: Option<DateTime<Utc>>,
-}
-
-#[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
-pub struct TokenClass {
-    pub id: ClassId,
-    pub name: String,
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]

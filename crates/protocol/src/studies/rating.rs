@@ -5,13 +5,6 @@ use serde::{Deserialize, Serialize};
 use super::{ClipId, LabelScheme, StudyItemId};
 use crate::LessonId;
 
-/// An invitation's token, or the one for `Authorization: Bearer` that it is exchanged for.
-#[derive(Clone, Serialize, Deserialize, ToSchema)]
-#[serde(deny_unknown_fields)]
-pub struct RaterToken {
-    pub token: String,
-}
-
 #[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
 pub struct RaterDesk {
     pub name: String,

@@ -5,24 +5,18 @@ use rapt_engagement::PerEmotion;
 use serde::{Deserialize, Serialize};
 
 use super::{ClipFrame, LabelScheme, OwnScheme, ParticipantId, RaterId, StudyId, StudyModel, WeightChangeId};
-use crate::ClassId;
+use crate::{ClassId, NamedClass};
 
 #[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
 pub struct StudyOverview {
     /// Newest first.
     pub studies: Vec<Study>,
     /// Every class of the school.
-    pub classes: Vec<StudyClass>,
+    pub classes: Vec<NamedClass>,
     /// The built-in ones.
     pub schemes: Vec<LabelScheme>,
     /// Newest first.
     pub weight_changes: Vec<WeightChange>,
-}
-
-#[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
-pub struct StudyClass {
-    pub id: ClassId,
-    pub name: String,
 }
 
 /// Students consent to these terms, so they never change.
@@ -77,7 +71,7 @@ pub struct Study {
 #[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
 pub struct StudyDetail {
     pub study: Study,
-    pub classes: Vec<StudyClass>,
+    pub classes: Vec<NamedClass>,
     pub raters: Vec<StudyRater>,
     pub participants: Vec<StudyParticipant>,
     /// Those that raters can watch.

@@ -2,10 +2,8 @@
 
 use std::time::Duration;
 
-use rapt_protocol::AccountId;
-use rapt_protocol::admin::{
-    LinkPurpose, LinkToken, LinkUse, NewStaffInvitation, OneTimeLink, StaffInvitation, StaffInvitationId,
-};
+use rapt_protocol::admin::{LinkPurpose, LinkUse, NewStaffInvitation, OneTimeLink, StaffInvitation, StaffInvitationId};
+use rapt_protocol::{AccountId, LinkToken};
 use rapt_store::admin::{AccountRefusal, AuditRecord, LinkFor};
 use url::Url;
 

@@ -41,7 +41,7 @@ routes! {
     /// Signs out.
     delete "/api/session" session::sign_out, by session => NO_CONTENT;
     /// Signs in with the link that `rapt demo` prints. A real school has no such links.
-    post "/api/session/link" session::sign_in_by_link, body SignInLink => OK Session;
+    post "/api/session/link" session::sign_in_by_link, body LinkToken => OK Session;
     /// Changes the caller's password, and ends their other sessions.
     put "/api/session/password" session::change_password, by session, body PasswordChange => NO_CONTENT;
     /// The providers and platforms, and the addresses to give them, for an admin.

@@ -4,7 +4,7 @@ use std::net::SocketAddr;
 
 use axum::extract::ConnectInfo;
 use axum::http::HeaderMap;
-use rapt_protocol::{Account, PasswordChange, Session, SignIn, SignInLink};
+use rapt_protocol::{Account, LinkToken, PasswordChange, Session, SignIn};
 
 use super::SignOn;
 use crate::shared::auth::{SetCookie, SignedIn, limiter};
@@ -47,7 +47,7 @@ pub async fn sign_in(
     area.auth.sign_in_as(account.ok_or_else(wrong)?).await
 }
 
-pub async fn sign_in_by_link(area: SignOn, Body(body): Body<SignInLink>) -> Result<SignedIn> {
+pub async fn sign_in_by_link(area: SignOn, Body(body): Body<LinkToken>) -> Result<SignedIn> {
     let account = area.store.session_account(&secrets::hash(&body.token)).await?.filter(|_| area.site.config.demo);
     let account = account.ok_or_else(|| Failure::new(ErrorCode::Unauthenticated, "This link does not work."))?;
     area.auth.sign_in_as(account).await

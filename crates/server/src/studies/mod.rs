@@ -117,7 +117,7 @@ routes! {
     /// Starts the clip that is due. The caller must show the student that they are being recorded until it is over.
     post "/api/me/studies/{id}/clips" consent::start_clip, by student => CREATED OwnStudy;
     /// Spends an invitation, and answers with the rater's secret.
-    post "/api/rater" rating::accept_rater_invitation, body RaterToken => OK RaterToken;
+    post "/api/rater" rating::accept_rater_invitation, body LinkToken => OK LinkToken;
     /// The calling rater's study, and their work under each of its schemes.
     get "/api/rater" rating::get_rater_desk, by rater, params(rating::DeskQuery) => OK RaterDesk;
     /// Marks a practice round. Passing it qualifies the rater for that scheme.

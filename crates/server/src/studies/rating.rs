@@ -1,6 +1,7 @@
 //! A rater's way in: the invitation, the practice round, and the work that waits.
 
-use rapt_protocol::studies::{ClipId, PracticeAnswers, PracticeResult, RaterDesk, RaterPass, RaterToken};
+use rapt_protocol::LinkToken;
+use rapt_protocol::studies::{ClipId, PracticeAnswers, PracticeResult, RaterDesk, RaterPass};
 use serde::Deserialize;
 
 use super::access::Rater;
@@ -9,14 +10,14 @@ use crate::shared::prelude::*;
 
 pub async fn accept_rater_invitation(
     State(store): State<Store>,
-    Body(invitation): Body<RaterToken>,
-) -> Result<Json<RaterToken>> {
+    Body(invitation): Body<LinkToken>,
+) -> Result<Json<LinkToken>> {
     let token = secrets::new_token();
     if !store.accept_rater_invitation(&secrets::hash(&invitation.token), &secrets::hash(&token)).await? {
         let message = "This link has been used, or has expired. Ask the study’s admin for a new one.";
         return Err(Failure::new(ErrorCode::NotFound, message));
     }
-    Ok(Json(RaterToken { token }))
+    Ok(Json(LinkToken { token }))
 }
 
 #[derive(Deserialize)]

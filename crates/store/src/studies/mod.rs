@@ -10,7 +10,8 @@ mod raters;
 mod sealing;
 mod upkeep;
 
-use rapt_protocol::studies::{LabelScheme, NewStudy, Study, StudyClass, StudyDetail, StudyId};
+use rapt_protocol::NamedClass;
+use rapt_protocol::studies::{LabelScheme, NewStudy, Study, StudyDetail, StudyId};
 use sqlx::types::Json;
 
 pub(crate) use batch::write;
@@ -56,8 +57,8 @@ impl Store {
         Ok(rows.fetch_all(&self.pool).await?.into_iter().map(|study| study.0).collect())
     }
 
-    pub async fn classes_to_study(&self) -> Result<Vec<StudyClass>> {
-        Ok(sqlx::query_as!(StudyClass, "SELECT id, name FROM classes ORDER BY name, id").fetch_all(&self.pool).await?)
+    pub async fn classes_to_study(&self) -> Result<Vec<NamedClass>> {
+        Ok(sqlx::query_as!(NamedClass, "SELECT id, name FROM classes ORDER BY name, id").fetch_all(&self.pool).await?)
     }
 
     pub async fn study_detail(&self, study: StudyId) -> Result<Option<StudyDetail>> {

@@ -1,7 +1,7 @@
 import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
 import { api } from "../../net/api";
-import type { StudyClass } from "../../protocol";
+import type { NamedClass } from "../../protocol";
 import { text } from "../../text/studies";
 import { Choices, Field, Form, keysOf, Select, Submit } from "../../ui";
 import { AgreementReport } from "../report/AgreementReport";
@@ -11,7 +11,7 @@ import { WeightsReport } from "../report/WeightsReport";
 const words = text.tools;
 type Tool = keyof typeof words.kinds;
 
-export function FileTools({ classes, onApplied }: { classes: StudyClass[]; onApplied: () => void }) {
+export function FileTools({ classes, onApplied }: { classes: NamedClass[]; onApplied: () => void }) {
   const [tool, setTool] = useState<Tool>("evaluate");
   const [report, setReport] = useState<ComponentChildren>();
 

@@ -1,12 +1,12 @@
 import { api } from "../../net/api";
-import type { StudyClass, WeightChange } from "../../protocol";
+import type { NamedClass, WeightChange } from "../../protocol";
 import { dateTime } from "../../text/format";
 import { text } from "../../text/studies";
 import { Form, Submit, Table } from "../../ui";
 
 interface Props {
   changes: WeightChange[];
-  classes: StudyClass[];
+  classes: NamedClass[];
   onUndone: () => void;
 }
 

@@ -1,13 +1,13 @@
 import { useState } from "preact/hooks";
 import { api } from "../../net/api";
-import type { FittedWeights, NewWeights, StudyClass } from "../../protocol";
+import type { FittedWeights, NewWeights, NamedClass } from "../../protocol";
 import { hundredths, text } from "../../text/studies";
 import { FormButton, keysOf, Notice, Select } from "../../ui";
 import { Bars } from "./Bars";
 
 interface Props {
   report: FittedWeights;
-  classes: StudyClass[];
+  classes: NamedClass[];
   onApplied?: () => void;
 }
 

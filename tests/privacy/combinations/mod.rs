@@ -177,7 +177,7 @@ impl Play {
                 }
             }
         };
-        stream::iter(self.students.iter().enumerate()).for_each_concurrent(AT_ONCE, |student| choose(student)).await;
+        stream::iter(self.students.iter().enumerate()).for_each_concurrent(AT_ONCE, choose).await;
     }
 
     async fn open_dashboard(&self, class: usize) -> RawDashboard {

@@ -46,7 +46,7 @@ impl Play {
             });
             // Most students are never read, so those take turns among the routes.
             let was_read = |number: usize| self.oracle.history.iter().any(|(_, terms)| terms[number].own.is_read());
-            let students = students.filter(|(number, _)| was_read(*number) || (number + route.len()) % 4 == 0);
+            let students = students.filter(|(number, _)| was_read(*number) || (number + route.len()).is_multiple_of(4));
             let students = students.map(|(number, student)| (Subject::Student(number), student));
             if is_for("student") {
                 requests.extend(students.map(|(own, it)| request(path.clone(), &self.app.admin.as_student(it), own)));

@@ -70,7 +70,7 @@ impl Problem {
             started_ms: began_ms,
             // Until then it is open: it must be predicted, and must not be another problem's history.
             ended_ms: closed_ms.unwrap_or_else(|| moments.last().map_or(began_ms, |last| last.at_ms) + ABANDONED_MS),
-            actions: Round::split(moments.to_vec()).iter().flat_map(Round::actions).map(action).collect(),
+            actions: Round::split(moments.into()).iter().flat_map(Round::actions).map(action).collect(),
             outcome: outcome as usize,
             ..Self::default()
         }

@@ -6,28 +6,61 @@ from pathlib import Path
 
 import torch
 import torch.nn.functional as F
-from torch import nn
+from onnx import TensorProto, helper
+from torch import Tensor, nn
 
+import augment
 import export
 import fer
 import network
 import portraits
-from fit import accuracy, fit, logits
+from fit import fit, outputs
 
 WEIGHTS = Path(__file__).parent.parent / "crates/models/weights/emotion.onnx"
 CALIBRATION_FACES = 1000
 PORTRAIT_COPIES = 24
+HIDDEN = 256
+
+
+def build() -> nn.Sequential:
+    """43 M multiply-adds."""
+    layers = ((32, True), (48, True), (96, False), (96, True), (160, False), (160, True), (HIDDEN, False))
+    head = [nn.AdaptiveAvgPool2d(1), nn.Flatten(), nn.Dropout(0.2), nn.Linear(HIDDEN, len(fer.EMOTIONS))]
+    return nn.Sequential(*network.convolutions(layers), *head)
+
+
+def accuracy(model: nn.Module, faces: fer.Faces, labels: Tensor) -> str:
+    return f"{(outputs(model, faces.pixels).argmax(1) == labels).float().mean():.1%}"
+
+
+def learn(model: nn.Module, faces: fer.Faces, held_out: fer.Faces, epochs: int, peak: float) -> None:
+    compressed = augment.jpeg_copies(faces.pixels)
+
+    def loss(index: Tensor, pace: float) -> Tensor:
+        pixels = torch.where(augment.chance(len(index), 0.2), compressed[index], faces.pixels[index])
+        scores = network.run(model, augment.webcam(pixels, strength=min(1, 0.6 + 4 * pace)))
+        return F.cross_entropy(scores, faces.targets[index], label_smoothing=0.03)
+
+    fit(model, len(faces), loss, lambda: accuracy(model, held_out, held_out.targets.argmax(1)), epochs, peak)
+
+
+def write(model: nn.Sequential, calibration: fer.Faces, path: Path) -> None:
+    graph = export.chain(model, torch.tensor(1 / temperature(model, calibration)))
+    embedding = helper.make_tensor_value_info(graph.nodes[-1].input[0], TensorProto.FLOAT, [1, HIDDEN])
+    graph.then("Softmax")
+    graph.save("emotion", [1, 1, fer.SIDE, fer.SIDE], [1, len(fer.EMOTIONS)], [embedding], path)
 
 
 def temperature(model: nn.Module, faces: fer.Faces) -> float:
-    scores, labels = logits(model, faces), faces.targets.argmax(1)
+    scores, labels = outputs(model, faces.pixels), faces.targets.argmax(1)
     return min((step / 50 for step in range(25, 100)), key=lambda value: F.cross_entropy(scores / value, labels).item())
 
 
 def refine(model: nn.Sequential, train: fer.Faces, calibration: fer.Faces, data: Path) -> None:
     torch.manual_seed(1)
     before = copy.deepcopy(model)
-    fit(model, fer.Faces.joined([train] + PORTRAIT_COPIES * [portraits.load(data / "portraits")]), calibration, 5, 0.12)
+    mixed = fer.Faces.joined([train] + PORTRAIT_COPIES * [portraits.load(data / "portraits")])
+    learn(model, mixed, calibration, 5, 0.12)
     blend(model, before)
 
 
@@ -43,15 +76,14 @@ def main(data: Path) -> None:
     faces = fer.load(data / "fer2013", "train")
     order = torch.randperm(len(faces))
     calibration, train = faces.take(order[:CALIBRATION_FACES]), faces.take(order[CALIBRATION_FACES:])
-    model = network.build()
-    fit(model, train, calibration, 70, 1.0)
+    model = build()
+    learn(model, train, calibration, 70, 1.0)
     refine(model, train, calibration, data)
-    export.write(model, temperature(model, calibration), WEIGHTS)
+    write(model, calibration, WEIGHTS)
 
     validation = fer.load(data / "fer2013", "public_test")
-    scores = logits(model, validation)
-    print(f"corrected labels: {accuracy(scores, validation.targets.argmax(1)):.1%}")
-    print(f"original labels: {accuracy(scores, validation.original):.1%}")
+    print(f"corrected labels: {accuracy(model, validation, validation.targets.argmax(1))}")
+    print(f"original labels: {accuracy(model, validation, validation.original)}")
 
 
 if __name__ == "__main__":

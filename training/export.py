@@ -1,4 +1,4 @@
-"""Writes the emotion network as ONNX, with batch norm folded in and filters stored in half precision."""
+"""Writes a network as ONNX, with batch norm folded in and filters stored in half precision."""
 
 from pathlib import Path
 
@@ -6,8 +6,6 @@ import onnx
 from onnx import TensorProto, helper, numpy_helper
 from torch import Tensor, nn
 from torch.nn.utils.fusion import fuse_conv_bn_eval
-
-from fer import EMOTIONS, SIDE
 
 
 class Graph:
@@ -31,8 +29,15 @@ class Graph:
         node.attribute.extend(helper.make_attribute(name, value) for name, value in attributes.items())
         self.nodes.append(node)
 
+    def save(self, name: str, takes: list[int], gives: list[int], also: list[onnx.ValueInfoProto], path: Path) -> None:
+        source = helper.make_tensor_value_info("input", TensorProto.FLOAT, takes)
+        answer = helper.make_tensor_value_info(self.last, TensorProto.FLOAT, gives)
+        whole = helper.make_graph(self.nodes, name, [source], [answer, *also], self.constants)
+        onnx.save(helper.make_model(whole, ir_version=8, opset_imports=[helper.make_opsetid("", 17)]), path)
 
-def write(model: nn.Sequential, temperature: float, path: Path) -> None:
+
+def chain(model: nn.Sequential, factors: Tensor) -> Graph:
+    """The last layer's outputs are multiplied by `factors`."""
     graph = Graph()
     layers = list(model.eval())
     for index, layer in enumerate(layers):
@@ -46,13 +51,13 @@ def write(model: nn.Sequential, temperature: float, path: Path) -> None:
             graph.then("Relu")
         elif isinstance(layer, nn.MaxPool2d):
             graph.then("MaxPool", kernel_shape=[2, 2], strides=[2, 2])
-        elif isinstance(layer, nn.Linear):
+        elif isinstance(layer, nn.AdaptiveAvgPool2d):
             graph.then("GlobalAveragePool")
+        elif isinstance(layer, nn.Flatten):
             graph.then("Flatten")
-            embedding = helper.make_tensor_value_info(graph.last, TensorProto.FLOAT, [1, layer.in_features])
-            graph.then("Gemm", layer.weight.T / temperature, layer.bias / temperature)
-    graph.then("Softmax")
-    face = helper.make_tensor_value_info("input", TensorProto.FLOAT, [1, 1, SIDE, SIDE])
-    probabilities = helper.make_tensor_value_info(graph.last, TensorProto.FLOAT, [1, len(EMOTIONS)])
-    whole = helper.make_graph(graph.nodes, "emotion", [face], [probabilities, embedding], graph.constants)
-    onnx.save(helper.make_model(whole, ir_version=8, opset_imports=[helper.make_opsetid("", 17)]), path)
+        elif layer is layers[-1]:
+            graph.then("Gemm", layer.weight.T * factors, layer.bias * factors)
+        elif isinstance(layer, nn.Linear):
+            graph.then("Gemm", layer.weight.T, layer.bias)
+            graph.then("Relu")
+    return graph

@@ -45,7 +45,7 @@ def target(row: dict[str, str]) -> list[float]:
 
 
 def load(folder: Path, split: str) -> Faces:
-    with (folder / "labels.csv").open(newline="") as labels:
+    with (folder / "labels-all-votes.csv").open(newline="") as labels:
         rows = {row["file"]: row for row in csv.DictReader(labels) if row["split"] == split}
     pixels, kept = [], []
     with tarfile.open(folder / "images.tar.gz") as archive:

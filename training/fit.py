@@ -2,21 +2,19 @@
 
 import sys
 import time
+from collections.abc import Callable
 
 import torch
-import torch.nn.functional as F
 from torch import Tensor, nn
 
-import augment
 import network
-from fer import Faces
 
 BATCH = 128
 
 
 def orthogonalise(update: Tensor) -> Tensor:
     """Muon's Newton-Schulz step (Jordan et al. 2024), which needs about half of SGD's epochs."""
-    matrix = update.flatten(1).bfloat16()
+    matrix = update.flatten(1).to(torch.bfloat16 if network.HAS_BFLOAT16 else torch.float32)
     matrix = matrix / (matrix.norm() + 1e-7)
     for _ in range(4):
         gram = matrix @ matrix.T
@@ -35,40 +33,40 @@ def step_filters(filters: list[Tensor], momenta: list[Tensor], rate: float) -> N
 
 
 @torch.no_grad()
-def logits(model: nn.Module, faces: Faces) -> Tensor:
+def outputs(model: nn.Module, pixels: Tensor) -> Tensor:
     model.eval()
-    return torch.cat([model(network.standardise(batch)) for batch in faces.pixels.split(BATCH)])
+    return torch.cat([network.run(model, batch) for batch in pixels.split(BATCH)])
 
 
-def accuracy(scores: Tensor, labels: Tensor) -> float:
-    return (scores.argmax(1) == labels).float().mean().item()
+def fit(
+    model: nn.Module,
+    examples: int,
+    loss: Callable[[Tensor, float], Tensor],
+    report: Callable[[], str],
+    epochs: int,
+    peak: float,
+) -> None:
+    """The learning rate rises to `peak` times its usual height, and falls to nothing.
 
-
-def fit(model: nn.Module, faces: Faces, held_out: Faces, epochs: int, peak: float) -> None:
-    """The learning rate rises to `peak` times its usual height, and falls to nothing."""
+    `loss` takes a batch's indices, and that share of the usual rate.
+    """
     for parameter in model.parameters():
         if parameter.dim() == 4:
             parameter.data = parameter.data.contiguous(memory_format=torch.channels_last)
     filters: list[Tensor] = [p for p in model.parameters() if p.dim() == 4]
     momenta = [torch.zeros_like(weight) for weight in filters]
     rest = torch.optim.AdamW([p for p in model.parameters() if p.dim() != 4], weight_decay=0.02)
-    compressed = augment.jpeg_copies(faces.pixels)
-    batches = len(faces) // BATCH
+    batches = examples // BATCH
     started = time.monotonic()
     for epoch in range(epochs):
         model.train()
-        for number, index in enumerate(torch.randperm(len(faces)).split(BATCH)[:batches]):
+        for number, index in enumerate(torch.randperm(examples).split(BATCH)[:batches]):
             steps = epoch * batches + number
             left = 1 - steps / (epochs * batches)
             pace = peak * min((steps + 1) / 100, left)
-            pixels = torch.where(augment.chance(BATCH, 0.2), compressed[index], faces.pixels[index])
-            pixels = network.standardise(augment.webcam(pixels, strength=min(1, 0.6 + 4 * peak * left)))
-            with torch.autocast("cpu", torch.bfloat16):
-                scores = model(pixels.contiguous(memory_format=torch.channels_last))
             model.zero_grad()
-            torch.autograd.backward(F.cross_entropy(scores.float(), faces.targets[index], label_smoothing=0.03))
+            torch.autograd.backward(loss(index, peak * left))
             step_filters(filters, momenta, 0.012 * pace)
             rest.param_groups[0]["lr"] = 3e-3 * pace
             rest.step()
-        held = accuracy(logits(model, held_out), held_out.targets.argmax(1))
-        print(f"epoch {epoch + 1}: {held:.1%} held out, {time.monotonic() - started:.0f} s", file=sys.stderr)
+        print(f"epoch {epoch + 1}, {time.monotonic() - started:.0f} s. Held out: {report()}", file=sys.stderr)

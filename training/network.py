@@ -1,27 +1,28 @@
-"""The emotion network: seven convolutions, 43 M multiply-adds."""
+"""What the two networks share."""
 
+import torch
 from torch import Tensor, nn
 
-from fer import EMOTIONS
-
-# Output channels, and whether the map is halved. Multiples of 16 fill ONNX Runtime's blocked layout.
-LAYERS = ((32, True), (48, True), (96, False), (96, True), (160, False), (160, True), (256, False))
+# Without instructions for it, half precision is far slower than full.
+HAS_BFLOAT16 = torch.ops.mkldnn._is_mkldnn_bf16_supported()
 
 
-def standardise(pixels: Tensor) -> Tensor:
-    """Removes brightness and contrast. The vision crate does the same to each live crop."""
-    deviation = pixels.std((1, 2, 3), correction=0, keepdim=True)
-    return (pixels - pixels.mean((1, 2, 3), keepdim=True)) / (deviation + 0.01)
-
-
-def build() -> nn.Sequential:
-    layers: list[nn.Module] = []
+def convolutions(layers: tuple[tuple[int, bool], ...]) -> list[nn.Module]:
+    """Each one's channels, and whether the map is halved. Multiples of 16 fill ONNX Runtime's blocked layout."""
+    modules: list[nn.Module] = []
     inputs = 1
-    for outputs, halve in LAYERS:
-        layers.append(nn.Conv2d(inputs, outputs, 3, padding=1, bias=False))
+    for outputs, halve in layers:
+        modules.append(nn.Conv2d(inputs, outputs, 3, padding=1, bias=False))
         if halve:
-            layers.append(nn.MaxPool2d(2))
-        layers += [nn.BatchNorm2d(outputs), nn.ReLU(inplace=True)]
+            modules.append(nn.MaxPool2d(2))
+        modules += [nn.BatchNorm2d(outputs), nn.ReLU(inplace=True)]
         inputs = outputs
-    head = [nn.AdaptiveAvgPool2d(1), nn.Flatten(), nn.Dropout(0.2), nn.Linear(inputs, len(EMOTIONS))]
-    return nn.Sequential(*layers, *head)
+    return modules
+
+
+def run(model: nn.Module, pixels: Tensor) -> Tensor:
+    """Removes brightness and contrast first. The vision crate does the same to each live crop."""
+    deviation = pixels.std((1, 2, 3), correction=0, keepdim=True)
+    standard = (pixels - pixels.mean((1, 2, 3), keepdim=True)) / (deviation + 0.01)
+    with torch.autocast("cpu", torch.bfloat16, enabled=HAS_BFLOAT16 and model.training):
+        return model(standard.contiguous(memory_format=torch.channels_last)).float()

@@ -79,6 +79,34 @@ test("the student can choose among cameras", async (t) => {
   assert.equal(await student.liveTracks(), 1);
 });
 
+test("when a camera is unplugged and another takes over, the student is asked before a screen is measured", async (t) => {
+  const twoCameras = await launch(["--use-fake-device-for-media-stream=device-count=2"]);
+  const student = await joined(t, {}, twoCameras);
+  t.after(() => twoCameras.close());
+  await student.sendsFrames();
+  const sent = [];
+  await student.page.exposeFunction("noteSent", (type) => sent.push(type));
+  await student.page.evaluate(() => {
+    const { send } = WebSocket.prototype;
+    WebSocket.prototype.send = function (message) {
+      if (typeof message === "string") window.noteSent(JSON.parse(message).type);
+      send.call(this, message);
+    };
+    const open = navigator.mediaDevices.getUserMedia;
+    navigator.mediaDevices.getUserMedia = async () => {
+      const other = (await navigator.mediaDevices.enumerateDevices()).find(({ label }) => label === "fake_device_1");
+      return open({ video: { deviceId: { exact: other.deviceId } } });
+    };
+    window.tracks[0].stop();
+    window.tracks[0].dispatchEvent(new Event("ended"));
+  });
+  await until("the change is told", () => sent.includes("camera_changed"));
+  await student.sendsFrames(10);
+  assert.ok(!sent.includes("calibrate"), sent.join());
+  await student.press("Start");
+  await until("the step is asked for", () => sent.includes("calibrate"));
+});
+
 test("over plain HTTP the student is told why there is no camera", async (t) => {
   const { page } = await Student.open(t, browser, lesson.joinUrl.replace(/127\.0\.0\.1|localhost/, "school.test"));
   await shows(page, "The camera needs a secure link");

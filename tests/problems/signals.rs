@@ -148,3 +148,29 @@ async fn attention_is_told_of_the_tutors_own_classes_but_not_of_the_exempt_nor_i
     app.admin.delete(&format!("/api/tokens/{}", token.id)).await.unwrap();
     assert!(matches!(soon(own.hear::<Value>()).await, Err(Error::HungUp)));
 }
+
+#[tokio::test]
+async fn a_head_that_stays_down_reaches_the_dashboard_the_tutor_and_the_csv() {
+    let app = TestApp::with(Mode::AttentionOnly, |_| {}).await;
+    let (lesson, ada) = (app.start_lesson().await, app.join("Ada").await);
+    let mut stream = EventStream::open(&app.admin, STREAM).await.unwrap();
+    let mut student = settle_in(&app.node.api, &ada).await;
+    for (scene, seconds) in [(Act::Watching, 3), (Act::Writing, 2), (Act::Gone, 44)] {
+        act(&mut student, scene).await;
+        student.run_until(tokio::time::Instant::now() + std::time::Duration::from_secs(seconds)).await.unwrap();
+    }
+    let mut dashboard = app.watch(&lesson).await;
+    let is_down = |status: &Status| status.flags.iter().map(|flag| flag.kind).eq([FlagKind::HeadDown]);
+    tile_becomes(&mut dashboard, &mut student, is_down).await;
+    student.show(None).await.unwrap();
+    for down in [true, false] {
+        while next(&mut stream).await.news != (TutorNews::HeadDown { down }) {}
+    }
+    let path = format!("/api/lessons/{}/report.csv", lesson.id);
+    eventually(async || {
+        let table =
+            String::from_utf8(app.admin.raw(Method::GET, &path, Vec::new()).await.unwrap().body.into()).unwrap();
+        table.contains("\"head_down_flags\"\r\n") && table.trim_end().ends_with(",0,0,1")
+    })
+    .await;
+}

@@ -93,7 +93,7 @@ impl Portrait {
         let (marks, (width, height)) = (Marks::new(self.points), photo.dimensions());
         match act {
             Act::Watching => photo,
-            Act::LookingAway => marks.turn_head(&marks.move_irises(&photo, 0.3), 55.0, 0.0),
+            Act::LookingAway => marks.turn_head(&marks.move_irises(&photo, 0.19), 70.0, 0.0),
             Act::Asleep => marks.lower_lids(&photo, 1.2),
             Act::Writing => marks.turn_head(&marks.lower_lids(&photo, 0.4), 0.0, -50.0),
             Act::Gone => RgbImage::from_fn(width, height, |x, y| *photo.get_pixel(x / 4, y)),

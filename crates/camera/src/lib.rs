@@ -4,9 +4,11 @@
 mod actor;
 mod capture;
 mod retouch;
+mod video;
 mod webcam;
 
 pub use actor::{Act, Actor};
 pub use capture::{capture, encode};
-pub use retouch::Marks;
+pub use retouch::{Covering, Marks};
+pub use video::each_video_frame;
 pub use webcam::Webcam;

@@ -22,6 +22,18 @@ struct Eye {
     lower: f32,
 }
 
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Covering {
+    Mask,
+    DarkGlasses,
+    EyePatch,
+    HandOnMouth,
+}
+
+impl Covering {
+    pub const ALL: [Self; 4] = [Self::Mask, Self::DarkGlasses, Self::EyePatch, Self::HandOnMouth];
+}
+
 impl Marks {
     /// The face mesh's numbers for each eye's corners and lids, the nose, brow, chin and cheeks.
     pub const LANDMARKS: [usize; 13] = [33, 133, 159, 145, 362, 263, 386, 374, 1, 10, 152, 234, 454];
@@ -60,6 +72,28 @@ impl Marks {
             let source = Vec2::new(point.x + 2.0 * share, point.y);
             let white = eye.colour(photo, Vec2::new(0.6, 0.0)).max(eye.colour(photo, Vec2::new(-0.6, 0.0)));
             colour.lerp(white.lerp(eye.colour(photo, source), ramp(0.55 - source.x.abs(), 0.1)), opening)
+        })
+    }
+
+    pub fn cover(&self, photo: &RgbImage, covering: Covering) -> RgbImage {
+        let skin = self.eyes[0].colour(photo, Vec2::new(0.0, 1.5));
+        RgbImage::from_fn(photo.width(), photo.height(), |x, y| {
+            let point = Vec2::new(x as f32, y as f32);
+            let on_face = (point - self.centre) / self.radii;
+            let over = |eye: &Eye| (eye.local(point) / Vec2::new(1.9, 1.4)).length() < 1.0;
+            let folds = |each: f32| 0.9 + 0.1 * (on_face.y * each).sin();
+            let colour = match covering {
+                Covering::Mask if on_face.length() < 1.05 && on_face.y > 0.3 * on_face.x.abs() - 0.1 => {
+                    Vec3::new(150.0, 190.0, 220.0) * folds(25.0)
+                }
+                Covering::DarkGlasses if self.eyes.iter().any(over) => Vec3::splat(18.0),
+                Covering::EyePatch if over(&self.eyes[0]) => Vec3::splat(18.0),
+                Covering::HandOnMouth if on_face.x > -0.7 && on_face.x < 1.5 && (0.25..0.95).contains(&on_face.y) => {
+                    skin * folds(36.0)
+                }
+                _ => return *photo.get_pixel(x, y),
+            };
+            Rgb(colour.as_u8vec3().into())
         })
     }
 

@@ -1,4 +1,5 @@
-//! Screen, paper, wandering or shut eyes: a multinomial logistic model over head pose, irises and lids.
+//! What one frame shows. The eye network says whether the eyes are shut; for open ones, a multinomial logistic model
+//! over head pose, irises and lids says screen, paper or wandering.
 
 use std::sync::{Arc, LazyLock};
 
@@ -9,6 +10,13 @@ use crate::{Attention, Baseline, Face};
 
 /// Within this many degrees of the camera, a student is looking at the class wherever their screen is.
 const AT_THE_CAMERA: f32 = 15.0;
+/// The network's chance of lowered lids, from what glare or a squint gives to what a look at the desk does.
+const LOWERED: [f32; 2] = [0.15, 0.75];
+/// Degrees of roll or of pitch, from a head that only leans to one that is tipped onto the shoulder or back.
+const ON_THE_SHOULDER: [f32; 2] = [10.0, 20.0];
+const TIPPED_BACK: [f32; 2] = [16.0, 24.0];
+/// Degrees by which the gaze of such a head is aside or up, from still on the screen to off it.
+const OFF_THE_SCREEN: [f32; 2] = [17.0, 27.0];
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(crate) struct Look {
@@ -17,6 +25,7 @@ pub(crate) struct Look {
 }
 
 /// A face measured against a screen. Left and right count alike, so a mirrored picture reads the same.
+/// Schools' refitted classifiers and their studies' rows hold these, so each keeps its place, meaning and scale.
 #[derive(Debug, Clone, Copy)]
 pub struct Features(pub [f32; Features::COUNT]);
 
@@ -28,12 +37,13 @@ impl Features {
     }
 
     fn against(face: &Face, screen: &Screen) -> Self {
-        let (head, eyes) = (face.head.relative_to(screen.head), face.eyes.relative_to(screen.eyes));
+        let (head, eyes, lids) = (face.head.relative_to(screen.head), screen.eyes_of(face), screen.lids_of(face));
         let tens_past = |degrees: f32, slack: f32| (degrees - slack).max(0.0) / 10.0;
-        let openness = screen.openness_of(face);
         // In a turned head the irises are hard to see, so they can take back only a little of the turn.
-        let sideways = (head.yaw + eyes.yaw).abs().max(head.yaw.abs() - 5.0);
-        let lowered_lids = 5.0 * (0.9 - openness).clamp(0.0, 0.3);
+        let sideways =
+            (head.yaw + eyes.yaw).abs().max(head.yaw.abs() - 5.0 * (1.0 - ramp(head.yaw.abs(), [24.0, 34.0])));
+        // A raised head lowers its eyes to stay on the screen.
+        let lowered_lids = 1.5 * ramp(lids.lowered(), LOWERED) * (1.0 - ramp(head.pitch, [4.0, 12.0]));
         Self([
             tens_past(head.yaw.abs(), 15.0),
             tens_past(sideways, 10.0),
@@ -44,55 +54,27 @@ impl Features {
             // Turned and looking down at once: notes beside the laptop.
             tens_past(head.yaw.abs(), 10.0).min(1.5) * lowered_lids,
             lowered_lids,
-            5.0 * (0.55 - openness).clamp(0.0, 0.35),
+            lids.shut * lowered_lids,
             1.0,
         ])
     }
 }
 
-/// A row for each of `Weights::CLASSES`.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub struct Weights(pub [[f32; Features::COUNT]; 4]);
-
-impl Weights {
-    pub const CLASSES: [Attention; 4] =
-        [Attention::Screen, Attention::Paper, Attention::Wandering, Attention::EyesClosed];
-
-    fn look(&self, features: Features) -> Look {
-        Look::of(odds(&self.0, features))
-    }
-}
-
-/// The probability of each row, up to a common factor.
-fn odds<const N: usize>(rows: &[[f32; Features::COUNT]; N], features: Features) -> [f32; N] {
-    let logits = rows.map(|row| row.iter().zip(features.0).map(|(weight, feature)| weight * feature).sum::<f32>());
-    let highest = logits.into_iter().fold(f32::MIN, f32::max);
-    logits.map(|logit| (logit - highest).exp())
-}
-
-impl Look {
-    fn of([screen, paper, wandering, shut]: [f32; 4]) -> Self {
-        let p_engaged = (screen + paper) / (screen + paper + wandering + shut);
-        // On task or not comes first: a face halfway between screen and paper is on task either way.
-        let attention = match p_engaged >= 0.5 {
-            true if paper > screen => Attention::Paper,
-            true => Attention::Screen,
-            false if shut > wandering => Attention::EyesClosed,
-            false => Attention::Wandering,
-        };
-        Self { attention, p_engaged }
-    }
+/// 0 up to `from`, and 1 from `to` on.
+pub(crate) fn ramp(value: f32, [from, to]: [f32; 2]) -> f32 {
+    ((value - from) / (to - from)).clamp(0.0, 1.0)
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Classifier {
-    pub stream: Weights,
-    /// Screen, paper and wandering, refitted on a school's labels. Raters label no shut eyes, so those stay with `stream`.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub refitted: Option<[[f32; Features::COUNT]; 3]>,
+    /// A row for each of `CLASSES`.
+    #[serde(alias = "refitted")]
+    pub weights: [[f32; Features::COUNT]; 3],
 }
 
 impl Classifier {
+    pub const CLASSES: [Attention; 3] = [Attention::Screen, Attention::Paper, Attention::Wandering];
+
     pub fn built_in() -> Arc<Self> {
         static BUILT_IN: LazyLock<Arc<Classifier>> = LazyLock::new(|| {
             Arc::new(serde_json::from_str(include_str!("../classifier.json")).expect("the file is valid"))
@@ -102,33 +84,47 @@ impl Classifier {
 
     /// The probabilities of screen, paper and wandering, given that the eyes are not shut.
     pub fn with_eyes_open(&self, features: Features) -> [f32; 3] {
-        let [screen, paper, wandering, _] = self.stream.0;
-        let odds = odds(&self.refitted.unwrap_or([screen, paper, wandering]), features);
+        let logit = |row: [f32; _]| row.iter().zip(features.0).map(|(weight, feature)| weight * feature).sum::<f32>();
+        let logits = self.weights.map(logit);
+        let highest = logits.into_iter().fold(f32::MIN, f32::max);
+        let odds = logits.map(|logit| (logit - highest).exp());
         odds.map(|own| own / odds.iter().sum::<f32>())
     }
 
-    fn look(&self, features: Features) -> Look {
-        if self.refitted.is_none() {
-            return self.stream.look(features);
-        }
-        let [open @ .., shut] = odds(&self.stream.0, features);
-        let [screen, paper, wandering] = self.with_eyes_open(features).map(|share| share * open.iter().sum::<f32>());
-        Look::of([screen, paper, wandering, shut])
+    fn look(&self, face: &Face, screen: &Screen) -> Look {
+        let [at_screen, paper, _] = self.with_eyes_open(Features::against(face, screen));
+        let (head, eyes, lids) = (face.head.relative_to(screen.head), screen.eyes_of(face), screen.lids_of(face));
+        let astray = (head.yaw + eyes.yaw).hypot((head.pitch + eyes.pitch).max(0.0));
+        let tipped = ramp((face.roll - screen.roll).abs(), ON_THE_SHOULDER).max(ramp(head.pitch, TIPPED_BACK));
+        let facing = (at_screen + paper) * (1.0 - tipped * ramp(astray, OFF_THE_SCREEN) * (1.0 - lids.lowered()));
+        // On task or not comes first: a face halfway between screen and paper is on task either way.
+        let attention = match (facing >= 0.5, lids.shut >= 0.5) {
+            (false, _) => Attention::Wandering,
+            (true, true) => Attention::EyesClosed,
+            (true, false) if paper > at_screen => Attention::Paper,
+            (true, false) => Attention::Screen,
+        };
+        Look { attention, p_engaged: facing * (1.0 - lids.shut) }
     }
 
     /// Against whichever screen makes the most of the face.
     pub(crate) fn classify(&self, face: &Face, baseline: &Baseline) -> Look {
-        let against = |screen: &Screen| self.look(Features::against(face, screen));
         let camera = baseline.camera();
         let at_camera = face.gaze().angle_to(camera.head) <= AT_THE_CAMERA;
         let others = baseline.second().into_iter().chain(at_camera.then_some(&camera));
-        others.fold(against(baseline.main()), |best, screen| match (best.attention, against(screen)) {
+        others.fold(self.look(face, baseline.main()), |best, screen| match (best.attention, self.look(face, screen)) {
             (Attention::Wandering, other)
                 if other.p_engaged > best.p_engaged || other.attention == Attention::EyesClosed =>
             {
                 other
             }
             (Attention::Paper, other) if other.attention == Attention::Screen && baseline.second() == Some(screen) => {
+                other
+            }
+            (Attention::EyesClosed, other)
+                if baseline.second() == Some(screen)
+                    && face.head.angle_to(screen.head) < face.head.angle_to(baseline.main().head) =>
+            {
                 other
             }
             _ => best,

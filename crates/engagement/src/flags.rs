@@ -4,15 +4,18 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
+use crate::attention::NOD;
 use crate::timeline::{State, Tally, Timeline};
 use crate::{Formula, Mode, Settings};
 
 /// A flag about the score ends after this long without one.
 const UNSCORED_LIMIT: Duration = Duration::from_secs(5);
 const VIEW_WINDOW: Duration = Duration::from_secs(60);
-/// Seconds unscored within `VIEW_WINDOW`. The gap between the two stops flicker.
+/// Seconds without the face within `VIEW_WINDOW`. The gap between the two stops flicker.
 const VIEW_LOST: f64 = 45.0;
 const VIEW_REGAINED: f64 = 43.0;
+/// Nobody follows a lecture for this long without looking up.
+const LONGEST_DOWN: Duration = Duration::from_secs(300);
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
@@ -20,10 +23,11 @@ pub enum FlagKind {
     LowEngagement,
     Expression,
     NotInView,
+    HeadDown,
 }
 
 impl FlagKind {
-    pub const ALL: [Self; 3] = [Self::LowEngagement, Self::NotInView, Self::Expression];
+    pub const ALL: [Self; 4] = [Self::LowEngagement, Self::NotInView, Self::Expression, Self::HeadDown];
 
     /// Whether attention-only mode does away with such a flag. The database has a function of the same name.
     pub fn is_from_expression(self, cause: Option<Cause>) -> bool {
@@ -31,7 +35,7 @@ impl FlagKind {
             Self::Expression => true,
             // The paper's formula can raise it on the emotion term alone.
             Self::LowEngagement => cause.is_none(),
-            Self::NotInView => false,
+            Self::NotInView | Self::HeadDown => false,
         }
     }
 }
@@ -70,6 +74,9 @@ pub(crate) struct Moment<'a> {
     /// Only a frame with a face in it can raise a flag about the score.
     pub frame: Option<&'a State>,
     pub unscored_for: Duration,
+    /// How long it is since the student last looked up.
+    pub down_for: Duration,
+    pub is_lecture: bool,
 }
 
 /// Takes the flag that it had raised, and gives the one that stands now.
@@ -80,7 +87,10 @@ pub(crate) const RULES: [Rule; 2] = [|now, raised| now.score_flag(raised), |now,
 
 impl Moment<'_> {
     fn score_flag(&self, raised: Option<Flag>) -> Option<Flag> {
-        if self.unscored_for >= UNSCORED_LIMIT {
+        // A sleeper who nods out of sight is still in the same doze.
+        let nods =
+            raised.is_some_and(|flag| flag.cause == Some(Cause::EyesClosed)) && self.down_for >= self.unscored_for;
+        if self.unscored_for >= if nods { NOD } else { UNSCORED_LIMIT } {
             return None;
         }
         if self.settings.formula == Formula::Paper && self.settings.mode == Mode::Full {
@@ -111,13 +121,17 @@ impl Moment<'_> {
     }
 
     fn view_flag(&self, raised: Option<Flag>) -> Option<Flag> {
-        let unscored = self.tally(VIEW_WINDOW).unscored;
-        match raised {
-            Some(flag) => (unscored > VIEW_REGAINED).then_some(flag),
-            None => {
-                (unscored > VIEW_LOST).then_some(Flag { kind: FlagKind::NotInView, cause: None, raised_at: self.now })
-            }
+        let Tally { bowed, unseen, low_shut, .. } = self.tally(VIEW_WINDOW);
+        // Shut eyes between nods belong to the same doze.
+        let down = bowed + low_shut.min(bowed);
+        let is_long_down = self.is_lecture && self.down_for >= LONGEST_DOWN;
+        if !is_long_down && down + unseen <= if raised.is_some() { VIEW_REGAINED } else { VIEW_LOST } {
+            return None;
         }
+        let kind = if is_long_down || down > unseen { FlagKind::HeadDown } else { FlagKind::NotInView };
+        // It changes its kind only when the other kind would be raised by itself.
+        let stays = |flag: &Flag| flag.kind == kind || (!is_long_down && down.max(unseen) <= VIEW_LOST);
+        raised.filter(stays).or(Some(Flag { kind, cause: None, raised_at: self.now }))
     }
 
     fn paper_flag(&self, raised: Option<Flag>) -> Option<Flag> {

@@ -30,6 +30,10 @@ pub struct Face {
     pub eyes: Direction,
     /// The gap between the lids over the eye's width: about 0.3 when open.
     pub openness: f32,
+    pub lids: Lids,
+    /// From 0 to 1: how plainly the mesh sees a face. It falls as the face is hidden.
+    pub clarity: f32,
+    pub shift: Shift,
     /// The emotion model's own probabilities, on the frames on which it ran.
     pub emotions: Option<PerEmotion>,
     /// None in attention-only mode, and for a face in profile.
@@ -43,6 +47,9 @@ impl Face {
         roll: 0.0,
         eyes: Direction { yaw: 0.0, pitch: 0.0 },
         openness: 0.28,
+        lids: Lids::OPEN,
+        clarity: 1.0,
+        shift: Shift { aside: 0.0, down: 0.0 },
         emotions: None,
         shape: None,
     };
@@ -50,6 +57,32 @@ impl Face {
     /// Where the eyes point, relative to the camera.
     pub fn gaze(&self) -> Direction {
         Direction { yaw: self.head.yaw + self.eyes.yaw, pitch: self.head.pitch + self.eyes.pitch }
+    }
+}
+
+/// How far a face is from where it usually is, in its own heights.
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+pub struct Shift {
+    pub aside: f32,
+    pub down: f32,
+}
+
+/// The eye network's probabilities. What they leave of 1 is that of open eyes, however narrow.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+pub struct Lids {
+    pub down: f32,
+    pub shut: f32,
+    /// Behind glare, dark glasses, hair or a hand.
+    pub hidden: f32,
+}
+
+impl Lids {
+    pub const OPEN: Self = Self { down: 0.0, shut: 0.0, hidden: 0.0 };
+    pub const SHUT: Self = Self { shut: 1.0, ..Self::OPEN };
+
+    /// Cast down or shut.
+    pub fn lowered(self) -> f32 {
+        self.down + self.shut
     }
 }
 

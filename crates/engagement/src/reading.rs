@@ -36,14 +36,14 @@ impl Reading {
     pub fn of_still(observation: &Observation, classifier: &Classifier, settings: &Settings) -> Self {
         let seen = match observation {
             Observation::Face(face) => {
-                let look = classifier.classify(face, &Baseline::default());
+                let look = classifier.classify(face, &Baseline::guessed_for(face));
                 let emotions = face.emotions.map(PerEmotion::in_classroom);
                 let counted =
                     emotions.map(|own| if look.attention == Attention::Paper { PerEmotion::NEUTRAL } else { own });
                 FrameState::face(State::scored(look.attention, look.p_engaged, counted, settings), emotions)
             }
-            Observation::NoFace => FrameState::absent(None),
-            Observation::Unusable(reason) => FrameState::unknown(Some(*reason)),
+            Observation::NoFace => State::absent(None).into(),
+            Observation::Unusable(reason) => State::unknown(Some(*reason)).into(),
         };
         seen.reading(settings, (None, None))
     }
@@ -55,21 +55,17 @@ pub(crate) struct FrameState {
     pub state: State,
     pub emotions: Option<PerEmotion>,
     pub sample: Option<FaceSample>,
-    lost: Option<Lost>,
-    unusable: Option<Unusable>,
+}
+
+impl From<State> for FrameState {
+    fn from(state: State) -> Self {
+        Self::face(state, None)
+    }
 }
 
 impl FrameState {
     pub fn face(state: State, emotions: Option<PerEmotion>) -> Self {
-        Self { state, emotions, sample: None, lost: None, unusable: None }
-    }
-
-    pub fn absent(lost: Option<Lost>) -> Self {
-        Self { state: State::unscored(Attention::Absent), emotions: None, sample: None, lost, unusable: None }
-    }
-
-    pub fn unknown(unusable: Option<Unusable>) -> Self {
-        Self { state: State::unscored(Attention::Unknown), emotions: None, sample: None, lost: None, unusable }
+        Self { state, emotions, sample: None }
     }
 
     pub fn reading(&self, settings: &Settings, (mes, on_task_share): (Option<f32>, Option<f32>)) -> Reading {
@@ -77,8 +73,8 @@ impl FrameState {
         let expression = Expression { emotions: self.emotions, score: self.state.score, mes, action_units };
         Reading {
             attention: self.state.attention,
-            lost: self.lost,
-            unusable: self.unusable,
+            lost: self.state.lost,
+            unusable: self.state.unusable,
             p_engaged: self.state.attention.is_scored().then_some(self.state.p_engaged),
             on_task_share,
             expression: (settings.mode == Mode::Full).then_some(expression),

@@ -5,7 +5,9 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use crate::running::Signals;
-use crate::{ActionUnit, ActionUnits, Attention, Features, Shape, Weights};
+use crate::{ActionUnit, ActionUnits, Attention, Features, Shape};
+
+const SCORED: [Attention; 4] = [Attention::Screen, Attention::Paper, Attention::Wandering, Attention::EyesClosed];
 
 const POSE: [&str; 5] = ["yaw", "pitch", "roll", "gaze_yaw", "gaze_pitch"];
 const ATTENTION: [&str; 4] = ["screen", "paper", "wandering", "eyes_closed"];
@@ -68,7 +70,7 @@ impl FaceStatistics {
             let present = ActionUnit::ALL.map(|unit| f32::from(units.is_present(unit)));
             [ActionUnit::ALL.map(|unit| units.intensity(unit)), present].concat()
         };
-        let attention = |sample: &FaceSample| Weights::CLASSES.map(|class| f32::from(sample.attention == class)).into();
+        let attention = |sample: &FaceSample| SCORED.map(|class| f32::from(sample.attention == class)).into();
         self.units.add(at, units.map(activity));
         self.geometry.add(at, units.map(|units| units.moved.values().into()));
         self.pose.add(at, sample.map(|sample| sample.pose.into()));

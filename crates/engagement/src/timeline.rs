@@ -3,12 +3,14 @@
 use std::collections::VecDeque;
 use std::time::Duration;
 
-use crate::{Attention, Mode, PerEmotion, Settings};
+use crate::{Attention, Lost, Mode, PerEmotion, Settings, Unusable};
 
 /// What holds for a stretch of time with the camera meant to be on.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(crate) struct State {
     pub attention: Attention,
+    pub lost: Option<Lost>,
+    pub unusable: Option<Unusable>,
     pub p_engaged: f32,
     /// Kept beside the score, so that new weights apply to the window at once.
     emotions: Option<[f32; 7]>,
@@ -16,13 +18,17 @@ pub(crate) struct State {
 }
 
 impl State {
-    pub fn unscored(attention: Attention) -> Self {
-        Self { attention, p_engaged: 0.0, emotions: None, score: None }
+    pub fn absent(lost: Option<Lost>) -> Self {
+        Self { attention: Attention::Absent, lost, ..Self::unknown(None) }
+    }
+
+    pub fn unknown(unusable: Option<Unusable>) -> Self {
+        Self { attention: Attention::Unknown, lost: None, unusable, p_engaged: 0.0, emotions: None, score: None }
     }
 
     pub fn scored(attention: Attention, p_engaged: f32, emotions: Option<PerEmotion>, settings: &Settings) -> Self {
         let emotions = emotions.map(|emotions| emotions.values().map(|probability| probability as f32));
-        Self { attention, p_engaged, emotions, score: None }.under_settings(settings)
+        Self { attention, p_engaged, emotions, ..Self::unknown(None) }.under_settings(settings)
     }
 
     pub fn under_settings(self, settings: &Settings) -> Self {
@@ -31,6 +37,10 @@ impl State {
             settings.score(self.attention.is_on_task(), self.p_engaged, PerEmotion::new(emotions.map(f64::from)))
         };
         Self { emotions, score: emotions.map(score), ..self }
+    }
+
+    pub fn is_bowed(&self) -> bool {
+        self.lost == Some(Lost::HeadDown)
     }
 
     pub fn is_low(&self, settings: &Settings) -> bool {
@@ -52,7 +62,9 @@ struct Span {
 #[derive(Debug, Default, Clone, Copy)]
 pub(crate) struct Tally {
     pub scored: f64,
-    pub unscored: f64,
+    /// With the head dropped out of sight, and with the face not seen for any other reason.
+    pub bowed: f64,
+    pub unseen: f64,
     pub on_task: f64,
     pub low_away: f64,
     pub low_shut: f64,
@@ -100,7 +112,11 @@ impl Timeline {
         for Span { start, end, state } in self.spans.iter().rev().take_while(|span| span.end > since) {
             let seconds = end - start.max(since);
             if !state.attention.is_scored() {
-                tally.unscored += seconds;
+                if state.is_bowed() {
+                    tally.bowed += seconds;
+                } else {
+                    tally.unseen += seconds;
+                }
                 continue;
             }
             tally.scored += seconds;

@@ -11,8 +11,8 @@ use crate::reading::FrameState;
 use crate::summary::Summariser;
 use crate::timeline::{State, Timeline};
 use crate::{
-    Attention, Baseline, Calibration, Classifier, Face, FaceSample, Features, Flag, FlagChange, Mode, Observation,
-    PerEmotion, Reading, Settings, Summary, Unusable,
+    Activity, Attention, Baseline, Calibration, Classifier, Face, FaceSample, Features, Flag, FlagChange, Mode,
+    Observation, PerEmotion, Reading, Settings, Summary, Unusable,
 };
 
 /// The longest that one reading counts for.
@@ -29,6 +29,8 @@ pub enum Event {
     Summary(Summary),
     /// A baseline was measured, by a step or from steady frames.
     Calibrated(Baseline),
+    /// The camera has moved, and the baseline with it.
+    BaselineLost,
 }
 
 /// Every method takes the time since the lesson began. A time earlier than the last counts as the last.
@@ -41,8 +43,11 @@ pub struct Tracker {
     /// The last frame's time and verdict, while it still counts.
     held: Option<(Duration, FrameState)>,
     last_scored: Duration,
+    /// The end of the last moment at which the head was not seen to be down.
+    last_up: Duration,
+    activity: Activity,
     baseline: Option<Baseline>,
-
+    before_the_move: Option<Baseline>,
     calibrator: Option<Calibrator>,
     looks: LookReader,
     smoothed: Option<(Duration, PerEmotion)>,
@@ -64,8 +69,10 @@ impl Tracker {
             muted: false,
             held: None,
             last_scored: now,
+            last_up: now,
+            activity: Activity::default(),
             baseline,
-
+            before_the_move: None,
             calibrator: baseline.is_none().then(Calibrator::default),
             looks: LookReader::new(),
             smoothed: None,
@@ -89,10 +96,10 @@ impl Tracker {
         if !self.paused {
             let seen = match observation {
                 Observation::Face(face) => self.see_face(face),
-                Observation::NoFace => FrameState::absent(Some(self.looks.lose_sight())),
+                Observation::NoFace => self.lose_face(),
                 Observation::Unusable(reason) => {
                     self.looks.lose_sight();
-                    FrameState::unknown(Some(*reason))
+                    State::unknown(Some(*reason)).into()
                 }
             };
             self.held = Some((self.now, seen));
@@ -128,9 +135,28 @@ impl Tracker {
         self.update_flags(None);
     }
 
-    /// Clears the flags and empties the window, so that what was fine in one activity is not judged by the next.
-    pub fn start_afresh(&mut self) {
-        self.timeline = Timeline::default();
+    /// What was fine in one activity is not judged by the next.
+    pub fn set_activity(&mut self, activity: Activity) {
+        if std::mem::replace(&mut self.activity, activity) != activity {
+            self.start_afresh();
+        }
+    }
+
+    /// For a camera that has been moved or changed. What was read while it moved raises no flag.
+    pub fn lose_baseline(&mut self) {
+        if self.calibrator.as_ref().is_none_or(|calibrator| !calibrator.was_asked()) && self.baseline.is_some() {
+            self.before_the_move = self.baseline.take();
+            self.calibrator = Some(Calibrator::after_a_move(self.now));
+            self.held = None;
+            self.resting_shape = RestingShape::default();
+            self.start_afresh();
+            self.events.push(Event::BaselineLost);
+        }
+    }
+
+    /// Clears the flags and empties the window.
+    fn start_afresh(&mut self) {
+        (self.timeline, self.last_up) = (Timeline::default(), self.now);
         for flag in self.flags.iter_mut().filter_map(Option::take) {
             self.events.push(Event::Flag(FlagChange::Cleared { flag, at: self.now }));
         }
@@ -158,7 +184,7 @@ impl Tracker {
     }
 
     pub fn reading(&self) -> Reading {
-        let unseen = || FrameState::unknown((!self.paused).then_some(Unusable::NoFrames));
+        let unseen = || State::unknown((!self.paused).then_some(Unusable::NoFrames)).into();
         let seen = self.held.map_or_else(unseen, |(_, seen)| seen);
         seen.reading(&self.settings, self.timeline.means(self.now, &self.settings))
     }
@@ -192,13 +218,17 @@ impl Tracker {
         }
         let known = self.baseline.unwrap_or_default();
         if let Some(measured) = self.calibrator.as_mut().and_then(|calibrator| calibrator.add(self.now, face, &known)) {
+            let measured =
+                self.before_the_move.take().map_or(measured, |before| measured.with_second_screen_of(&before));
             (self.baseline, self.calibrator) = (Some(measured), None);
             self.events.push(Event::Calibrated(measured));
         }
-        let look = self.looks.see(self.now, face, &self.baseline.unwrap_or_default());
+        let Some(look) = self.looks.see(self.now, face, &self.baseline.unwrap_or_default()) else {
+            return self.lose_face();
+        };
         // The camera may be at the side, or the eyes narrow.
         if self.baseline.is_none() && !look.attention.is_on_task() {
-            return FrameState::unknown(Some(Unusable::NoBaseline));
+            return State::unknown(Some(Unusable::NoBaseline)).into();
         }
         let at_screen = look.attention == Attention::Screen;
         if let (Some(baseline), Some((previous, _)), true) = (&mut self.baseline, self.held, at_screen) {
@@ -213,10 +243,14 @@ impl Tracker {
         seen
     }
 
+    fn lose_face(&mut self) -> FrameState {
+        State::absent(Some(self.looks.lose_sight())).into()
+    }
+
     fn take_sample(&mut self, face: &Face, attention: Attention, emotions: PerEmotion) -> Option<FaceSample> {
         let baseline = self.baseline?;
         let screen = baseline.main();
-        let (head, eyes) = (face.head.relative_to(screen.head), face.eyes.relative_to(screen.eyes));
+        let (head, eyes) = (face.head.relative_to(screen.head), screen.eyes_of(face));
         // Lids that are lowered to read would pass for a blink.
         let is_readable = attention != Attention::Paper && face.head.angle_to(screen.head) <= READABLE_DEGREES;
         let (shape, openness) = (face.shape.filter(|_| is_readable), screen.openness_of(face));
@@ -260,7 +294,7 @@ impl Tracker {
         (self.smoothed, self.resting_shape) = (None, RestingShape::default());
         self.summariser.forget_expression();
         self.flags = self.flags.map(|flag| flag.filter(|flag| !flag.kind.is_from_expression(flag.cause)));
-        if let Some(baseline) = &mut self.baseline {
+        for baseline in self.baseline.iter_mut().chain(&mut self.before_the_move) {
             baseline.resting = None;
         }
         if let Some((_, seen)) = &mut self.held {
@@ -276,7 +310,7 @@ impl Tracker {
                 self.looks.lose_sight();
             }
         }
-        self.record(to, (!self.paused).then_some(State::unscored(Attention::Unknown)));
+        self.record(to, (!self.paused).then_some(State::unknown(None)));
     }
 
     fn record(&mut self, until: Duration, state: Option<State>) {
@@ -289,13 +323,26 @@ impl Tracker {
                 self.last_scored = until;
             }
         }
+        let is_down =
+            |state: State| state.is_bowed() || matches!(state.attention, Attention::Paper | Attention::EyesClosed);
+        // Without a baseline, a camera high above the screen would make any head seem down.
+        if self.baseline.is_none() || !state.is_some_and(is_down) {
+            self.last_up = until;
+        }
         self.summariser.add(self.now, until, state.as_ref(), |summary| self.events.push(Event::Summary(summary)));
         self.now = until;
     }
 
     fn update_flags(&mut self, frame: Option<&State>) {
-        let unscored_for = self.now - self.last_scored;
-        let moment = Moment { now: self.now, timeline: &self.timeline, settings: &self.settings, frame, unscored_for };
+        let moment = Moment {
+            now: self.now,
+            timeline: &self.timeline,
+            settings: &self.settings,
+            frame,
+            unscored_for: self.now - self.last_scored,
+            down_for: self.now - self.last_up,
+            is_lecture: self.activity == Activity::Lecture,
+        };
         for (flag, rule) in self.flags.iter_mut().zip(RULES) {
             let next = if self.paused || self.muted { None } else { rule(&moment, *flag) };
             if *flag != next {

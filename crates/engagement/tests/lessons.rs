@@ -7,19 +7,18 @@ use rapt_engagement::*;
 
 const SAD: PerEmotion = PerEmotion::new([0.0, 0.0, 0.0, 0.0, 0.97, 0.0, 0.03]);
 
-fn face(yaw: f32, pitch: f32, openness: f32, emotions: PerEmotion) -> Observation {
-    Observation::Face(Face {
-        head: Direction { yaw, pitch },
-        roll: 0.0,
-        eyes: Direction::default(),
-        openness,
-        emotions: Some(emotions),
-        shape: None,
-    })
+fn face(yaw: f32, pitch: f32, lids: Lids, emotions: PerEmotion) -> Observation {
+    Observation::Face(Face { head: Direction { yaw, pitch }, lids, emotions: Some(emotions), ..Face::AVERAGE })
+}
+
+fn changed(observation: Observation, change: impl Fn(&mut Face)) -> Observation {
+    let mut face = *observation.face().unwrap();
+    change(&mut face);
+    Observation::Face(face)
 }
 
 fn looking(yaw: f32, pitch: f32) -> Observation {
-    face(yaw, pitch, 0.3, PerEmotion::NEUTRAL)
+    face(yaw, pitch, Lids::OPEN, PerEmotion::NEUTRAL)
 }
 
 fn watching() -> Observation {
@@ -31,15 +30,20 @@ fn away() -> Observation {
 }
 
 fn asleep() -> Observation {
-    face(0.0, 0.0, 0.03, PerEmotion::NEUTRAL)
+    face(0.0, 0.0, Lids::SHUT, PerEmotion::NEUTRAL)
 }
 
 fn writing() -> Observation {
-    face(0.0, -30.0, 0.06, SAD)
+    face(0.0, -30.0, Lids { down: 0.6, shut: 0.4, hidden: 0.0 }, SAD)
 }
 
-fn frowning() -> Observation {
-    face(0.0, 0.0, 0.3, SAD)
+/// Only the top of the head shows, and the mesh guesses at the rest.
+fn bowed() -> Observation {
+    changed(looking(0.0, -30.0), |face| (face.shift.down, face.clarity) = (0.55, 0.15))
+}
+
+fn sad() -> Observation {
+    face(0.0, 0.0, Lids::OPEN, SAD)
 }
 
 struct Lesson {
@@ -129,7 +133,7 @@ fn the_standard_formula_sums_emotions_and_needs_the_student_on_task() {
 fn the_papers_formula_is_red_exactly_while_the_mes_is_low() {
     let mut lesson = Lesson::new(Settings { formula: Formula::Paper, ..Settings::default() }, 4);
     lesson.play(watching(), 30.0);
-    for observation in [frowning(), watching()] {
+    for observation in [sad(), watching()] {
         for _ in 0..120 {
             let low = mes(lesson.play(observation, 0.25)).unwrap() < 3.0;
             assert_eq!(lesson.standing(), Vec::from_iter(low.then_some(FlagKind::LowEngagement)));
@@ -190,7 +194,7 @@ fn being_away_often_is_flagged_over_four_windows() {
 #[test]
 fn a_sad_face_raises_the_quiet_flag_which_turns_red_only_on_looking_away() {
     let mut lesson = Lesson::usual();
-    lesson.play(frowning(), 30.0);
+    lesson.play(sad(), 30.0);
     assert_eq!(lesson.standing(), [FlagKind::Expression]);
     lesson.play(away(), 19.0);
     assert_eq!(lesson.standing(), [FlagKind::LowEngagement]);
@@ -200,7 +204,7 @@ fn a_sad_face_raises_the_quiet_flag_which_turns_red_only_on_looking_away() {
 fn a_frown_and_then_three_minutes_of_writing_raise_no_flag() {
     let mut lesson = Lesson::usual();
     lesson.play(watching(), 10.0);
-    lesson.play(frowning(), 8.0);
+    lesson.play(sad(), 8.0);
     assert_eq!(lesson.play(writing(), 180.0).attention, Paper);
     assert_eq!(lesson.raised(), []);
 }
@@ -208,14 +212,15 @@ fn a_frown_and_then_three_minutes_of_writing_raise_no_flag() {
 #[test]
 fn a_calm_serious_face_is_not_sad() {
     let mut lesson = Lesson::usual();
-    let reading = lesson.play(face(0.0, 0.0, 0.3, PerEmotion::new([0.1, 0.0, 0.0, 0.0, 0.55, 0.0, 0.35])), 120.0);
+    let reading =
+        lesson.play(face(0.0, 0.0, Lids::OPEN, PerEmotion::new([0.1, 0.0, 0.0, 0.0, 0.55, 0.0, 0.35])), 120.0);
     assert_eq!(reading.expression.unwrap().emotions.unwrap().likeliest().0, Emotion::Neutral);
     assert!(mes(reading).unwrap() > 4.0);
 }
 
 #[test]
 fn a_camera_beside_or_below_the_screen_reads_screen_after_the_baseline() {
-    for (yaw, pitch) in [(35.0, 0.0), (-35.0, 0.0), (0.0, 28.0), (0.0, -20.0)] {
+    for (yaw, pitch) in [(45.0, 0.0), (-45.0, 0.0), (0.0, 28.0), (0.0, -20.0)] {
         let mut lesson = Lesson::usual();
         assert_eq!(lesson.play(looking(yaw, pitch), 120.0).attention, Screen);
         assert_eq!(lesson.raised(), []);
@@ -253,7 +258,7 @@ fn a_baseline_taken_while_glancing_aside_does_not_flag_a_student_who_faces_the_c
 fn eyes_that_look_shut_during_the_step_are_never_read_as_closed() {
     let mut lesson = Lesson::usual();
     lesson.tracker.calibrate(Calibration::MainScreen);
-    lesson.play(face(0.0, 0.0, 0.1, PerEmotion::NEUTRAL), 3.0);
+    lesson.play(face(0.0, 0.0, Lids { shut: 0.6, ..Lids::OPEN }, PerEmotion::NEUTRAL), 3.0);
     assert_eq!(lesson.play(asleep(), 60.0).attention, Screen);
 }
 
@@ -317,16 +322,149 @@ fn a_reading_counts_for_two_seconds_and_a_flag_outlives_the_face_by_five() {
 }
 
 #[test]
-fn an_absent_student_is_only_ever_not_in_view() {
-    for (before, lost) in [(watching(), Lost::Left), (away(), Lost::TurnedAway), (writing(), Lost::HeadDown)] {
+fn an_absent_student_gets_only_a_grey_flag_that_says_how_the_face_was_lost() {
+    let stands_up = changed(writing(), |face| face.shift.down = -0.6);
+    for (before, lost, kind) in [
+        (watching(), Lost::Left, FlagKind::NotInView),
+        (stands_up, Lost::Left, FlagKind::NotInView),
+        (away(), Lost::TurnedAway, FlagKind::NotInView),
+        (looking(22.0, 0.0), Lost::TurnedAway, FlagKind::NotInView),
+        (writing(), Lost::HeadDown, FlagKind::HeadDown),
+    ] {
         let mut lesson = Lesson::usual();
         lesson.play(watching(), 9.0);
         lesson.play(before, 1.0);
         assert_eq!(lesson.play(Observation::NoFace, 300.0).lost, Some(lost));
-        assert_eq!(lesson.raised(), [(FlagKind::NotInView, None, 55.25)]);
+        assert_eq!(lesson.raised(), [(kind, None, 55.25)]);
         lesson.play(watching(), 20.0);
         assert_eq!(lesson.standing(), []);
     }
+}
+
+#[test]
+fn a_head_that_hides_the_face_is_not_scored_and_is_grey_after_45_seconds() {
+    let mut lesson = Lesson::usual();
+    lesson.play(watching(), 10.0);
+    let reading = lesson.play(bowed(), 60.0);
+    assert_eq!((reading.attention, reading.lost, mes(reading)), (Absent, Some(Lost::HeadDown), None));
+    assert_eq!(lesson.raised(), [(FlagKind::HeadDown, None, 55.25)]);
+    assert_eq!(lesson.play(writing(), 20.0).attention, Paper);
+    assert_eq!(lesson.standing(), []);
+}
+
+#[test]
+fn five_minutes_without_a_look_up_are_grey_in_a_lecture_alone() {
+    for (activity, looks_up, raised) in
+        [(Activity::Lecture, false, Some(310.0)), (Activity::Lecture, true, None), (Activity::Exercise, false, None)]
+    {
+        let mut lesson = Lesson::usual();
+        lesson.tracker.set_activity(activity);
+        lesson.play(watching(), 10.0);
+        lesson.play(writing(), 200.0);
+        lesson.play(if looks_up { watching() } else { writing() }, 0.25);
+        assert!(mes(lesson.play(writing(), 200.0)).unwrap() > 4.5);
+        assert_eq!(lesson.raised(), Vec::from_iter(raised.map(|at| (FlagKind::HeadDown, None, at))));
+        lesson.play(watching(), 0.5);
+        assert_eq!(lesson.standing(), []);
+    }
+}
+
+#[test]
+fn a_doze_between_shut_lids_and_a_nodding_head_is_one_episode() {
+    for rate in [4, 1] {
+        for nod in [face(0.0, -35.0, Lids::SHUT, PerEmotion::NEUTRAL), bowed(), Observation::NoFace] {
+            let mut lesson = Lesson::new(Settings::default(), rate);
+            lesson.play(watching(), 10.0);
+            for _ in 0..20 {
+                assert_eq!(lesson.play(asleep(), 8.0).attention, EyesClosed);
+                assert!(!lesson.play(nod, 6.0).attention.is_on_task());
+            }
+            let red = lesson.raised().into_iter().filter(|(kind, ..)| *kind == FlagKind::LowEngagement);
+            assert_eq!(Vec::from_iter(red.map(|(_, cause, _)| cause)), [Some(Cause::EyesClosed)], "{nod:?}");
+        }
+    }
+}
+
+#[test]
+fn resting_the_eyes_and_then_writing_is_no_doze() {
+    let mut lesson = Lesson::usual();
+    lesson.play(watching(), 10.0);
+    lesson.play(asleep(), 3.0);
+    assert_eq!(lesson.play(writing(), 120.0).attention, Paper);
+    assert_eq!(lesson.raised(), []);
+}
+
+#[test]
+fn a_slow_blink_does_not_turn_reading_into_sleep() {
+    let lids = [(-10.0, 0.5, 0.3, 0.0), (-20.0, 0.6, 0.2, 0.0), (-20.0, 0.0, 0.0, 1.0)];
+    for (pitch, down, shut, hidden) in lids {
+        let mut lesson = Lesson::usual();
+        lesson.play(watching(), 10.0);
+        lesson.play(asleep(), 2.0);
+        for _ in 0..20 {
+            assert_eq!(lesson.play(face(0.0, pitch, Lids { down, shut, hidden }, SAD), 5.0).attention, Paper);
+            lesson.play(face(0.0, pitch, Lids::SHUT, SAD), 0.25);
+        }
+        assert_eq!(lesson.raised(), []);
+    }
+}
+
+#[test]
+fn a_second_screen_keeps_its_own_lids_and_outlasts_a_move_of_the_camera() {
+    let lowered = Lids { down: 0.4, shut: 0.45, hidden: 0.0 };
+    for (yaw, pitch, lids) in [(0.0, -8.0, lowered), (40.0, 0.0, Lids::OPEN)] {
+        let mut lesson = Lesson::usual();
+        lesson.play(watching(), 5.0);
+        lesson.tracker.calibrate(Calibration::SecondScreen);
+        assert_eq!(lesson.play(face(yaw, pitch, lids, PerEmotion::NEUTRAL), 10.0).attention, Screen);
+        lesson.tracker.lose_baseline();
+        lesson.play(looking(20.0, 0.0), 20.0);
+        assert_eq!(lesson.play(face(yaw + 20.0, pitch, lids, PerEmotion::NEUTRAL), 10.0).attention, Screen);
+    }
+}
+
+#[test]
+fn neither_the_desk_nor_a_high_camera_counts_against_a_student_without_a_baseline() {
+    for observation in [looking(0.0, -25.0), face(0.0, -15.0, Lids { down: 0.8, ..Lids::OPEN }, PerEmotion::NEUTRAL)] {
+        let mut lesson = Lesson::usual();
+        lesson.play(observation, 400.0);
+        assert_eq!((lesson.tracker.baseline(), lesson.raised()), (None, vec![]));
+    }
+}
+
+#[test]
+fn a_tipped_head_wanders_only_when_the_eyes_leave_the_screen() {
+    for (roll, yaw, pitch, attention) in
+        [(30.0, 8.0, 5.0, Screen), (-25.0, 18.0, 16.0, Wandering), (0.0, 0.0, 26.0, Wandering)]
+    {
+        let mut lesson = Lesson::usual();
+        lesson.play(watching(), 5.0);
+        assert_eq!(lesson.play(changed(looking(yaw, pitch), |face| face.roll = roll), 1.0).attention, attention);
+    }
+}
+
+#[test]
+fn narrow_or_hidden_eyes_face_the_screen() {
+    let hidden = Lids { hidden: 1.0, ..Lids::OPEN };
+    let changes: [&dyn Fn(&mut Face); 2] =
+        [&|face| face.openness = 0.05, &|face| (face.lids, face.eyes.yaw) = (hidden, 40.0)];
+    for change in changes {
+        let mut lesson = Lesson::usual();
+        lesson.play(watching(), 5.0);
+        assert_eq!(lesson.play(changed(watching(), change), 60.0).attention, Screen);
+    }
+}
+
+#[test]
+fn after_the_camera_moves_nobody_is_off_task_until_their_screen_is_known_again() {
+    let mut lesson = Lesson::usual();
+    lesson.play(looking(-20.0, 0.0), 10.0);
+    lesson.play(looking(40.0, 0.0), 15.0);
+    lesson.tracker.lose_baseline();
+    assert_eq!(lesson.play(looking(40.0, 0.0), 14.0).unusable, Some(Unusable::NoBaseline));
+    assert!(lesson.events.contains(&Event::BaselineLost));
+    assert_eq!(lesson.play(looking(40.0, 0.0), 60.0).attention, Screen);
+    assert_eq!(lesson.raised(), []);
 }
 
 #[test]
@@ -355,7 +493,7 @@ fn new_settings_apply_to_the_window_at_once() {
 #[test]
 fn attention_only_mode_flags_time_off_task_and_holds_no_expression() {
     let mut lesson = Lesson::new(attention_only(), 4);
-    let reading = lesson.play(frowning(), 30.0);
+    let reading = lesson.play(sad(), 30.0);
     assert_eq!((reading.expression, reading.on_task_share), (None, Some(1.0)));
     lesson.play(away(), 30.0);
     assert_eq!(lesson.raised(), [(FlagKind::LowEngagement, Some(Cause::LookingAway), 48.0)]);
@@ -366,7 +504,7 @@ fn attention_only_mode_flags_time_off_task_and_holds_no_expression() {
 fn switching_to_attention_only_forgets_expression() {
     let mut lesson = Lesson::usual();
     lesson.play(watching(), 5.0);
-    lesson.play(frowning(), 32.0);
+    lesson.play(sad(), 32.0);
     lesson.events.clear();
     lesson.tracker.set_settings(attention_only());
     assert_eq!(lesson.standing(), []);

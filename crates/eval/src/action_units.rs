@@ -13,24 +13,24 @@ use crate::stills::{AS_FILES, Reader, UPLOADED};
 
 pub fn figures(lab: &mut Lab, data: &Data, folds: &Folds) -> anyhow::Result<Vec<Figure>> {
     let mut figures = Vec::new();
-    for way in [AS_FILES, UPLOADED] {
-        figures.extend([smiles(lab, data, way)?, blinks(lab, data, way)?]);
+    for (way, read) in [AS_FILES, UPLOADED] {
+        figures.extend([smiles(lab, data, read)?.under(way), blinks(lab, data, read)?.under(way)]);
     }
     figures.extend(streams(lab, data, folds)?);
     Ok(figures)
 }
 
-fn smiles(lab: &mut Lab, data: &Data, (way, read): (&str, Reader)) -> anyhow::Result<Figure> {
+fn smiles(lab: &mut Lab, data: &Data, read: Reader) -> anyhow::Result<Figure> {
     let is_higher = lab.map(&data.sitters, |engine, sitter| {
         let (neutral, smiling) = (read(engine, &sitter.neutral)?, read(engine, &sitter.smiling)?);
         let units = neutral.face().zip(smiling.face()).and_then(|(rest, face)| ActionUnits::between(rest, face));
         Ok(units.is_some_and(|units| units.intensity(Au12) > 0.0))
     })?;
-    Ok(Figure::share(format!("AU12 is higher when smiling, {way}"), is_higher).at_least(95.0))
+    Ok(Figure::share("AU12 is higher when smiling", is_higher).at_least(95.0))
 }
 
 /// There is one picture of each person, so an average face stands in for the baseline. A face that is not found has no AU45.
-fn blinks(lab: &mut Lab, data: &Data, (way, read): (&str, Reader)) -> anyhow::Result<Figure> {
+fn blinks(lab: &mut Lab, data: &Data, read: Reader) -> anyhow::Result<Figure> {
     let mut intensities = |folder| {
         lab.map(&data.list(folder)?, |engine, path| {
             let against_average =
@@ -42,8 +42,7 @@ fn blinks(lab: &mut Lab, data: &Data, (way, read): (&str, Reader)) -> anyhow::Re
     let pairs = shut.iter().flat_map(|shut| open.iter().map(move |open| (shut, open)));
     let in_order: f64 = pairs.map(|(shut, open)| if shut == open { 0.5 } else { f64::from(shut > open) }).sum();
     let area = in_order / (shut.len() * open.len()) as f64;
-    Ok(Figure::percent(format!("AU45 tells shut eyes from open (AUC), {way}"), area, shut.len() + open.len())
-        .at_least(95.0))
+    Ok(Figure::percent("AU45 tells shut eyes from open (AUC)", area, shut.len() + open.len()).at_least(95.0))
 }
 
 /// Through a tracker, which learns the resting shape by itself.

@@ -5,11 +5,13 @@ use std::fs::{self, File};
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use anyhow::Context;
+use anyhow::{Context, ensure};
 use image::RgbImage;
 use rapt_engagement::Emotion;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
+
+const VIDEO_RATE: f64 = 4.0;
 
 pub struct Data {
     pub folder: PathBuf,
@@ -36,6 +38,42 @@ pub struct FerFace {
     pub original: Emotion,
     /// In the order of `Emotion::ALL`; all zero where nobody voted.
     pub votes: [u8; 7],
+}
+
+#[derive(Deserialize)]
+pub struct CandidFace {
+    file: PathBuf,
+    pub age: String,
+    pub group: String,
+    pub peer_blink: Option<f32>,
+}
+
+#[derive(Clone, Copy, PartialEq, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Label {
+    Screen,
+    Paper,
+    Wandering,
+    EyesClosed,
+    NoddedOff,
+    Frowning,
+    Unclear,
+}
+
+/// Of a real video.
+#[derive(Deserialize)]
+pub struct Stretch {
+    pub clip: String,
+    from_s: f64,
+    to_s: f64,
+    pub label: Label,
+}
+
+impl Stretch {
+    pub fn of<'a, T>(&self, frames: &'a [T]) -> &'a [T] {
+        let frame = |seconds: f64| ((seconds * VIDEO_RATE) as usize).min(frames.len());
+        &frames[frame(self.from_s)..frame(self.to_s)]
+    }
 }
 
 impl Sitter {
@@ -99,9 +137,49 @@ impl Data {
         Ok(paths)
     }
 
+    /// Those that are clearly labelled, and last 2 s or more.
+    pub fn stretches(&self) -> anyhow::Result<Vec<Stretch>> {
+        let mut stretches: Vec<Stretch> = rows(&self.folder.join("real/labels.csv"))?;
+        stretches.retain(|stretch| stretch.label != Label::Unclear && stretch.to_s - stretch.from_s >= 2.0);
+        Ok(stretches)
+    }
+
+    /// Its frames, as JPEGs.
+    pub fn video(&self, clip: &str) -> anyhow::Result<Vec<Vec<u8>>> {
+        let mut frames = Vec::new();
+        rapt_camera::each_video_frame(&self.folder.join(format!("real/{clip}.mp4")), VIDEO_RATE, |jpeg| {
+            frames.push(jpeg.to_vec());
+            Ok(())
+        })?;
+        Ok(frames)
+    }
+
+    /// As `is_held_out` in `training/faces.py`.
+    pub fn held_out_faces(&self) -> anyhow::Result<Vec<(CandidFace, Vec<u8>)>> {
+        let number = |face: &CandidFace| face.file.file_stem()?.to_str()?.parse::<u32>().ok();
+        let faces = rows(&self.folder.join("faces/labels.csv"))?.into_iter();
+        let faces = faces.filter(|face| number(face).is_some_and(|number| number.is_multiple_of(8)));
+        self.with_images("faces", faces.map(|face| (face.file.clone(), face)).collect())
+    }
+
+    /// Takes each named file from the subfolder's archives.
+    fn with_images<T>(&self, subfolder: &str, mut named: HashMap<PathBuf, T>) -> anyhow::Result<Vec<(T, Vec<u8>)>> {
+        let mut images = Vec::new();
+        for path in self.list(subfolder)?.iter().filter(|path| path.extension().is_some_and(|ending| ending == "gz")) {
+            for entry in tar::Archive::new(flate2::read::GzDecoder::new(File::open(path)?)).entries()? {
+                let (mut entry, mut image) = (entry?, Vec::new());
+                let Some(label) = named.remove(&*entry.path()?) else { continue };
+                entry.read_to_end(&mut image)?;
+                images.push((label, image));
+            }
+        }
+        ensure!(named.is_empty(), "the archives in {subfolder} lack {} labelled files", named.len());
+        Ok(images)
+    }
+
     pub fn fer_validation(&self) -> anyhow::Result<Vec<FerFace>> {
         #[derive(Deserialize)]
-        struct Label {
+        struct Row {
             file: PathBuf,
             split: String,
             label: Emotion,
@@ -113,15 +191,10 @@ impl Data {
             votes_surprise: Option<u8>,
             votes_neutral: Option<u8>,
         }
-        let labels: Vec<Label> = rows(&self.folder.join("fer2013/labels.csv"))?;
-        let labels: HashMap<_, _> =
-            labels.iter().filter(|label| label.split != "train").map(|label| (&*label.file, label)).collect();
-        let path = self.folder.join("fer2013/images.tar.gz");
-        let file = File::open(&path).with_context(|| format!("cannot read {}", path.display()))?;
+        let labels: Vec<Row> = rows(&self.folder.join("fer2013/labels-all-votes.csv"))?;
+        let labels = labels.into_iter().filter(|row| row.split != "train").map(|row| (row.file.clone(), row));
         let mut faces = Vec::new();
-        for entry in tar::Archive::new(flate2::read::GzDecoder::new(file)).entries()? {
-            let mut entry = entry?;
-            let Some(it) = labels.get(&*entry.path()?) else { continue };
+        for (it, jpeg) in self.with_images("fer2013", labels.collect())? {
             let votes = [
                 it.votes_anger,
                 it.votes_disgust,
@@ -131,8 +204,6 @@ impl Data {
                 it.votes_surprise,
                 it.votes_neutral,
             ];
-            let mut jpeg = Vec::new();
-            entry.read_to_end(&mut jpeg)?;
             faces.push(FerFace { jpeg, original: it.label, votes: votes.map(Option::unwrap_or_default) });
         }
         Ok(faces)

@@ -26,9 +26,11 @@ pub fn figures(lab: &mut Lab, data: &Data) -> anyhow::Result<Vec<Figure>> {
 
     let clearly =
         |emotion: Emotion| Vec::from_iter(faces.iter().filter(|face| face.votes[emotion as usize] >= CLEARLY));
-    let (sad, calm) = (flagged(lab, &clearly(Emotion::Sad))?, flagged(lab, &clearly(Emotion::Neutral))?);
+    let mut seems_cross = clearly(Emotion::Neutral);
+    seems_cross.retain(|face| matches!(face.original, Emotion::Sad | Emotion::Angry));
+    let (sad, calm) = (flagged(lab, &clearly(Emotion::Sad))?, flagged(lab, &seems_cross)?);
     Ok(vec![
-        Figure::share("Emotion right, labels corrected by the votes", is_right(corrected)).at_least(76.0),
+        Figure::share("Emotion right, labels corrected by the votes", is_right(corrected)).at_least(80.0),
         Figure::share("Emotion right, original labels", is_right(|face| face.original)),
         Figure::percent("Emotion, expected calibration error", calibration_error, faces.len()).lower_is_better(),
         Figure::share("Clearly sad face held for 25 s raises `expression`", sad),

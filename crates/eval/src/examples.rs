@@ -9,7 +9,7 @@ use std::time::Duration;
 use anyhow::Context;
 use image::RgbImage;
 use rapt_camera::Webcam;
-use rapt_engagement::Attention::{self, EyesClosed, Paper, Screen, Wandering};
+use rapt_engagement::Attention::{self, Paper, Screen, Wandering};
 use rapt_engagement::Classifier;
 use rapt_learn::{Example, fit_classifier};
 use rapt_vision::Engine;
@@ -52,13 +52,7 @@ fn of_series(engine: &mut Engine, series: &Series) -> anyhow::Result<Vec<Example
     let mut photos = Vec::new();
     for pan in SCREEN_ANGLES {
         for tilt in SCREEN_ANGLES {
-            let photo = series.photo(tilt, pan)?;
-            // A head that turns as the lids fall is more likely looking at something.
-            if tilt >= 0 && pan == 0 {
-                let marks = marks(engine, &photo)?;
-                photos.extend([0.8, 0.9, 1.0].map(|share| (marks.lower_lids(&photo, share), EyesClosed)));
-            }
-            photos.push((photo, Screen));
+            photos.push((series.photo(tilt, pan)?, Screen));
         }
         photos.extend([
             (series.photo(-30, pan)?, Paper),
@@ -66,7 +60,8 @@ fn of_series(engine: &mut Engine, series: &Series) -> anyhow::Result<Vec<Example
             (series.photo(60, pan)?, Wandering),
         ]);
     }
-    for (tilt, pan) in NOTES_BESIDE {
+    // Twice, so that a look which could be either is taken for notes.
+    for (tilt, pan) in NOTES_BESIDE.repeat(2) {
         photos.push((series.photo(tilt, pan)?, Paper));
     }
     for pan in WANDERING_PANS {
@@ -83,12 +78,10 @@ fn of_sitter(engine: &mut Engine, sitter: &Sitter) -> anyhow::Result<Vec<Example
     let side = if sitter.person.is_multiple_of(2) { 1.0 } else { -1.0 };
     let photos = vec![
         (smiling, Screen),
-        (marks.move_irises(&neutral, 0.14 * side), Screen),
+        (marks.move_irises(&neutral, 0.16 * side), Screen),
         (marks.move_irises(&neutral, 0.32 * side), Wandering),
         (marks.move_irises(&neutral, -0.32 * side), Wandering),
         (marks.lower_lids(&neutral, 0.5), Paper),
-        (marks.lower_lids(&neutral, 0.8), EyesClosed),
-        (marks.lower_lids(&neutral, 1.0), EyesClosed),
     ];
     label(engine, sitter.person, &neutral, photos)
 }

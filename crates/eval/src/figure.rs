@@ -1,7 +1,5 @@
 //! A measured figure, the table of them, and the comparison with a published table.
 
-use std::fmt::Write;
-
 #[derive(Debug, Clone, Copy, PartialEq)]
 enum Unit {
     Percent,
@@ -13,7 +11,9 @@ enum Unit {
 
 #[derive(Debug, Clone)]
 pub struct Figure {
+    /// Figures of one name share a row.
     name: String,
+    column: &'static str,
     value: f64,
     unit: Unit,
     count: usize,
@@ -47,6 +47,10 @@ impl Figure {
         Self::new(name, rapt_learn::homogeneity(groups), Unit::PValue, groups.concat().len()).at_least(0.05)
     }
 
+    pub(crate) fn under(self, column: &'static str) -> Self {
+        Self { column, ..self }
+    }
+
     pub(crate) fn at_least(self, target: f64) -> Self {
         Self { target: Some(target), ..self }
     }
@@ -60,7 +64,7 @@ impl Figure {
     }
 
     fn new(name: impl Into<String>, value: f64, unit: Unit, count: usize) -> Self {
-        Self { name: name.into(), value, unit, count, higher_is_better: true, target: None }
+        Self { name: name.into(), column: "Measured", value, unit, count, higher_is_better: true, target: None }
     }
 
     fn show(&self, value: f64) -> String {
@@ -70,6 +74,16 @@ impl Figure {
             Unit::Degrees => format!("{value:.1} °"),
             Unit::PerHour | Unit::PValue => format!("{value:.2}"),
         }
+    }
+
+    fn show_value(&self) -> String {
+        let is_missed = self.target.is_some_and(|target| !self.is_as_good(self.value, target));
+        self.show(self.value) + if is_missed { " **missed**" } else { "" }
+    }
+
+    fn show_target(&self) -> String {
+        let sign = if self.higher_is_better { '≥' } else { '≤' };
+        self.target.map(|target| format!("{sign} {}", self.show(target))).unwrap_or_default()
     }
 
     /// NaN, which is a figure with nothing behind it, is as good as nothing.
@@ -92,33 +106,48 @@ impl Figure {
     }
 }
 
-/// In Markdown.
-pub fn table(figures: &[Figure]) -> String {
-    let mut table = String::from("| Figure | Measured | Of | Target |\n|---|--:|--:|---|\n");
+fn rows(figures: &[Figure]) -> Vec<Vec<&Figure>> {
+    let mut rows: Vec<Vec<&Figure>> = Vec::new();
     for figure in figures {
-        let target = figure.target.map_or(String::new(), |target| {
-            let missed = if figure.is_as_good(figure.value, target) { "" } else { ", **missed**" };
-            format!("{} {}{missed}", if figure.higher_is_better { '≥' } else { '≤' }, figure.show(target))
-        });
-        writeln!(table, "| {} | {} | {} | {target} |", figure.name, figure.show(figure.value), figure.count)
-            .expect("a string grows");
+        match rows.iter_mut().find(|row| row[0].name == figure.name) {
+            Some(row) => row.push(figure),
+            None => rows.push(vec![figure]),
+        }
     }
-    table
+    rows
 }
 
-/// A line for each figure that is worse than in the table within `published`, or is not in it.
+/// In Markdown: one for each run of rows that have the same columns.
+pub fn table(figures: &[Figure]) -> String {
+    let cells = |row: &[&Figure], cell: fn(&Figure) -> String| Vec::from_iter(row.iter().map(|figure| cell(figure)));
+    let columns = |row: &[&Figure]| cells(row, |figure| figure.column.into()).join(" | ");
+    let line = |row: &Vec<&Figure>| {
+        let mut targets = cells(row, Figure::show_target);
+        targets.dedup();
+        let values = cells(row, Figure::show_value).join(" | ");
+        format!("| {} | {values} | {} | {} |\n", row[0].name, row[0].count, targets.join(", "))
+    };
+    let table = |rows: &[Vec<&Figure>]| {
+        let (lines, rules) = (String::from_iter(rows.iter().map(line)), "--:|".repeat(rows[0].len() + 1));
+        format!("| Figure | {} | Of | Target |\n|---|{rules}---|\n{lines}", columns(&rows[0]))
+    };
+    Vec::from_iter(rows(figures).chunk_by(|a, b| columns(a) == columns(b)).map(table)).join("\n")
+}
+
+/// A line for each figure that is worse than in the tables within `published`, or is not in them.
 pub fn regressions(figures: &[Figure], published: &str) -> Vec<String> {
-    let complaint = |figure: &Figure| {
+    let complaint = |(place, figure): (usize, &Figure)| {
         let cells = published.lines().find_map(|line| line.strip_prefix(&format!("| {} | ", figure.name)));
-        match cells.and_then(|cells| cells.split(' ').next()?.parse().ok()) {
-            None => Some(format!("{}: not published", figure.name)),
+        let name = format!("{} ({})", figure.name, figure.column);
+        match cells.and_then(|cells| cells.split(" | ").nth(place)?.split(' ').next()?.parse().ok()) {
+            None => Some(format!("{name}: not published")),
             Some(before) if figure.has_regressed_from(before) => {
-                Some(format!("{}: {}, published as {}", figure.name, figure.show(figure.value), figure.show(before)))
+                Some(format!("{name}: {}, published as {}", figure.show(figure.value), figure.show(before)))
             }
             Some(_) => None,
         }
     };
-    figures.iter().filter_map(complaint).collect()
+    rows(figures).into_iter().flat_map(|row| row.into_iter().enumerate()).filter_map(complaint).collect()
 }
 
 #[cfg(test)]
@@ -138,6 +167,14 @@ mod tests {
         let delay = |seconds| Figure::seconds("delay", seconds, 10).at_most(25.0);
         assert!(regresses(delay(18.0), delay(20.0)));
         assert!(!regresses(delay(20.0), delay(18.0)));
+    }
+
+    #[test]
+    fn each_column_of_a_row_is_held_to_its_own_figure() {
+        let row =
+            |dim| [Figure::percent("found", 0.5, 1000).under("Lit"), Figure::percent("found", dim, 1000).under("Dim")];
+        assert_eq!(regressions(&row(0.9), &table(&row(0.9))), [""; 0]);
+        assert_eq!(regressions(&row(0.8), &table(&row(0.9))), ["found (Dim): 80.0 %, published as 90.0 %"]);
     }
 
     #[test]

@@ -6,8 +6,11 @@ mod data;
 mod emotion;
 mod examples;
 mod figure;
+mod groups;
+mod homes;
 mod lab;
 mod lessons;
+mod real;
 mod scene;
 mod sitting;
 mod stills;
@@ -39,6 +42,18 @@ impl Evaluation {
     /// The classifier fitted on everyone, which is the one to build in.
     pub fn classifier(&self) -> &Classifier {
         &self.folds.on_everyone
+    }
+
+    pub fn real(&mut self) -> anyhow::Result<Vec<Figure>> {
+        real::figures(&mut self.lab, &self.data)
+    }
+
+    pub fn homes(&mut self) -> anyhow::Result<Vec<Figure>> {
+        homes::figures(&mut self.lab, &self.data)
+    }
+
+    pub fn groups(&mut self) -> anyhow::Result<Vec<Figure>> {
+        Ok([groups::held_out(&mut self.lab, &self.data)?, groups::balanced(&mut self.lab, &self.data)?].concat())
     }
 
     pub fn emotion(&mut self) -> anyhow::Result<Vec<Figure>> {

@@ -16,29 +16,54 @@ use rapt_protocol::{FromStudent, Region, Size, View};
 use rapt_vision::{Engine, Frame, Track};
 
 const TICK: Duration = Duration::from_millis(250);
+/// Frames a second, and the column of their figures.
+pub const RATES: [(u32, &str); 2] = [(4, "4 a second"), (1, "1 a second")];
 
 type Upload = Rc<(Region, Size, Vec<u8>)>;
 
-/// A photograph on a loop of film. Each frame is made once, since making it costs more than reading it.
+enum Source {
+    Photo(RgbImage, Webcam),
+    /// A frame for each tick, from this time on.
+    Video(Vec<RgbImage>, Duration),
+}
+
+/// A loop of film. Each frame is made once, since making it costs more than reading it.
 pub struct Film {
-    photo: RgbImage,
-    webcam: Webcam,
-    pictures: RefCell<HashMap<Duration, RgbImage>>,
-    uploads: RefCell<HashMap<(Duration, View), Upload>>,
+    source: Source,
+    pictures: RefCell<HashMap<u32, RgbImage>>,
+    uploads: RefCell<HashMap<(u32, View), Upload>>,
 }
 
 impl Film {
     pub fn new(photo: RgbImage, webcam: Webcam) -> Self {
-        Self { photo, webcam, pictures: RefCell::default(), uploads: RefCell::default() }
+        Self::of(Source::Photo(photo, webcam))
+    }
+
+    pub fn back_and_forth(frames: Vec<RgbImage>, start: Duration) -> Self {
+        Self::of(Source::Video(frames, start))
+    }
+
+    fn of(source: Source) -> Self {
+        Self { source, pictures: RefCell::default(), uploads: RefCell::default() }
     }
 
     fn upload(&self, at: Duration, view: View) -> Upload {
-        let at = Duration::from_millis((at.as_millis() % Webcam::CYCLE.as_millis()) as u64);
-        let make = || {
-            let mut pictures = self.pictures.borrow_mut();
-            Rc::new(capture(pictures.entry(at).or_insert_with(|| self.webcam.film(&self.photo, at)), view))
+        let ticks = |time: Duration| (time.as_millis() / TICK.as_millis()) as u32;
+        let place = match &self.source {
+            Source::Photo(..) => ticks(at) % ticks(Webcam::CYCLE),
+            Source::Video(frames, start) => {
+                let last = frames.len() as u32 - 1;
+                last - (ticks(at - *start) % (2 * last)).abs_diff(last)
+            }
         };
-        self.uploads.borrow_mut().entry((at, view)).or_insert_with(make).clone()
+        let make = || match &self.source {
+            Source::Photo(photo, webcam) => capture(
+                self.pictures.borrow_mut().entry(place).or_insert_with(|| webcam.film(photo, TICK * place)),
+                view,
+            ),
+            Source::Video(frames, _) => capture(&frames[place as usize], view),
+        };
+        self.uploads.borrow_mut().entry((place, view)).or_insert_with(|| Rc::new(make())).clone()
     }
 }
 

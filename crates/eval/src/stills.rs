@@ -1,4 +1,4 @@
-//! Single pictures: calm and smiling portraits, shut and open eyes, and the same readings for every group.
+//! Single pictures: calm and smiling portraits, and shut and open eyes.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -17,10 +17,10 @@ use crate::sitting::{read_file, read_uploaded};
 
 pub type Reader = fn(&mut Engine, &Path) -> anyhow::Result<Observation>;
 
-pub const AS_FILES: (&str, Reader) = ("as files", |engine, path| read_file(engine, &fs::read(path)?));
-pub const UPLOADED: (&str, Reader) = ("uploaded", |engine, path| read_uploaded(engine, &data::photo(path)?));
-const DIM_FILES: (&str, Reader) = ("as files, dim", |engine, path| read_file(engine, &encode(&dimmed(path)?, 90)));
-const DIM_UPLOADED: (&str, Reader) = ("uploaded, dim", |engine, path| read_uploaded(engine, &dimmed(path)?));
+pub const AS_FILES: (&str, Reader) = ("As files", |engine, path| read_file(engine, &fs::read(path)?));
+pub const UPLOADED: (&str, Reader) = ("Uploaded", |engine, path| read_uploaded(engine, &data::photo(path)?));
+pub const DIM_FILES: (&str, Reader) = ("As files, dim", |engine, path| read_file(engine, &encode(&dimmed(path)?, 90)));
+pub const DIM_UPLOADED: (&str, Reader) = ("Uploaded, dim", |engine, path| read_uploaded(engine, &dimmed(path)?));
 
 /// A quarter of the brightness, with the sensor's noise undiminished.
 fn dimmed(path: &Path) -> anyhow::Result<RgbImage> {
@@ -29,17 +29,14 @@ fn dimmed(path: &Path) -> anyhow::Result<RgbImage> {
 
 pub fn figures(lab: &mut Lab, data: &Data, folds: &Folds) -> anyhow::Result<Vec<Figure>> {
     let mut figures = Vec::new();
-    for way in [AS_FILES, UPLOADED] {
-        figures.extend(portraits(lab, data, folds, way)?);
-        figures.extend(eyes(lab, data, way)?);
-    }
-    for way in [AS_FILES, UPLOADED, DIM_FILES, DIM_UPLOADED] {
-        figures.extend(groups(lab, data, way)?);
+    for (way, read) in [AS_FILES, UPLOADED] {
+        let own = portraits(lab, data, folds, read)?.into_iter().chain(eyes(lab, data, read)?);
+        figures.extend(own.map(|figure| figure.under(way)));
     }
     Ok(figures)
 }
 
-fn portraits(lab: &mut Lab, data: &Data, folds: &Folds, (way, read): (&str, Reader)) -> anyhow::Result<[Figure; 4]> {
+fn portraits(lab: &mut Lab, data: &Data, folds: &Folds, read: Reader) -> anyhow::Result<[Figure; 4]> {
     let unseen = Vec::from_iter(data.sitters.iter().filter(|sitter| sitter.is_new_to_the_emotion_model()));
     let pairs = lab.map(&unseen, |engine, sitter| {
         let mut still = |path| {
@@ -54,60 +51,34 @@ fn portraits(lab: &mut Lab, data: &Data, folds: &Folds, (way, read): (&str, Read
     };
     let reads_happy = |which: usize| pairs.iter().map(move |pair| is_happy(&pair[which]));
     Ok([
-        Figure::share(format!("Neutral portraits score 3.6 or more, {way}"), scores_well(0)).at_least(98.0),
-        Figure::share(format!("Smiling portraits score 3.6 or more, {way}"), scores_well(1)).at_least(98.0),
-        Figure::share(format!("Smiling portraits read happy, {way}"), reads_happy(1)).at_least(95.0),
-        Figure::share(format!("Neutral portraits read happy, {way}"), reads_happy(0)).lower_is_better(),
+        Figure::share("Neutral portraits score 3.6 or more", scores_well(0)).at_least(98.0),
+        Figure::share("Smiling portraits score 3.6 or more", scores_well(1)).at_least(98.0),
+        Figure::share("Smiling portraits read happy", reads_happy(1)).at_least(95.0),
+        Figure::share("Neutral portraits read happy", reads_happy(0)).lower_is_better(),
     ])
 }
 
-fn eyes(lab: &mut Lab, data: &Data, (way, read): (&str, Reader)) -> anyhow::Result<[Figure; 2]> {
+fn eyes(lab: &mut Lab, data: &Data, read: Reader) -> anyhow::Result<[Figure; 2]> {
     let mut closed =
         |folder| anyhow::Ok(read_all(lab, &data.list(folder)?, read)?.into_iter().map(|reading| is_closed(&reading)));
     Ok([
-        Figure::share(format!("Shut eyes read `eyes_closed`, {way}"), closed("eyes/closed")?).at_least(90.0),
-        Figure::share(format!("Open eyes read `eyes_closed`, {way}"), closed("eyes/presumed-open")?).at_most(3.0),
+        Figure::share("Shut eyes read `eyes_closed`", closed("eyes/closed")?).at_least(90.0),
+        Figure::share("Open eyes read `eyes_closed`", closed("eyes/presumed-open")?).at_most(3.0),
     ])
 }
 
-fn groups(lab: &mut Lab, data: &Data, (way, read): (&str, Reader)) -> anyhow::Result<Vec<Figure>> {
-    let (mut figures, mut closed, mut low) = (Vec::new(), Vec::new(), Vec::new());
-    let is_low =
-        |reading: &Reading| score(reading).is_some_and(|score| f64::from(score) < Settings::default().threshold);
-    for folder in data.list("fairface")? {
-        let group = folder.file_name().unwrap_or_default();
-        let readings = read_all(lab, &data.list(Path::new("fairface").join(group))?, read)?;
-        let found = readings.iter().map(|reading| reading.attention.is_scored());
-        figures.push(Figure::share(format!("Face found, {}, {way}", group.display()), found).at_least(95.0));
-        let scored = || readings.iter().filter(|reading| reading.attention.is_scored());
-        closed.push(Vec::from_iter(scored().map(is_closed)));
-        low.push(Vec::from_iter(scored().map(is_low)));
-        if [AS_FILES.0, DIM_FILES.0].contains(&way) {
-            figures.push(
-                Figure::share(format!("Reads `eyes_closed`, {}, {way}", group.display()), scored().map(is_closed))
-                    .lower_is_better(),
-            );
-            figures.push(
-                Figure::share(format!("Scores under 3, {}, {way}", group.display()), scored().map(is_low))
-                    .lower_is_better(),
-            );
-        }
-    }
-    for (what, groups) in [("`eyes_closed`", closed), ("a score under 3", low)] {
-        figures.push(Figure::share(format!("FairFace with {what}, {way}"), groups.concat()).lower_is_better());
-        figures.push(Figure::p_value(format!("Groups alike in {what} (p-value), {way}"), &groups));
-    }
-    Ok(figures)
-}
-
 /// With the built-in classifier, which was fitted on none of these people.
-fn read_all(lab: &mut Lab, paths: &[PathBuf], read: Reader) -> anyhow::Result<Vec<Reading>> {
+pub fn read_all(lab: &mut Lab, paths: &[PathBuf], read: Reader) -> anyhow::Result<Vec<Reading>> {
     lab.map(paths, |engine, path| {
         Ok(Reading::of_still(&read(engine, path)?, &Classifier::built_in(), &Settings::default()))
     })
 }
 
-fn is_closed(reading: &Reading) -> bool {
+pub fn scores_low(reading: &Reading) -> bool {
+    score(reading).is_some_and(|score| f64::from(score) < Settings::default().threshold)
+}
+
+pub fn is_closed(reading: &Reading) -> bool {
     reading.attention == Attention::EyesClosed
 }
 

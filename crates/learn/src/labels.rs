@@ -4,7 +4,7 @@ use linfa::Dataset;
 use linfa::traits::Fit;
 use linfa_logistic::MultiLogisticRegression;
 use ndarray::{Array1, Array2, ArrayView2, Axis};
-use rapt_engagement::{Classifier, Features, Weights};
+use rapt_engagement::{Classifier, Features};
 use rapt_protocol::HeldOutScore;
 
 use crate::FitError;
@@ -59,12 +59,12 @@ pub fn refit_attention(examples: &[Labelled], current: &Classifier) -> Result<(C
         let rows = at_most(MOST_LOOK_ROWS, train);
         let targets = Array1::from_iter(rows.iter().map(|&row| labels[row]));
         if let Some(missing) = (0..LOOKS).find(|look| !targets.iter().any(|label| label == look)) {
-            return Err(FitError::MissingClass(Weights::CLASSES[missing]));
+            return Err(FitError::MissingClass(Classifier::CLASSES[missing]));
         }
         let data = Dataset::new(features.select(Axis(0), &rows).mapv(f64::from), targets);
         let model = MultiLogisticRegression::new().with_intercept(false).alpha(0.5).max_iterations(100).fit(&data)?;
         let weights = std::array::from_fn(|look| std::array::from_fn(|column| model.params()[[column, look]] as f32));
-        Ok(Classifier { refitted: Some(weights), ..current.clone() })
+        Ok(Classifier { weights })
     };
     let refitted = refit(&Vec::from_iter(0..labels.len()))?;
     let added_false_alarms = &std::cell::Cell::new(0);

@@ -69,7 +69,18 @@ fn a_school_with_wide_screens_gets_a_better_classifier_that_still_sees_shut_eyes
     };
     assert_eq!(read(Classifier::built_in(), turned(40.0, 0.0)), Attention::Wandering);
     assert_eq!(read(refitted.clone().into(), turned(40.0, 0.0)), Attention::Screen);
-    assert_eq!(read(refitted.into(), Face { openness: 0.02, ..Face::AVERAGE }), Attention::EyesClosed);
+    assert_eq!(
+        read(refitted.into(), Face { lids: rapt_engagement::Lids::SHUT, ..Face::AVERAGE }),
+        Attention::EyesClosed
+    );
+}
+
+#[test]
+fn a_classifier_that_was_adopted_under_release_0_2_is_still_the_schools_own() {
+    let (screen, other) = ([0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 9.0], [0.0_f32; 10]);
+    let stored = serde_json::json!({"stream": [other, other, other, other], "refitted": [screen, other, other]});
+    let adopted: Classifier = serde_json::from_value(stored).unwrap();
+    assert!(adopted.with_eyes_open(Features::of(&turned(50.0, 0.0), &Baseline::default()))[0] > 0.99);
 }
 
 #[test]

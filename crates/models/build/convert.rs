@@ -2,9 +2,6 @@
 //!
 //! On x86-64, ONNX Runtime is fast only while tensors stay in its blocked layout (NCHWc). `PRelu`, channel `Pad`
 //! and odd channel counts each leave it, so they are rewritten in terms of convolutions.
-//!
-//! A tensor is named by a list of twins: branches of the same shape, such as the two eyes. Their channels lie
-//! side by side and run as one grouped convolution, which halves the number of tiny operators.
 
 use std::collections::HashMap;
 
@@ -26,7 +23,7 @@ pub struct Converter<'a> {
     model: &'a Model<'a>,
     blocked: bool,
     graph: Graph,
-    names: HashMap<Vec<usize>, String>,
+    names: HashMap<usize, String>,
 }
 
 impl<'a> Converter<'a> {
@@ -34,22 +31,17 @@ impl<'a> Converter<'a> {
         Self { model, blocked, graph: Graph::default(), names: HashMap::new() }
     }
 
-    pub fn input(&mut self, twins: &[usize], layout: Layout) {
-        let mut name = self.graph.input(self.shape(twins, layout));
-        if layout == Layout::Interleaved {
-            name = self.graph.node("Transpose", &[&name], vec![ints("perm", &[0, 3, 1, 2])]);
-            // Only a convolution enters the blocked layout, and this input also feeds an `Add`.
-            name = self.scale(&name, &vec![1.0; twins.len() * self.channels(twins[0])]);
-        }
-        self.names.insert(twins.to_vec(), name);
+    pub fn input(&mut self, tensor: usize) {
+        let name = self.graph.input(self.shape(tensor, Layout::Planar));
+        self.names.insert(tensor, name);
     }
 
-    pub fn output(&mut self, twins: &[usize], layout: Layout) -> anyhow::Result<()> {
-        let mut name = self.tensor(twins)?;
+    pub fn output(&mut self, tensor: usize, layout: Layout) -> anyhow::Result<()> {
+        let mut name = self.tensor(tensor)?;
         if layout == Layout::Interleaved {
             name = self.graph.node("Transpose", &[&name], vec![ints("perm", &[0, 2, 3, 1])]);
         }
-        self.graph.output(&name, self.shape(twins, layout));
+        self.graph.output(&name, self.shape(tensor, layout));
         Ok(())
     }
 
@@ -57,55 +49,53 @@ impl<'a> Converter<'a> {
         self.graph.into_model()
     }
 
-    fn tensor(&mut self, twins: &[usize]) -> anyhow::Result<String> {
-        if let Some(name) = self.names.get(twins) {
+    fn tensor(&mut self, tensor: usize) -> anyhow::Result<String> {
+        if let Some(name) = self.names.get(&tensor) {
             return Ok(name.clone());
         }
-        let source = self.inputs(twins, 0)?;
-        let x = self.tensor(&source)?;
-        let name = match self.model.producer(twins[0])?.code {
-            tflite::CONV_2D => self.convolve(&x, twins, false)?,
-            tflite::DEPTHWISE_CONV_2D => self.convolve(&x, twins, true)?,
+        let source = self.operand(tensor, 0)?;
+        let x = self.tensor(source)?;
+        let name = match self.model.producer(tensor)?.code {
+            tflite::CONV_2D => self.convolve(&x, tensor, false)?,
+            tflite::DEPTHWISE_CONV_2D => self.convolve(&x, tensor, true)?,
             tflite::ADD => {
-                let other = self.tensor(&self.inputs(twins, 1)?)?;
+                let other = self.tensor(self.operand(tensor, 1)?)?;
                 self.graph.node("Add", &[&x, &other], vec![])
             }
             tflite::RELU => self.graph.node("Relu", &[&x], vec![]),
-            tflite::PRELU => self.prelu(&x, &self.per_channel(twins, 1)?),
+            tflite::PRELU => self.prelu(&x, &self.per_channel(tensor, 1)?),
             tflite::MAX_POOL_2D => {
                 self.graph.node("MaxPool", &[&x], vec![ints("kernel_shape", &[2, 2]), ints("strides", &[2, 2])])
             }
-            tflite::PAD => self.widen(x, self.channels(source[0]), self.channels(twins[0]), twins.len()),
+            tflite::PAD => self.widen(x, self.channels(source), self.channels(tensor)),
             code => bail!("TFLite operator {code} is not supported"),
         };
-        self.names.insert(twins.to_vec(), name.clone());
+        self.names.insert(tensor, name.clone());
         Ok(name)
     }
 
-    fn convolve(&mut self, x: &str, twins: &[usize], depthwise: bool) -> anyhow::Result<String> {
-        let operator = self.model.producer(twins[0])?;
+    fn convolve(&mut self, x: &str, tensor: usize, depthwise: bool) -> anyhow::Result<String> {
+        let operator = self.model.producer(tensor)?;
         let (source, filter) = (operator.inputs[0], self.model.shape(operator.inputs[1]));
-        let (side, outputs) = (filter[1], self.channels(twins[0]));
+        let (side, outputs) = (filter[1], self.channels(tensor));
         let (taps, inputs) = (side * side, if depthwise { 1 } else { self.channels(source) });
 
-        let mut weights = vec![0.0; twins.len() * outputs * inputs * taps];
-        for (twin, tensor) in self.inputs(twins, 1)?.into_iter().enumerate() {
-            for (index, weight) in self.model.weights(tensor)?.into_iter().enumerate() {
-                let (first, tap, last) = (index / filter[3] / taps, index / filter[3] % taps, index % filter[3]);
-                let (output, input) = if depthwise { (last, 0) } else { (first, last) };
-                weights[((twin * outputs + output) * inputs + input) * taps + tap] = weight;
-            }
+        let mut weights = vec![0.0; outputs * inputs * taps];
+        for (index, weight) in self.model.weights(operator.inputs[1])?.into_iter().enumerate() {
+            let (first, tap, last) = (index / filter[3] / taps, index / filter[3] % taps, index % filter[3]);
+            let (output, input) = if depthwise { (last, 0) } else { (first, last) };
+            weights[(output * inputs + input) * taps + tap] = weight;
         }
-        let weights = self.graph.constant(&[twins.len() * outputs, inputs, side, side], &weights);
-        let biases = self.per_channel(twins, 2)?;
+        let weights = self.graph.constant(&[outputs, inputs, side, side], &weights);
+        let biases = self.per_channel(tensor, 2)?;
         let biases = self.graph.constant(&[biases.len()], &biases);
 
         let stride = operator.stride();
-        let padding = ((self.model.shape(twins[0])[1] - 1) * stride + side).saturating_sub(self.model.shape(source)[1]);
+        let padding = ((self.model.shape(tensor)[1] - 1) * stride + side).saturating_sub(self.model.shape(source)[1]);
         // TFLite puts the odd pixel last.
         let (before, after) = (padding / 2, padding.div_ceil(2));
         let attributes = vec![
-            int("group", twins.len() * if depthwise { outputs } else { 1 }),
+            int("group", if depthwise { outputs } else { 1 }),
             ints("strides", &[stride, stride]),
             ints("pads", &[before, before, after, after]),
         ];
@@ -129,26 +119,22 @@ impl<'a> Converter<'a> {
         self.graph.node("Conv", &[x, &weights], vec![int("group", factors.len())])
     }
 
-    fn widen(&mut self, x: String, from: usize, to: usize, groups: usize) -> String {
+    fn widen(&mut self, x: String, from: usize, to: usize) -> String {
         if from == to {
             return x;
         }
-        let identity: Vec<f32> =
-            (0..groups * to * from).map(|index| f32::from(index / from % to == index % from)).collect();
-        let weights = self.graph.constant(&[groups * to, from, 1, 1], &identity);
-        self.graph.node("Conv", &[&x, &weights], vec![int("group", groups)])
+        let identity: Vec<f32> = (0..to * from).map(|index| f32::from(index / from == index % from)).collect();
+        let weights = self.graph.constant(&[to, from, 1, 1], &identity);
+        self.graph.node("Conv", &[&x, &weights], vec![])
     }
 
-    fn inputs(&self, twins: &[usize], position: usize) -> anyhow::Result<Vec<usize>> {
-        twins.iter().map(|&twin| Ok(self.model.producer(twin)?.inputs[position])).collect()
+    fn operand(&self, tensor: usize, position: usize) -> anyhow::Result<usize> {
+        Ok(self.model.producer(tensor)?.inputs[position])
     }
 
-    fn per_channel(&self, twins: &[usize], position: usize) -> anyhow::Result<Vec<f32>> {
-        let mut values = Vec::new();
-        for (twin, tensor) in self.inputs(twins, position)?.into_iter().enumerate() {
-            values.extend(self.model.weights(tensor)?);
-            values.resize((twin + 1) * self.channels(twins[0]), 0.0);
-        }
+    fn per_channel(&self, tensor: usize, position: usize) -> anyhow::Result<Vec<f32>> {
+        let mut values = self.model.weights(self.operand(tensor, position)?)?;
+        values.resize(self.channels(tensor), 0.0);
         Ok(values)
     }
 
@@ -158,8 +144,8 @@ impl<'a> Converter<'a> {
         if is_image { channels } else { channels.next_multiple_of(BLOCK) }
     }
 
-    fn shape(&self, twins: &[usize], layout: Layout) -> [usize; 4] {
-        let (shape, channels) = (self.model.shape(twins[0]), twins.len() * self.channels(twins[0]));
+    fn shape(&self, tensor: usize, layout: Layout) -> [usize; 4] {
+        let (shape, channels) = (self.model.shape(tensor), self.channels(tensor));
         match layout {
             Layout::Planar => [1, channels, shape[1], shape[2]],
             Layout::Interleaved => [1, shape[1], shape[2], channels],

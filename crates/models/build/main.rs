@@ -17,16 +17,10 @@ const ATTENTION_MESH: Range<usize> = 0..2_495_952;
 const GEOMETRY: Range<usize> = 3_737_848..3_757_224;
 const DETECTOR: Range<usize> = 3_757_224..3_986_256;
 
-// Tensors of the attention mesh. It is cut at its custom operators, which `vision` carries out, and the lips'
-// branch is dropped. Eyes come in pairs: the one at the picture's left, then the other.
+// Tensors of the attention mesh. Its branches that refine the lips and the eyes are dropped.
 const IMAGE: usize = 0;
-const EYE_FEATURES: usize = 35;
 const LANDMARKS: usize = 186;
 const PRESENCE: usize = 710;
-const EYE_BOXES: [usize; 2] = [197, 198];
-const EYE_PATCHES: [usize; 2] = [200, 201];
-const EYE_CONTOURS: [usize; 2] = [687, 693];
-const IRISES: [usize; 2] = [690, 696];
 
 // Tensors of the detector: scores and boxes on its 16×16 grid, then on its 8×8 grid.
 const DETECTIONS: [usize; 4] = [160, 166, 163, 169];
@@ -39,26 +33,18 @@ fn main() -> anyhow::Result<()> {
 
     let detector = tflite::Model::read(&faces[DETECTOR])?;
     let mut graph = Converter::new(&detector, blocked);
-    graph.input(&[IMAGE], Layout::Planar);
+    graph.input(IMAGE);
     for tensor in DETECTIONS {
-        graph.output(&[tensor], Layout::Interleaved)?;
+        graph.output(tensor, Layout::Interleaved)?;
     }
     fs::write(out.join("detector.onnx"), graph.finish())?;
 
     let mesh = tflite::Model::read(&faces[ATTENTION_MESH])?;
     let mut graph = Converter::new(&mesh, blocked);
-    graph.input(&[IMAGE], Layout::Planar);
-    graph.output(&[LANDMARKS], Layout::Planar)?;
-    graph.output(&[PRESENCE], Layout::Planar)?;
-    graph.output(&[EYE_FEATURES], Layout::Interleaved)?;
+    graph.input(IMAGE);
+    graph.output(LANDMARKS, Layout::Planar)?;
+    graph.output(PRESENCE, Layout::Planar)?;
     fs::write(out.join("mesh.onnx"), graph.finish())?;
 
-    let mut graph = Converter::new(&mesh, blocked);
-    graph.input(&EYE_PATCHES, Layout::Interleaved);
-    graph.output(&EYE_CONTOURS, Layout::Planar)?;
-    graph.output(&IRISES, Layout::Planar)?;
-    fs::write(out.join("eyes.onnx"), graph.finish())?;
-
-    let eyes = [mesh.producer(EYE_BOXES[0])?, mesh.producer(EYE_BOXES[1])?];
-    Ok(fs::write(out.join("geometry.rs"), geometry::constants(&faces[GEOMETRY], eyes)?)?)
+    Ok(fs::write(out.join("geometry.rs"), geometry::constants(&faces[GEOMETRY])?)?)
 }

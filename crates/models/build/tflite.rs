@@ -27,7 +27,6 @@ struct Tensor<'a> {
 pub struct Operator<'a> {
     pub code: i8,
     pub inputs: Vec<usize>,
-    pub custom_options: &'a [u8],
     options: Option<Table<'a>>,
 }
 
@@ -46,7 +45,6 @@ impl<'a> Model<'a> {
             code: codes[field::<u32>(table, 0).unwrap_or(0) as usize],
             inputs: indices(table, 1),
             options: field::<ForwardsUOffset<Table>>(table, 4),
-            custom_options: blob(table, 5),
         };
         Ok(Self {
             tensors: tables(graph, 0).into_iter().map(tensor).collect(),

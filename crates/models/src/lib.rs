@@ -18,7 +18,7 @@ macro_rules! model {
 
 pub static DETECTOR: Model = model!(env!("OUT_DIR"), "detector.onnx");
 pub static MESH: Model = model!(env!("OUT_DIR"), "mesh.onnx");
-pub static EYES: Model = model!(env!("OUT_DIR"), "eyes.onnx");
+pub static EYES: Model = model!("../weights", "eyes.onnx");
 pub static EMOTION: Model = model!("../weights", "emotion.onnx");
 
 include!(concat!(env!("OUT_DIR"), "/geometry.rs"));

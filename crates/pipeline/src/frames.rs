@@ -41,6 +41,9 @@ impl Pipeline {
             return self.tracker.reading();
         }
         self.set_pace(self.pace.0, sight.next_view);
+        if sight.camera_moved {
+            self.tracker.lose_baseline();
+        }
         let reading = self.tracker.observe(frame.at, &sight.observation);
         let policy = self.policy();
         if policy.measures_face() {

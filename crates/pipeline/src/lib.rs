@@ -123,6 +123,7 @@ impl Pipeline {
             is_over: false,
             outputs: Vec::new(),
         };
+        pipeline.tracker.set_activity(settings.activity);
         pipeline.tracker.set_paused(now, true);
         let (consented, calibrated) = (pipeline.has_consented(), baseline.is_some());
         pipeline.say(ToStudent::Welcome { lesson: lesson.id, now_ms: millis(now), settings, consented, calibrated });
@@ -156,6 +157,11 @@ impl Pipeline {
                 Some(cause) => self.complain(cause),
                 None => self.switch_camera(on),
             },
+            FromStudent::CameraChanged => {
+                self.forget_track();
+                self.tracker.lose_baseline();
+                self.pass_on_events();
+            }
             FromStudent::Help { wanted } => self.want_help(wanted),
             FromStudent::CheckIn { feeling } => self.check_in(feeling),
             FromStudent::Calibrate { step } => {
@@ -192,9 +198,9 @@ impl Pipeline {
         }
         let (before, settings) = (std::mem::replace(&mut self.lesson, lesson).settings, lesson.settings);
         if settings.activity != before.activity {
-            self.tracker.start_afresh();
             self.nudger.stop_following();
         }
+        self.tracker.set_activity(settings.activity);
         self.tracker.set_settings(settings.into());
         self.say(ToStudent::Settings { settings });
         self.obey_rules();
@@ -277,7 +283,10 @@ impl Pipeline {
     fn pass_on_events(&mut self) {
         for event in self.tracker.drain_events().collect::<Vec<_>>() {
             match event {
-                Event::Flag(change) => self.record(Entry::Flag(change)),
+                Event::Flag(change) => {
+                    self.tell_tutors_of_flag(change);
+                    self.record(Entry::Flag(change));
+                }
                 Event::Summary(summary) if self.pooled_through >= Some(SUMMARY_PERIOD * summary.period) => {
                     self.record_under(self.policy().pooled(), Entry::Summary(summary));
                 }
@@ -285,6 +294,10 @@ impl Pipeline {
                 Event::Calibrated(_) => {
                     self.renew_ticket();
                     self.say(ToStudent::Calibrated);
+                }
+                Event::BaselineLost => {
+                    self.renew_ticket();
+                    self.say(ToStudent::BaselineLost);
                 }
             }
         }

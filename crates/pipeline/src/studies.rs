@@ -147,8 +147,14 @@ mod tests {
     fn a_close_up_is_a_crop_of_a_face_that_is_alone() {
         let camera = Size { width: 640, height: 480 };
         let is_kept = |region, observation, faces| {
-            let sight =
-                Sight { observation, faces, embedding: None, next_view: View::WHOLE, timings: Default::default() };
+            let sight = Sight {
+                observation,
+                faces,
+                embedding: None,
+                camera_moved: false,
+                next_view: View::WHOLE,
+                timings: Default::default(),
+            };
             is_close_up(&Frame { bytes: &[], at: Duration::ZERO, placement: Some((region, camera)) }, &sight)
         };
         let (crop, face) = (Region { x: 200, y: 100, width: 240, height: 240 }, Observation::Face(Face::AVERAGE));

@@ -1,8 +1,8 @@
-//! Tells tutor programs of changes of attention that last.
+//! Tells tutor programs of changes of attention that last, and of a head that stays down.
 
 use std::time::Duration;
 
-use rapt_engagement::Attention;
+use rapt_engagement::{Attention, FlagChange, FlagKind};
 use rapt_protocol::problems::{TutorNews, TutorSignal, TutorStudent};
 
 use crate::{Output, Pipeline};
@@ -36,15 +36,24 @@ impl Pipeline {
         self.signal(Attention::Unknown);
     }
 
-    fn signal(&mut self, attention: Attention) {
-        let (time, news) = (self.lesson.started_at + self.now, TutorNews::Attention { attention });
-        let (class, lesson, student) =
-            (self.lesson.class, self.lesson.id, TutorStudent { id: self.student.id, external_id: None });
-        if attention != self.told_tutors.told
-            && let Some(signal) = self.policy().signal(TutorSignal { time, class, lesson, student, news })
-        {
-            self.told_tutors.told = attention;
-            self.emit(Output::Signal(signal));
+    pub(crate) fn tell_tutors_of_flag(&mut self, change: FlagChange) {
+        let (FlagChange::Raised(flag) | FlagChange::Cleared { flag, .. }) = change;
+        if flag.kind == FlagKind::HeadDown {
+            self.send_signal(TutorNews::HeadDown { down: matches!(change, FlagChange::Raised(_)) });
         }
+    }
+
+    fn signal(&mut self, attention: Attention) {
+        if attention != self.told_tutors.told && self.send_signal(TutorNews::Attention { attention }) {
+            self.told_tutors.told = attention;
+        }
+    }
+
+    /// Whether the policy let it leave.
+    fn send_signal(&mut self, news: TutorNews) -> bool {
+        let (time, class, lesson) = (self.lesson.started_at + self.now, self.lesson.class, self.lesson.id);
+        let student = TutorStudent { id: self.student.id, external_id: None };
+        let signal = self.policy().signal(TutorSignal { time, class, lesson, student, news });
+        signal.map(|signal| self.emit(Output::Signal(signal))).is_some()
     }
 }

@@ -31,6 +31,8 @@ pub enum FromStudent {
     },
     /// Every connection starts with the camera off. Off is both a pause and joining without a camera.
     Camera { on: bool },
+    /// Another camera has taken over, so the baseline no longer holds.
+    CameraChanged,
     /// Measures a screen from the next two seconds of steady frames; `calibrated` answers.
     Calibrate { step: Calibration },
     /// Raises or lowers the student's hand. It needs no camera.
@@ -73,6 +75,8 @@ pub enum ToStudent {
     },
     /// A baseline was measured, by a step or from the first steady frames.
     Calibrated,
+    /// The camera was moved or changed. The student is not off task until there is a new baseline.
+    BaselineLost,
     Settings {
         settings: ResolvedSettings,
     },

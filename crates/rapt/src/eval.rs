@@ -36,6 +36,9 @@ pub struct Eval {
 
 #[derive(Debug, Clone, Copy, ValueEnum)]
 enum Part {
+    Real,
+    Groups,
+    Homes,
     Emotion,
     Stills,
     Attention,
@@ -58,6 +61,9 @@ impl Eval {
         let mut worse = Vec::new();
         for part in if self.only.is_empty() { Part::value_variants() } else { &self.only } {
             let figures = match part {
+                Part::Real => evaluation.real(),
+                Part::Groups => evaluation.groups(),
+                Part::Homes => evaluation.homes(),
                 Part::Emotion => evaluation.emotion(),
                 Part::Stills => evaluation.stills(),
                 Part::Attention => evaluation.attention(),

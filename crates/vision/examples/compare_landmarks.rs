@@ -22,8 +22,11 @@ fn main() -> anyhow::Result<()> {
         // MediaPipe follows one face, which in a group need not be ours.
         if sight.faces == 1 {
             let distance = |a: [f32; 2], b: [f32; 2]| Vec2::from(a).distance(b.into());
-            let total: f32 = engine.landmarks().zip(&theirs).map(|(ours, &theirs)| distance(ours, theirs)).sum();
-            gaps.push(100.0 * total / theirs.len() as f32 / distance(theirs[IRISES[0]], theirs[IRISES[1]]));
+            let shared = (0..IRISES[0]).chain(IRISES).map(|index| theirs[index]);
+            let total: f32 = engine.landmarks().zip(shared).map(|(ours, theirs)| distance(ours, theirs)).sum();
+            gaps.push(
+                100.0 * total / engine.landmarks().count() as f32 / distance(theirs[IRISES[0]], theirs[IRISES[1]]),
+            );
         }
     }
     let mean = gaps.iter().sum::<f32>() / gaps.len() as f32;

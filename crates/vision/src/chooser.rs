@@ -9,7 +9,7 @@ use crate::square::Square;
 const FOLLOWING: Duration = Duration::from_secs(15);
 /// How long a face must stay in a new place before it is taken for the student, who has moved.
 const SETTLING: Duration = Duration::from_secs(3);
-/// The same for a face much farther from the camera, which is more likely someone else.
+/// The same for a face much farther from the camera and off to the side, which is more likely someone else.
 const SETTLING_BEHIND: Duration = Duration::from_secs(20);
 const MEMORY: Duration = Duration::from_secs(30);
 const MOST_OTHERS: usize = 8;
@@ -31,6 +31,11 @@ pub(crate) struct FaceChooser {
     others: Vec<Other>,
 }
 
+/// How much of the way the usual place moves toward the student between two frames.
+pub(crate) fn share_of_following(then: Duration, now: Duration) -> f32 {
+    now.saturating_sub(then).min(Duration::from_secs(1)).div_duration_f32(FOLLOWING)
+}
+
 /// Under 1 for faces that could well be one person a moment apart.
 fn unlikeness(known: Square, face: Square) -> f32 {
     (known.distance_to(face) / 1.2).hypot(known.growth_to(face) / 0.5)
@@ -46,17 +51,19 @@ impl FaceChooser {
         self.home.is_none_or(|(home, _)| unlikeness(home, face) < 0.7)
     }
 
+    pub fn places(&mut self) -> impl Iterator<Item = &mut Square> {
+        self.home.iter_mut().map(|(home, _)| home).chain(self.others.iter_mut().map(|other| &mut other.face))
+    }
+
     pub fn follow(&mut self, at: Duration, face: Square) {
         let (home, then) = self.home.unwrap_or((face, at));
-        let share = at.saturating_sub(then).min(Duration::from_secs(1)).div_duration_f32(FOLLOWING);
-        let side = home.side + (face.side - home.side) * share;
-        self.home = Some((Square { centre: home.centre.lerp(face.centre, share), side, ..face }, at));
+        self.home = Some((home.toward(face, share_of_following(then, at)), at));
         self.others.retain(|other| face.distance_to(other.face) > 0.25);
     }
 
     /// Which of the faces now in the picture is the student's: at first, the first. `tracked` is the one that is being followed.
     pub fn choose(&mut self, at: Duration, found: &[Detection], tracked: Option<Square>) -> Option<Square> {
-        let Some((home, _)) = self.home else { return found.first().map(|it| it.face) };
+        let Some((home, left_at)) = self.home else { return found.first().map(|it| it.face) };
         self.others.retain(|other| at.saturating_sub(other.last_seen) < MEMORY);
         let nearest_other = |face: Square| {
             let bystanders = self.others.iter().filter(|other| other.is_bystander());
@@ -78,7 +85,8 @@ impl FaceChooser {
         for other in found.iter().filter(|it| it.is_clear() && is_apart(it.face)) {
             self.note(at, other.face, company);
         }
-        let takes_over = |other: &Other| chosen.is_none() && other.last_seen == at && other.takes_empty_seat(home);
+        let takes_over =
+            |other: &Other| chosen.is_none() && other.last_seen == at && other.takes_empty_seat(home, left_at);
         let Some(index) = self.others.iter().position(takes_over) else { return chosen };
         let face = self.others.swap_remove(index).face;
         self.home = Some((face, at));
@@ -106,8 +114,10 @@ impl Other {
     }
 
     /// Someone who was seen beside the student never does: an empty seat is better than the wrong person's flags.
-    fn takes_empty_seat(&self, home: Square) -> bool {
-        let wait = if home.growth_to(self.face) < -0.4 { SETTLING_BEHIND } else { SETTLING };
+    fn takes_empty_seat(&self, home: Square, left_at: Duration) -> bool {
+        let reach = if self.since < left_at + SETTLING { 1.2 } else { 0.5 };
+        let is_behind = home.growth_to(self.face) < -0.4 && home.distance_to(self.face) > reach;
+        let wait = if is_behind { SETTLING_BEHIND } else { SETTLING };
         !self.is_bystander() && self.last_seen.saturating_sub(self.since) >= wait
     }
 }

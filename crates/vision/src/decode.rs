@@ -2,6 +2,7 @@
 
 use std::io::Cursor;
 
+use image::metadata::Orientation;
 use zune_jpeg::JpegDecoder;
 use zune_jpeg::zune_core::bytestream::ZCursor;
 use zune_jpeg::zune_core::colorspace::ColorSpace;
@@ -56,6 +57,7 @@ fn decode_jpeg(bytes: &[u8], limits: Limits, picture: &mut Picture) -> Result<()
     let (width, height) =
         decoder.dimensions().filter(|&(width, height)| width * height > 0).ok_or(Error::NotAnImage)?;
     limits.allow(width as u32, height as u32)?;
+    picture.orientation = decoder.exif().and_then(|exif| Orientation::from_exif_chunk(exif));
     let colours = decoder.input_colorspace();
     let mut raw = decoder.raw_output();
     let (Some(ColorSpace::YCbCr | ColorSpace::Luma), Some(count @ (1 | 3)), Some(layout)) =
@@ -85,6 +87,7 @@ fn decode_png(bytes: &[u8], limits: Limits, picture: &mut Picture) -> Result<(),
     let (width, height) = decoder.read_header_info().map_err(Error::corrupt)?.size();
     limits.allow(width, height)?;
     let mut reader = decoder.read_info().map_err(Error::corrupt)?;
+    picture.orientation = reader.info().exif_metadata.as_deref().and_then(Orientation::from_exif_chunk);
     let mut pixels = vec![0; reader.output_buffer_size().ok_or(Error::NotAnImage)?];
     let frame = reader.next_frame(&mut pixels).map_err(Error::corrupt)?;
     pixels.truncate(frame.buffer_size());

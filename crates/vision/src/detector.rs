@@ -34,7 +34,7 @@ impl Detection {
     }
 
     pub fn support(&self) -> Support {
-        if self.is_clear() { Support::Detector } else { Support::MeshAlone }
+        if self.is_clear() { Support::Detector } else { Support::FaintDetection }
     }
 
     /// The yaw of a face that is surely seen from the side, where the mesh gives up.

@@ -6,14 +6,13 @@ use rapt_engagement::{Embedding, PerEmotion};
 use crate::network::Network;
 use crate::picture::Picture;
 use crate::square::Square;
-use crate::{Error, Models, warp};
+use crate::warp::Cutter;
+use crate::{Error, Models};
 
 const SIDE: usize = 48;
 /// The median of where the mesh lies on FER-2013's faces: its height, and how far its centre is below the middle.
 const FACE_HEIGHT: f32 = 0.908;
 const FACE_DROP: f32 = 0.045;
-/// A face in a frame is larger than the model's input, so each of its pixels averages this many, squared.
-const OVERSAMPLING: usize = 3;
 /// The width of the last hidden layer.
 const HIDDEN: usize = 256;
 
@@ -21,7 +20,7 @@ pub(crate) struct EmotionModel {
     network: Network,
     /// A user's own model need not give its hidden layer.
     has_embedding: bool,
-    fine: Vec<f32>,
+    cutter: Cutter,
 }
 
 impl EmotionModel {
@@ -29,7 +28,11 @@ impl EmotionModel {
         let load = |lengths: &[usize]| Network::new(models, &rapt_models::EMOTION, lengths);
         let with_embedding = load(&[SIDE * SIDE, 7, HIDDEN]);
         let has_embedding = with_embedding.is_ok();
-        Ok(Self { network: with_embedding.or_else(|_| load(&[SIDE * SIDE, 7]))?, has_embedding, fine: Vec::new() })
+        Ok(Self {
+            network: with_embedding.or_else(|_| load(&[SIDE * SIDE, 7]))?,
+            has_embedding,
+            cutter: Cutter::default(),
+        })
     }
 
     /// Of the face last read: a count sketch, in which each hidden unit is added to one number with a fixed sign.
@@ -44,35 +47,17 @@ impl EmotionModel {
     pub fn read_face(&mut self, picture: &Picture, face: Square) -> Result<PerEmotion, Error> {
         let side = face.side / FACE_HEIGHT;
         let centre = face.centre - Vec2::from_angle(face.angle).perp() * side * FACE_DROP;
-        self.read(picture, Square { centre, side, ..face }.to_camera(SIDE), side)
+        self.read(picture, Square { centre, side, ..face }.to_camera(SIDE))
     }
 
     /// For a picture that is already a tight crop.
     pub fn read_whole(&mut self, picture: &Picture) -> Result<PerEmotion, Error> {
         let scale = picture.extent / SIDE as f32;
-        self.read(picture, Affine2::from_scale_angle_translation(scale, 0.0, scale / 2.0 - 0.5), picture.extent.x)
+        self.read(picture, Affine2::from_scale_angle_translation(scale, 0.0, scale / 2.0 - 0.5))
     }
 
-    fn read(&mut self, picture: &Picture, to_camera: Affine2, side: f32) -> Result<PerEmotion, Error> {
-        let factor = ((side * picture.resolution() / SIDE as f32).round() as usize).clamp(1, OVERSAMPLING);
-        let (width, step) = (SIDE * factor, Vec2::splat(1.0 / factor as f32));
-        self.fine.resize(width * width, 0.0);
-        warp::sample(
-            picture.luma(),
-            to_camera * Affine2::from_scale_angle_translation(step, 0.0, step / 2.0 - 0.5),
-            width,
-            &mut self.fine,
-        );
-
-        let pixels = self.network.input();
-        pixels.fill(0.0);
-        for (row, fine) in self.fine.chunks_exact(width).enumerate() {
-            for (pixel, run) in pixels[row / factor * SIDE..].iter_mut().zip(fine.chunks_exact(factor)) {
-                *pixel += run.iter().sum::<f32>();
-            }
-        }
-        // As `standardise` in `training/network.py`.
-        warp::standardise(pixels, 0.01 * 255.0 * (factor * factor) as f32);
+    fn read(&mut self, picture: &Picture, to_camera: Affine2) -> Result<PerEmotion, Error> {
+        self.cutter.cut(picture, to_camera, SIDE, self.network.input());
         self.network.run()?;
         Ok(PerEmotion::new(std::array::from_fn(|index| self.network.output(0)[index].into())))
     }

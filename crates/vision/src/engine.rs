@@ -9,19 +9,18 @@ use rapt_protocol::{Region, Size, View};
 use crate::decode::{Limits, decode};
 use crate::detector::{Detection, Detector};
 use crate::emotion::EmotionModel;
+use crate::eyes::EyeModel;
 use crate::light::{self, Levels};
 use crate::mesh::{Mesh, Support};
 use crate::picture::Picture;
 use crate::search::{Look, SURE, Search, search};
 use crate::square::Square;
 use crate::stillness::Likeness;
-use crate::track::{ABOUT_A_SECOND, Followed, Track, is_due};
-use crate::{Error, Models, eyes, pose, shape};
+use crate::track::{ABOUT_A_SECOND, Followed, LOWERED, Track, is_due};
+use crate::{Error, Models, pose, shape};
 
 /// The longest that a still face goes without being measured.
 const REFRESH: Duration = Duration::from_millis(1900);
-/// Degrees of pitch.
-const LOWERED: f32 = -15.0;
 
 #[derive(Debug, Clone, Copy)]
 pub struct Frame<'a> {
@@ -39,6 +38,8 @@ pub struct Sight {
     pub faces: u8,
     /// Of the face as the emotion model last read it, if the track asks for that.
     pub embedding: Option<Embedding>,
+    /// The whole scene has shifted, so the student's screen is no longer where it was measured.
+    pub camera_moved: bool,
     pub next_view: View,
     pub timings: Timings,
 }
@@ -61,6 +62,7 @@ pub struct Engine {
     picture: Picture,
     detector: Detector,
     mesh: Mesh,
+    eyes: EyeModel,
     emotion: Option<EmotionModel>,
     timings: Timings,
 }
@@ -75,6 +77,7 @@ impl Engine {
             picture: Picture::default(),
             detector: Detector::new(models)?,
             mesh: Mesh::new(models)?,
+            eyes: EyeModel::new(models)?,
             emotion: None,
             timings: Timings::default(),
         })
@@ -100,6 +103,7 @@ impl Engine {
         self.picture.planes.iter_mut().for_each(|plane| plane.samples.fill(0));
         self.detector.forget();
         self.mesh.forget();
+        self.eyes.forget();
         self.emotion = None;
     }
 
@@ -112,20 +116,25 @@ impl Engine {
         }
         track.embedding.take_if(|_| !track.wants_embedding);
         self.load(frame.bytes, frame.placement)?;
+        let was_resized = track.follow_camera(self.picture.camera);
+        let count_was_due = track.count_is_due(frame.at);
         let observation = if track.freeze.is_frozen(frame.at, frame.bytes, &self.picture) {
-            Observation::Unusable(light::hides_a_face(&self.picture).unwrap_or(Unusable::Frozen))
+            Observation::Unusable(light::hides_a_face(&self.picture, None).unwrap_or(Unusable::Frozen))
         } else {
-            self.observe(track, frame.at)?
+            self.observe(track, frame.at, was_resized)?
         };
         track.was_crop = !self.picture.is_whole();
+        let mut camera_moved = false;
         if !track.was_crop {
-            track.framing.is_dim = Levels::overall(&self.picture).is_dim();
+            let overall = Levels::overall(&self.picture);
+            track.framing.is_dim = overall.is_dim();
+            camera_moved = count_was_due && track.look_at_room(&self.picture, overall);
         }
         // Another grade would make a frozen picture seem to change.
         if track.was_crop && !track.freeze.is_repeating() {
             track.framing.crop_arrived(frame.bytes.len());
         }
-        let next_view = track.next_view(frame.at, self.picture.camera);
+        let next_view = track.next_view(frame.at);
         if track.counts_heads && self.sees_company(track)? {
             track.company_at = Some(frame.at);
         }
@@ -133,7 +142,7 @@ impl Engine {
         let has_company = !is_due(track.company_at, frame.at, 2 * ABOUT_A_SECOND);
         let faces = track.faces.max(u8::from(track.followed.is_some()) + u8::from(has_company));
         let embedding = observation.face().and(track.embedding);
-        Ok(Sight { observation, faces, embedding, next_view, timings: self.timings })
+        Ok(Sight { observation, faces, embedding, camera_moved, next_view, timings: self.timings })
     }
 
     /// The emotion model's own probabilities for an image that is a tight crop of a face.
@@ -142,7 +151,7 @@ impl Engine {
         emotion_model(&mut self.emotion, &self.models)?.read_whole(&self.picture)
     }
 
-    /// The 478 landmarks of the face last measured, for comparing the converted models with MediaPipe's.
+    /// The mesh's 468 landmarks of the face last measured, and then the centres of the irises.
     pub fn landmarks(&self) -> impl Iterator<Item = [f32; 2]> {
         self.mesh.landmarks.0.iter().map(|point| [point.x, point.y])
     }
@@ -156,29 +165,36 @@ impl Engine {
         Ok(())
     }
 
-    fn observe(&mut self, track: &mut Track, at: Duration) -> Result<Observation, Error> {
+    fn observe(&mut self, track: &mut Track, at: Duration, was_resized: bool) -> Result<Observation, Error> {
         // A whole frame among crops is too coarse for the eyes. It only counts heads.
         let only_counts = track.was_crop && self.picture.is_whole() && self.picture.resolution() < 1.0;
-        if !only_counts {
+        // A crop that was asked for at another size shows some other place.
+        let is_skipped = only_counts || (was_resized && !self.picture.is_whole());
+        if !is_skipped {
             self.follow(track, at)?;
         }
         if track.followed.is_none() || (self.picture.is_whole() && (only_counts || track.count_is_due(at))) {
-            let how = track.next_search(at);
+            let how = track.next_search(at, &self.picture);
             self.find(track, at, how)?;
             // The first face settles which way up the picture is, and a plain look cannot tell.
-            if track.chooser.home().is_none() && how != Search::EveryWay && track.followed.take().is_some() {
+            if track.chooser.home().is_none()
+                && how != Search::EveryWay
+                && let Some(first) = track.followed.take()
+            {
                 self.find(track, at, Search::EveryWay)?;
+                track.followed.get_or_insert(first);
             }
         }
         let Some(Followed { square, mut face, measured_at, .. }) = track.followed else {
-            return Ok(light::hides_a_face(&self.picture).map_or(Observation::NoFace, Observation::Unusable));
+            return Ok(light::hides_a_face(&self.picture, track.readable_under)
+                .map_or(Observation::NoFace, Observation::Unusable));
         };
-        track.saw_face(at, square);
-        if Levels::within(&self.picture, square.scaled(0.6)).is_too_dark() {
-            return Ok(Observation::Unusable(light::hides_a_face(&self.picture).unwrap_or(Unusable::TooDark)));
+        face.shift = track.saw_face(at, square, face.head);
+        if (only_counts || !is_skipped) && Levels::within(&self.picture, square.scaled(0.6)).is_too_dark() {
+            return Ok(Observation::Unusable(light::hides_a_face(&self.picture, None).unwrap_or(Unusable::TooDark)));
         }
         let has_changed = track.emotion_at < Some(measured_at);
-        if self.mode == Mode::Full && !only_counts && has_changed && is_due(track.emotion_at, at, ABOUT_A_SECOND) {
+        if self.mode == Mode::Full && !is_skipped && has_changed && is_due(track.emotion_at, at, ABOUT_A_SECOND) {
             let model = emotion_model(&mut self.emotion, &self.models)?;
             face.emotions = Some(timed(&mut self.timings.emotion, || model.read_face(&self.picture, square))?);
             track.emotion_at = Some(at);
@@ -211,7 +227,10 @@ impl Engine {
             track.followed = None;
         }
         let (tracked, mut profile) = (track.followed.as_ref().map(|followed| followed.square), None);
-        for found in looks {
+        for mut found in looks {
+            if tracked.is_none() && self.picture.is_whole() {
+                found.retain(|it| !track.room.held(&self.picture, it.face));
+            }
             let chosen = track.chooser.choose(at, &found, tracked);
             let Some(detection) = found.iter().find(|it| Some(it.face) == chosen) else { continue };
             if let Some(measured) = self.measure(&mut track.upright, at, detection.face, detection.support())? {
@@ -259,22 +278,25 @@ impl Engine {
         guess: Square,
         support: Support,
     ) -> Result<Option<Followed>, Error> {
-        let Some(square) = timed(&mut self.timings.mesh, || self.mesh.fit(&self.picture, guess, support))? else {
-            return Ok(None);
-        };
-        let landmarks = &self.mesh.landmarks;
-        let (pose, eyes) = (pose::pose(landmarks, upright), eyes::measure(landmarks));
+        let fitted = timed(&mut self.timings.mesh, || self.mesh.fit(&self.picture, guess, support))?;
+        let Some((square, clarity)) = fitted else { return Ok(None) };
+        let landmarks = &mut *self.mesh.landmarks;
+        let pose = pose::pose(landmarks, upright);
+        let eyes = timed(&mut self.timings.mesh, || self.eyes.read(&self.picture, landmarks))?;
         let shape = (self.mode == Mode::Full).then(|| shape::measure(landmarks, pose.rotation));
         let face = Face {
             head: pose.head,
             roll: pose.roll,
             eyes: eyes.direction,
             openness: eyes.openness,
-            emotions: None,
+            lids: eyes.lids,
+            clarity,
             shape,
+            ..Face::AVERAGE
         };
-        let is_sound =
-            [face.gaze().yaw, face.gaze().pitch, face.roll, face.openness].iter().all(|value| value.is_finite());
+        let is_sound = [face.gaze().yaw, face.gaze().pitch, face.roll, face.openness, face.lids.shut]
+            .iter()
+            .all(|value| value.is_finite());
         Ok(is_sound.then(|| Followed {
             square,
             face,

@@ -18,6 +18,15 @@ const SMALL_CROPS_TO_REFINE: u32 = 4;
 
 /// For counting heads, and while nobody is in sight. The detector sees fewer pixels than even this.
 pub(crate) const LOOKOUT: View = View { region: None, longest_side: 192, quality: 40 };
+/// A face of fewer pixels than this is not found.
+const LEAST_FACE: f32 = 20.0;
+const FINEST_LOOKOUT: f32 = 480.0;
+
+/// The whole picture, finely enough to show a face whose side is so many of the camera's pixels.
+pub(crate) fn lookout_for(side: f32, camera: Vec2) -> View {
+    let needed = (camera.max_element() * LEAST_FACE / side / 96.0).ceil() * 96.0;
+    View { longest_side: (needed.min(FINEST_LOOKOUT) as u16).max(LOOKOUT.longest_side), ..LOOKOUT }
+}
 
 #[derive(Debug)]
 pub(crate) struct Framing {
@@ -47,6 +56,10 @@ impl Framing {
     /// JPEG's steps are fixed in size, so they swallow a dim picture, which takes few bytes in any case.
     pub fn for_the_light(&self, view: View) -> View {
         View { quality: if self.is_dim { 100 - (100 - view.quality) / 3 } else { view.quality }, ..view }
+    }
+
+    pub fn forget_region(&mut self) {
+        self.framed = None;
     }
 
     pub fn around(&mut self, face: Square, camera: Vec2) -> View {

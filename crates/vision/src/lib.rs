@@ -16,6 +16,7 @@ mod mesh;
 mod network;
 mod picture;
 mod pose;
+mod room;
 mod runtime;
 mod search;
 mod shape;

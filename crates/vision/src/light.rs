@@ -20,12 +20,13 @@ pub(crate) struct Exposure {
     pub gain: f32,
 }
 
-/// Brightness at the 10th, 50th and 90th percentile, from 0 to 255.
+/// Brightness at the 10th, 50th and 90th percentile, from 0 to 255, and from the darkest to the brightest.
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Levels {
     pub shadows: f32,
     pub middle: f32,
     pub highlights: f32,
+    range: f32,
 }
 
 impl Levels {
@@ -57,21 +58,26 @@ impl Levels {
     fn of(mut samples: [f32; GRID * GRID]) -> Self {
         let mut percentile =
             |share: usize| *samples.select_nth_unstable_by(GRID * GRID * share / 100, f32::total_cmp).1;
-        Self { shadows: percentile(10), middle: percentile(50), highlights: percentile(90) }
+        let range = percentile(99) - percentile(0);
+        Self { shadows: percentile(10), middle: percentile(50), highlights: percentile(90), range }
     }
 }
 
-/// Whether neighbouring pixels are as unlike as distant ones.
-pub(crate) fn is_noise(picture: &Picture) -> bool {
-    let here = grid(picture, spread_over(picture));
-    let beside = grid(picture, Affine2::from_translation(Vec2::X * 2.0 / picture.resolution()) * spread_over(picture));
+/// Whether neighbouring pixels are as unlike as distant ones. Firefox's stripes repeat every eight pixels, so the
+/// grid is sheared to fall on every part of them.
+fn is_noise(picture: &Picture) -> bool {
+    let pixel = Vec2::X / picture.resolution();
+    let mut spread = spread_over(picture);
+    spread.y_axis += pixel;
+    let [here, beside] = [0.0, 3.0].map(|pixels| grid(picture, Affine2::from_translation(pixel * pixels) * spread));
     let difference = |a: &[f32], b: &[f32]| a.iter().zip(b).map(|(a, b)| (a - b).abs()).sum::<f32>() / b.len() as f32;
     let near = difference(&here, &beside);
-    near > 4.0 && near > 0.7 * difference(&here, &here[GRID + 1..])
+    near > 4.0 && near > 0.7 * difference(&here, &here[3 * GRID + 2..])
 }
 
-/// Why a face could be in this picture without being found.
-pub(crate) fn hides_a_face(picture: &Picture) -> Option<Unusable> {
+/// Why a face could be in this picture without being found. If it was well lit under the same highlights, what is
+/// dark in the middle is hair or a chair.
+pub(crate) fn hides_a_face(picture: &Picture, readable_under: Option<f32>) -> Option<Unusable> {
     let overall = Levels::overall(picture);
     let middle = Levels::within(
         picture,
@@ -79,9 +85,11 @@ pub(crate) fn hides_a_face(picture: &Picture) -> Option<Unusable> {
     );
     if overall.highlights < 3.0 * TOO_DARK {
         Some(Unusable::TooDark)
-    } else if picture.is_whole() && overall.highlights - overall.shadows < 14.0 {
+    } else if picture.is_whole() && overall.highlights - overall.shadows < 14.0 && overall.range < 40.0 {
         Some(Unusable::Covered)
-    } else if overall.highlights > 200.0 && middle.middle < 3.0 * TOO_DARK {
+    } else if overall.highlights > readable_under.map_or(0.0, |then| then + 25.0).max(200.0)
+        && middle.middle < 3.0 * TOO_DARK
+    {
         Some(Unusable::Backlit)
     } else {
         is_noise(picture).then_some(Unusable::Noise)

@@ -1,7 +1,8 @@
 //! A decoded frame. It stays in JPEG's own Y, Cb and Cr planes, so that only the pixels which a model
 //! looks at are ever converted to RGB.
 
-use glam::{Affine2, Vec2};
+use glam::{Affine2, Mat2, Vec2};
+use image::metadata::Orientation;
 use rapt_protocol::{Region, Size};
 
 #[derive(Default)]
@@ -36,6 +37,8 @@ impl Plane {
 pub(crate) struct Picture {
     /// Y, Cb and Cr.
     pub planes: [Plane; 3],
+    /// What its Exif says must be done to show it.
+    pub orientation: Option<Orientation>,
     pub corner: Vec2,
     pub extent: Vec2,
     pub camera: Vec2,
@@ -56,25 +59,44 @@ impl Picture {
 
     /// The frame's pixels for each of the camera's.
     pub fn resolution(&self) -> f32 {
-        self.luma().width as f32 / self.extent.x
+        self.luma().from_camera.x_axis.length()
     }
 
     /// Says where in the camera's picture the planes lie.
     pub fn place(&mut self, placement: Option<(Region, Size)>) {
         let point = |x: u16, y: u16| Vec2::new(x.into(), y.into());
         let size = |plane: &Plane| Vec2::new(plane.width as f32, plane.height as f32);
+        let to_stored = to_stored(self.orientation.unwrap_or(Orientation::NoTransforms));
+        let shown = |plane: &Plane| (to_stored * size(plane)).abs();
         (self.corner, self.extent, self.camera) = match placement {
             Some((region, camera)) => {
                 (point(region.x, region.y), point(region.width, region.height), point(camera.width, camera.height))
             }
-            None => (Vec2::ZERO, size(self.luma()), size(self.luma())),
+            None => (Vec2::ZERO, shown(self.luma()), shown(self.luma())),
         };
+        let centre = self.centre();
         for plane in &mut self.planes {
-            let scale = size(plane) / self.extent;
+            let matrix = to_stored * Mat2::from_diagonal(shown(plane) / self.extent);
             // Whole numbers are the centres of pixels.
-            plane.from_camera = Affine2::from_scale_angle_translation(scale, 0.0, (0.5 - self.corner) * scale - 0.5);
+            plane.from_camera =
+                Affine2::from_mat2_translation(matrix, size(plane) / 2.0 - 0.5 - matrix * (centre - 0.5));
         }
     }
+}
+
+/// From directions in the picture as it is shown to those in the file.
+fn to_stored(orientation: Orientation) -> Mat2 {
+    let (right, down) = match orientation {
+        Orientation::NoTransforms => (Vec2::X, Vec2::Y),
+        Orientation::FlipHorizontal => (-Vec2::X, Vec2::Y),
+        Orientation::FlipVertical => (Vec2::X, -Vec2::Y),
+        Orientation::Rotate180 => (-Vec2::X, -Vec2::Y),
+        Orientation::Rotate90 => (-Vec2::Y, Vec2::X),
+        Orientation::Rotate270 => (Vec2::Y, -Vec2::X),
+        Orientation::Rotate90FlipH => (Vec2::Y, Vec2::X),
+        Orientation::Rotate270FlipH => (-Vec2::Y, -Vec2::X),
+    };
+    Mat2::from_cols(right, down)
 }
 
 #[cfg(test)]

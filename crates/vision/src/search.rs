@@ -49,6 +49,8 @@ pub(crate) enum Search {
     WhileFollowing,
     JustLost,
     Plain,
+    /// Where the student was, in case they are small there, or have leant back.
+    Near(Square),
     /// A plain look and one of the others, which take turns by this number.
     InTurn(usize),
 }
@@ -60,6 +62,7 @@ impl Search {
             Self::WhileFollowing => WHILE_FOLLOWING.into(),
             Self::JustLost => JUST_LOST.into(),
             Self::Plain => vec![Look::Plain],
+            Self::Near(home) => vec![Look::Plain, Look::Around(home), Look::Around(home.scaled(0.45))],
             Self::InTurn(turn) => vec![Look::Plain, EVERY_WAY[1 + turn % (EVERY_WAY.len() - 1)]],
         }
     }

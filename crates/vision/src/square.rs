@@ -34,6 +34,21 @@ impl Square {
         (other.side / self.side).ln()
     }
 
+    /// Part of the way to the other, and turned as that is.
+    pub fn toward(self, other: Self, share: f32) -> Self {
+        Self {
+            centre: self.centre.lerp(other.centre, share),
+            side: self.side + (other.side - self.side) * share,
+            ..other
+        }
+    }
+
+    /// Where it is once the camera gives pictures of another size. Cameras scale about the centre, and crop to change shape.
+    pub fn resized(self, from: Vec2, to: Vec2) -> Self {
+        let factor = to.max_element() / from.max_element();
+        Self { centre: to / 2.0 + (self.centre - from / 2.0) * factor, ..self.scaled(factor) }
+    }
+
     pub fn turn_to(self, other: Self) -> f32 {
         (other.angle - self.angle + PI).rem_euclid(TAU) - PI
     }

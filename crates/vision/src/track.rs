@@ -3,14 +3,17 @@
 use std::time::Duration;
 
 use glam::Vec2;
-use rapt_engagement::{Direction, Embedding, Face};
+use rapt_engagement::{Direction, Embedding, Face, Shift};
 use rapt_protocol::View;
 
-use crate::chooser::FaceChooser;
+use crate::chooser::{FaceChooser, share_of_following};
 use crate::detector::Detection;
-use crate::framing::{Framing, LOOKOUT};
+use crate::framing::{Framing, LOOKOUT, lookout_for};
 use crate::freeze::FreezeWatch;
+use crate::light::Levels;
+use crate::picture::Picture;
 use crate::pose::MOST_LEAN;
+use crate::room::Room;
 use crate::search::Search;
 use crate::square::Square;
 use crate::stillness::Likeness;
@@ -19,6 +22,10 @@ use crate::stillness::Likeness;
 pub(crate) const ABOUT_A_SECOND: Duration = Duration::from_millis(900);
 /// How often faces are counted while the student is being tracked in their seat.
 const HEAD_COUNT: Duration = Duration::from_secs(4);
+/// Degrees of pitch.
+pub(crate) const LOWERED: f32 = -15.0;
+/// A student who leans far back is this much of their size.
+const FAR_BACK: f32 = 0.25;
 
 #[derive(Default)]
 pub struct Track {
@@ -30,17 +37,24 @@ pub struct Track {
     pub(crate) embedding: Option<Embedding>,
     pub(crate) followed: Option<Followed>,
     pub(crate) chooser: FaceChooser,
+    /// Where the face usually is while the head is up, and when it was last seen so.
+    seat: Option<(Square, Duration)>,
     /// How far the picture is turned, in radians.
     pub(crate) upright: f32,
     pub(crate) faces: u8,
     counted_at: Option<Duration>,
     searched_at: Option<Duration>,
+    searched_near_at: Option<Duration>,
     /// Since the face was last seen.
     searches: usize,
     pub(crate) emotion_at: Option<Duration>,
     pub(crate) was_crop: bool,
     pub(crate) freeze: FreezeWatch,
     pub(crate) framing: Framing,
+    camera: Vec2,
+    pub(crate) room: Room,
+    /// The picture's highlights when the face was last well lit.
+    pub(crate) readable_under: Option<f32>,
 }
 
 pub(crate) struct Followed {
@@ -61,6 +75,31 @@ impl Followed {
 }
 
 impl Track {
+    /// Whether the camera's pictures have changed their size.
+    pub(crate) fn follow_camera(&mut self, camera: Vec2) -> bool {
+        let before = std::mem::replace(&mut self.camera, camera);
+        if before == camera {
+            return false;
+        }
+        let own =
+            [self.followed.as_mut().map(|followed| &mut followed.square), self.seat.as_mut().map(|(seat, _)| seat)];
+        for place in self.chooser.places().chain(own.into_iter().flatten()) {
+            *place = place.resized(before, camera);
+        }
+        self.framing.forget_region();
+        self.room = Room::default();
+        true
+    }
+
+    /// Takes a whole picture, and says whether the camera has been moved.
+    pub(crate) fn look_at_room(&mut self, picture: &Picture, overall: Levels) -> bool {
+        let Some(Followed { square, face, .. }) = self.followed else { return false };
+        self.readable_under = (!Levels::within(picture, square.scaled(0.6)).is_dim()).then_some(overall.highlights);
+        let has_moved = self.room.glance(picture, square, face.head);
+        self.seat.take_if(|_| has_moved);
+        has_moved
+    }
+
     pub(crate) fn count_is_due(&self, at: Duration) -> bool {
         let in_seat = self.followed.as_ref().is_some_and(|followed| self.chooser.holds(followed.square));
         is_due(self.counted_at, at, if in_seat { HEAD_COUNT } else { ABOUT_A_SECOND })
@@ -68,10 +107,17 @@ impl Track {
 
     /// The first frame is searched every way, and one in which the face is lost several ways. After that, a
     /// lost face costs one further look a second.
-    pub(crate) fn next_search(&mut self, at: Duration) -> Search {
+    pub(crate) fn next_search(&mut self, at: Duration, picture: &Picture) -> Search {
         let was_just_lost = self.searches == 0;
         if self.followed.is_some() {
             return Search::WhileFollowing;
+        }
+        if let Some((home, view)) = self.near_search(at).filter(|_| !was_just_lost && picture.is_whole())
+            && picture.resolution() * self.camera.max_element() + 1.0
+                >= self.camera.max_element().min(view.longest_side.into())
+        {
+            self.searched_near_at = Some(at);
+            return Search::Near(home);
         }
         if !was_just_lost && !is_due(self.searched_at, at, ABOUT_A_SECOND) {
             return Search::Plain;
@@ -84,9 +130,23 @@ impl Track {
         }
     }
 
-    pub(crate) fn saw_face(&mut self, at: Duration, face: Square) {
+    /// If one is due: where to search closely for a lost student, and the view that it needs.
+    fn near_search(&self, at: Duration) -> Option<(Square, View)> {
+        let interval = Duration::from_secs(if self.searches < 15 { 2 } else { 5 });
+        let middle = Square { centre: self.camera / 2.0, side: self.camera.min_element() / 3.0, angle: 0.0 };
+        let home = self.chooser.home().unwrap_or(middle);
+        is_due(self.searched_near_at, at, interval).then(|| (home, lookout_for(home.side * FAR_BACK, self.camera)))
+    }
+
+    pub(crate) fn saw_face(&mut self, at: Duration, face: Square, head: Direction) -> Shift {
         self.chooser.follow(at, face);
         self.searches = 0;
+        let (seat, then) = *self.seat.get_or_insert((face, at));
+        if head.pitch > LOWERED {
+            self.seat = Some((seat.toward(face, share_of_following(then, at) / 4.0), at));
+        }
+        let moved = Vec2::from_angle(-self.upright).rotate(face.centre - seat.centre) / seat.side;
+        Shift { aside: moved.x.abs(), down: moved.y }
     }
 
     pub(crate) fn forget_expression(&mut self) {
@@ -96,11 +156,13 @@ impl Track {
         }
     }
 
-    pub(crate) fn next_view(&mut self, at: Duration, camera: Vec2) -> View {
-        let view = match &self.followed {
-            Some(followed) if !self.count_is_due(at) => self.framing.around(followed.square, camera),
-            None if self.searches <= 2 => View::WHOLE,
-            _ => LOOKOUT,
+    pub(crate) fn next_view(&mut self, at: Duration) -> View {
+        let view = match (&self.followed, self.near_search(at)) {
+            (Some(followed), _) if !self.count_is_due(at) => self.framing.around(followed.square, self.camera),
+            (Some(followed), _) => lookout_for(followed.square.side, self.camera),
+            (None, Some((_, view))) => view,
+            (None, None) if self.searches <= 2 => View::WHOLE,
+            (None, None) => LOOKOUT,
         };
         self.framing.for_the_light(view)
     }

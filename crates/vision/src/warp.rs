@@ -13,6 +13,43 @@ const MAX_SIDE: usize = 192;
 /// Adding this to a small whole number leaves that number in the low bits of the float.
 const INTEGER_BITS: f32 = 8_388_608.0;
 
+/// A picture may be finer than a model's input, so each of its pixels averages up to this many, squared.
+const OVERSAMPLING: usize = 3;
+
+/// Cuts grey patches that may be coarser than the picture.
+#[derive(Default)]
+pub(crate) struct Cutter {
+    fine: Vec<f32>,
+}
+
+impl Cutter {
+    pub fn forget(&mut self) {
+        self.fine.fill(0.0);
+        // Or the compiler would drop the wipe of a buffer that is about to be freed.
+        std::hint::black_box(&self.fine);
+    }
+
+    /// For one of our networks: as `run` in `training/network.py`.
+    pub fn cut(&mut self, picture: &Picture, to_camera: Affine2, width: usize, patch: &mut [f32]) {
+        self.average(picture, to_camera, width, patch);
+        standardise(patch, 0.01 * 255.0);
+    }
+
+    pub fn average(&mut self, picture: &Picture, to_camera: Affine2, width: usize, patch: &mut [f32]) {
+        let factor = ((to_camera.x_axis.length() * picture.resolution()).round() as usize).clamp(1, OVERSAMPLING);
+        let (step, length) = (Vec2::splat(1.0 / factor as f32), patch.len() * factor * factor);
+        self.fine.resize(length.max(self.fine.len()), 0.0);
+        let to_patch = Affine2::from_scale_angle_translation(step, 0.0, step / 2.0 - 0.5);
+        sample(picture.luma(), to_camera * to_patch, width * factor, &mut self.fine[..length]);
+        patch.fill(0.0);
+        for (row, fine) in self.fine[..length].chunks_exact(width * factor).enumerate() {
+            for (pixel, run) in patch[row / factor * width..].iter_mut().zip(fine.chunks_exact(factor)) {
+                *pixel += run.iter().sum::<f32>() * step.x * step.y;
+            }
+        }
+    }
+}
+
 /// Fills `patch`, `width` to a row (a multiple of 16), bilinearly. The picture's edge repeats beyond it.
 pub(crate) fn sample(plane: &Plane, to_camera: Affine2, width: usize, patch: &mut [f32]) {
     let to_plane = plane.from_camera * to_camera;

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use image::imageops::{self, FilterType};
 use image::{ImageFormat, Rgb, RgbImage};
-use rapt_camera::{Act, Actor, Webcam, capture, encode};
+use rapt_camera::{Act, Actor, Covering, Webcam, capture, encode};
 use rapt_engagement::Attention::*;
 use rapt_engagement::*;
 use rapt_protocol::{Region, Size, View};
@@ -62,6 +62,9 @@ impl Student {
         (self.view, self.uploaded) = (sight.next_view, self.uploaded + bytes.len());
         self.sights.push(sight);
         self.now += Duration::from_millis(250);
+        if sight.camera_moved {
+            self.tracker.lose_baseline();
+        }
         self.tracker.observe(frame.at, &sight.observation)
     }
 
@@ -88,14 +91,19 @@ fn landmarks_and_pose_match_mediapipes() {
         (152, [235.45, 236.9]),
         (10, [241.0, 92.82]),
         (468, [211.53, 134.61]),
-        (473, [268.89, 137.93]),
+        (469, [268.89, 137.93]),
     ];
     let mut engine = engine();
     let sight = still(&mut engine, include_bytes!("../../camera/portraits/collins.jpg")).unwrap();
     let landmarks: Vec<_> = engine.landmarks().collect();
     let distance = |a: [f32; 2], b: [f32; 2]| (a[0] - b[0]).hypot(a[1] - b[1]);
     for (index, point) in expected {
-        assert!(distance(landmarks[index], point) < 0.02 * distance(expected[4].1, expected[5].1), "landmark {index}");
+        // The irises are our own network's, and not a conversion of theirs.
+        let margin = if index < 468 { 0.02 } else { 0.03 };
+        assert!(
+            distance(landmarks[index], point) < margin * distance(expected[4].1, expected[5].1),
+            "landmark {index}"
+        );
     }
     let face = sight.observation.face().unwrap();
     assert!(face.head.angle_to(Direction { yaw: 1.5, pitch: -8.0 }) < 3.0, "{face:?}");
@@ -173,10 +181,10 @@ fn png_reads_as_jpeg_does() {
 #[test]
 fn black_frames_and_noise_are_unknown_with_the_reason() {
     let mut random = fastrand::Rng::with_seed(1);
-    let mut noise = || RgbImage::from_fn(640, 480, |_, _| Rgb([random.u8(..), random.u8(..), random.u8(..)]));
+    let mut noise = || RgbImage::from_fn(480, 360, |_, _| Rgb([random.u8(..), random.u8(..), random.u8(..)]));
     let cases: [(&mut dyn FnMut() -> RgbImage, _); 3] = [
-        (&mut || RgbImage::new(640, 480), Unusable::TooDark),
-        (&mut || RgbImage::from_pixel(640, 480, Rgb([255; 3])), Unusable::Covered),
+        (&mut || RgbImage::new(480, 360), Unusable::TooDark),
+        (&mut || RgbImage::from_pixel(480, 360, Rgb([255; 3])), Unusable::Covered),
         (&mut noise, Unusable::Noise),
     ];
     for (picture, reason) in cases {
@@ -291,17 +299,146 @@ fn a_student_who_moves_the_laptop_is_found_again() {
     assert_eq!(student.hold(&placed(400), 5.0), Screen);
 }
 
+/// The sitter's head and shoulders at this height, with the face's middle at `x`, before a wall.
+fn seated(wall: &RgbImage, act: Act, height: u32, x: i64) -> RgbImage {
+    let (mut room, portrait) = (wall.clone(), imageops::crop_imm(&photo(0, act), 140, 0, 200, 360).to_image());
+    let portrait = imageops::resize(&portrait, height * 5 / 9, height, FilterType::Triangle);
+    imageops::overlay(&mut room, &portrait, x - i64::from(portrait.width() / 2), i64::from((360 - height) * 2 / 5));
+    room
+}
+
+fn plain_wall() -> RgbImage {
+    RgbImage::from_pixel(640, 360, Rgb([170; 3]))
+}
+
+/// Seen by a camera that is turned by so many pixels.
+fn shelves(turned: u32) -> RgbImage {
+    RgbImage::from_fn(640, 360, |x, y| Rgb([60 + 50 * (((x + turned) / 70 + y / 90) % 4) as u8; 3]))
+}
+
+#[test]
+fn a_student_who_leans_far_back_before_a_plain_wall_is_still_scored() {
+    let mut student = Student::new();
+    student.film(&seated(&plain_wall(), Act::Watching, 360, 320), 3.0);
+    let far = seated(&plain_wall(), Act::Watching, 100, 320);
+    assert!(!student.film(&far, 8.0).contains(&Unknown));
+    assert_eq!(student.film(&far, 10.0), [Screen; 40]);
+}
+
+#[test]
+fn a_poster_does_not_take_the_seat_of_a_student_who_has_left() {
+    let (mut student, wall) = (Student::new(), seated(&plain_wall(), Act::Watching, 110, 470));
+    student.film(&seated(&wall, Act::Watching, 360, 300), 5.0);
+    assert_eq!(student.film(&wall, 45.0), [Absent; 180]);
+}
+
+#[test]
+fn a_scene_that_shifts_loses_the_baseline_and_a_student_who_shifts_or_a_lamp_does_not() {
+    let dimmed = |mut picture: RgbImage| {
+        picture.iter_mut().for_each(|level| *level = (f32::from(*level) * 0.7) as u8);
+        picture
+    };
+    for (after, is_lost) in [
+        (seated(&shelves(90), Act::Watching, 360, 230), true),
+        (seated(&shelves(0), Act::Watching, 360, 230), false),
+        (dimmed(seated(&shelves(0), Act::Watching, 360, 280)), false),
+    ] {
+        let mut student = Student::new();
+        student.film(&seated(&shelves(0), Act::Watching, 360, 320), 5.0);
+        student.film(&after, 12.0);
+        assert_eq!(student.tracker.baseline().is_none(), is_lost);
+    }
+}
+
+#[test]
+fn a_change_of_resolution_loses_no_time() {
+    let large = imageops::resize(&photo(0, Act::Watching), 960, 720, FilterType::Triangle);
+    let mut student = Student::new();
+    student.film(&large, 3.0);
+    for picture in [photo(0, Act::Watching), large] {
+        assert_eq!(student.film(&picture, 5.0), [Screen; 20]);
+    }
+}
+
+#[test]
+fn a_dropped_head_of_dark_hair_in_a_bright_room_is_not_backlit() {
+    let (mut student, mut picture) =
+        (Student::new(), seated(&RgbImage::from_pixel(640, 360, Rgb([235; 3])), Act::Watching, 360, 320));
+    student.film(&picture, 3.0);
+    for (x, y, pixel) in picture.enumerate_pixels_mut() {
+        if (x as f32 - 320.0).hypot(y as f32 - 170.0) < 125.0 {
+            *pixel = Rgb([20; 3]);
+        }
+    }
+    assert_eq!(student.film(&picture, 4.0)[2..], [Absent; 14]);
+}
+
+#[test]
+fn a_covered_mouth_or_eye_is_scored_and_on_task() {
+    for sitter in SITTERS {
+        for covering in Covering::ALL {
+            let (mut student, ahead) = (Student::new(), photo(sitter, Act::Watching));
+            student.film(&ahead, 2.5);
+            let read = student.film(&Actor::new(sitter).marks().cover(&ahead, covering), 5.0);
+            assert!(read.iter().all(|read| read.is_on_task()), "{sitter} {covering:?} {read:?}");
+        }
+    }
+}
+
+#[test]
+fn the_stripes_that_firefox_gives_in_place_of_a_picture_are_unknown() {
+    let (mut random, mut student) = (fastrand::Rng::with_seed(3), Student::new());
+    for frame in 0..100 {
+        // It fills what a page reads from a canvas with 32 random bytes, over and over.
+        let colours: [[u8; 3]; 8] = std::array::from_fn(|_| std::array::from_fn(|_| random.u8(..)));
+        let camera = Size { width: 640, height: 480 };
+        let (region, size) = student.view.resolve(camera);
+        let width = u32::from(size.width);
+        let stripes = RgbImage::from_fn(width, size.height.into(), |x, y| Rgb(colours[(y * width + x) as usize % 8]));
+        let (bytes, at) = (encode(&stripes, student.view.quality), Duration::from_millis(250 * frame));
+        let sight = student
+            .engine
+            .analyse(&mut student.track, Frame { bytes: &bytes, at, placement: Some((region, camera)) }, Mode::Full)
+            .unwrap();
+        student.view = sight.next_view;
+        assert!(matches!(sight.observation, Observation::Unusable(_)), "frame {frame}");
+    }
+}
+
+#[test]
+fn a_file_is_turned_as_its_exif_says() {
+    let (mut engine, shown) = (engine(), photo(0, Act::LookingAway));
+    let expected = face_in(&mut engine, &shown);
+    let nose = engine.landmarks().nth(1).unwrap();
+    let stored = [
+        shown.clone(),
+        imageops::flip_horizontal(&shown),
+        imageops::rotate180(&shown),
+        imageops::flip_vertical(&shown),
+        imageops::flip_horizontal(&imageops::rotate90(&shown)),
+        imageops::rotate270(&shown),
+        imageops::flip_horizontal(&imageops::rotate270(&shown)),
+        imageops::rotate90(&shown),
+    ];
+    for (orientation, stored) in (1..).zip(stored) {
+        let mut jpeg = encode(&stored, 90);
+        let exif =
+            [b"\xff\xe1\0\x22Exif\0\0MM\0*\0\0\0\x08\0\x01\x01\x12\0\x03\0\0\0\x01\0", &[orientation][..], &[0; 6]];
+        jpeg.splice(2..2, exif.concat());
+        let face = *still(&mut engine, &jpeg).unwrap().observation.face().unwrap();
+        let [x, y] = engine.landmarks().nth(1).unwrap();
+        assert!(face.head.angle_to(expected.head) < 3.0 && (x - nose[0]).hypot(y - nose[1]) < 2.0, "{orientation}");
+    }
+}
+
 #[test]
 fn a_blink_and_a_glance_are_measured_on_a_face_that_is_otherwise_skipped() {
     for sitter in SITTERS {
         let (mut student, ahead, marks) = (Student::new(), photo(sitter, Act::Watching), Actor::new(sitter).marks());
         let last = |student: &Student| *student.sights.last().unwrap().observation.face().unwrap();
         student.film(&ahead, 1.5);
-        let resting = last(&student);
-        assert!(
-            student.sights.windows(2).any(|pair| pair[0].observation == pair[1].observation),
-            "nothing was skipped"
-        );
+        let (resting, head) = (last(&student), |sight: &Sight| sight.observation.face().unwrap().head);
+        assert!(student.sights.windows(2).any(|pair| head(&pair[0]) == head(&pair[1])), "nothing was skipped");
         student.film(&marks.lower_lids(&ahead, 1.0), 0.25);
         assert!(last(&student).openness < 0.4 * resting.openness);
         student.film(&ahead, 0.5);

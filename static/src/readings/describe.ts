@@ -1,10 +1,11 @@
 import {
   Annoyed,
+  ArrowDownToLine,
   CircleQuestionMark,
   EyeClosed,
   Flag,
+  Frown,
   type LucideIcon,
-  MessageCircleQuestionMark,
   Monitor,
   MoveHorizontal,
   PenLine,
@@ -64,8 +65,9 @@ export const FEELINGS = keysOf(FEELING_ICONS);
 
 const FLAG_LOOKS: Record<FlagKind, { icon: LucideIcon; tone: Tone; rank: number }> = {
   low_engagement: { icon: Flag, tone: "red", rank: 0 },
-  expression: { icon: MessageCircleQuestionMark, tone: "amber", rank: 1 },
-  not_in_view: { icon: UserRoundSearch, tone: "grey", rank: 2 },
+  expression: { icon: Frown, tone: "amber", rank: 1 },
+  head_down: { icon: ArrowDownToLine, tone: "grey", rank: 2 },
+  not_in_view: { icon: UserRoundSearch, tone: "grey", rank: 3 },
 };
 
 export function describeFlag({ kind, cause }: RaisedFlag): Description {

@@ -12,14 +12,17 @@ interface Props {
   track: MediaStreamTrack;
 }
 
-export function CalibrationStep({ calibrator, step: { screen, phase }, camera, track }: Props) {
+export function CalibrationStep({ calibrator, step: { screen, phase, cameraMoved }, camera, track }: Props) {
   const words = text.calibration;
   const measuring = phase === "measuring";
   return (
     <section class="stack calibration">
       <div role="status">
         <h2>{words[screen].title}</h2>
-        <p class="muted">{words[screen].body}</p>
+        <p class="muted">
+          {cameraMoved && `${words.moved} `}
+          {words[screen].body}
+        </p>
       </div>
       {/* A moving picture of oneself would draw the eyes away from the lesson. */}
       {measuring ? (

@@ -150,6 +150,12 @@ export class Attendance {
         this.exchange.baselineInDoubt.value = false;
         this.calibrator.measured();
         break;
+      case "baseline_lost":
+        this.#calibrated = false;
+        if (this.#uploader && this.calibrator.step.peek()?.phase !== "measuring") {
+          this.calibrator.open("main_screen", true);
+        }
+        break;
       case "settings":
         if (this.onBreak.peek() && message.settings.activity !== "break") catchAttention(text.notice.breakOver);
         if (!covers(this.terms.peek(), message.settings)) this.consented.value = false;
@@ -213,8 +219,10 @@ export class Attendance {
     this.consented.value = true;
     this.#send({ type: "camera", on: true });
     const { deviceId } = track.getSettings();
-    // Another camera sees the screen from another side. The student has just chosen it, so they are looking there.
-    if (this.#lastDevice !== undefined && this.#lastDevice !== deviceId) this.calibrator.measure("main_screen");
+    const isAnother = this.#lastDevice !== undefined && this.#lastDevice !== deviceId;
+    // It sees the screen from another side. Only a student who has just chosen it is known to be looking there.
+    if (isAnother) this.#send({ type: "camera_changed" });
+    if (isAnother && this.camera.wasChosen) this.calibrator.measure("main_screen");
     else if (!this.#calibrated) this.calibrator.open("main_screen");
     this.#lastDevice = deviceId;
     const uploader = (this.#uploader = new Uploader(track, this.#link));

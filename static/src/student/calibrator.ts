@@ -9,6 +9,7 @@ const DONE_SHOWN_MS = 6000;
 export interface Step {
   screen: Calibration;
   phase: "ready" | "measuring" | "failed" | "done";
+  cameraMoved?: boolean;
 }
 
 /** The "look at where the lesson is" step. */
@@ -19,8 +20,8 @@ export class Calibrator {
 
   constructor(private readonly ask: (screen: Calibration) => void) {}
 
-  open(screen: Calibration) {
-    this.#enter({ screen, phase: "ready" });
+  open(screen: Calibration, cameraMoved = false) {
+    this.#enter({ screen, phase: "ready", cameraMoved });
   }
 
   close() {

@@ -31,7 +31,12 @@ export const common = {
   },
   lasting: (time: string) => `, ${time}`,
 
-  flag: { low_engagement: "Low score", expression: "May be puzzled", not_in_view: "Not in view" },
+  flag: {
+    low_engagement: "Low score",
+    expression: "Looks unhappy",
+    not_in_view: "Not in view",
+    head_down: "Head down",
+  },
   cause: { looking_away: "Looking away", eyes_closed: "Eyes closed" },
   flagged: "Flagged:",
   flagAt: (flag: string, at: string, lasted?: string) => `${flag} at ${at}${lasted ? `, for ${lasted}` : ""}`,

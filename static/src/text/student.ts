@@ -188,6 +188,7 @@ export const text = {
       title: "Look at your second screen",
       body: "Press Start, then look at the middle of your other screen and count slowly to four.",
     },
+    moved: "Your camera has moved or changed.",
     start: "Start",
     skip: "Not now",
     measuring: "Keep looking…",

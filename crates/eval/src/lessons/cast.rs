@@ -6,7 +6,7 @@ use std::rc::Rc;
 
 use anyhow::Context;
 use image::{Rgb, RgbImage};
-use rapt_camera::{Marks, Webcam};
+use rapt_camera::{Covering, Marks, Webcam};
 use rapt_vision::Engine;
 
 use crate::data::{self, Data, Series};
@@ -23,6 +23,7 @@ pub enum Shot {
     Turned(i32, i32),
     Shut,
     Dim,
+    Wearing(Covering),
     Passed {
         step: u32,
         in_front: bool,
@@ -74,6 +75,7 @@ impl<'a> Cast<'a> {
             Shot::Ahead | Shot::Dim => self.ahead.clone(),
             Shot::Turned(tilt, pan) => self.series.context("a portrait has one pose")?.photo(tilt, pan)?,
             Shot::Shut => self.marks.lower_lids(&self.ahead, 1.0),
+            Shot::Wearing(covering) => self.marks.cover(&self.ahead, covering),
             Shot::Passed { step, in_front } => {
                 scene::with_passer(&self.ahead, &self.passer, step as f32 / (CROSSING - 1) as f32, in_front)
             }

@@ -1,5 +1,7 @@
 //! What the students do.
 
+use rapt_camera::Covering;
+
 use super::cast::Shot::{self, Ahead, Turned};
 use super::cast::{CROSSING, Cast};
 use crate::sitting::Sitting;
@@ -79,6 +81,15 @@ pub const STORIES: &[Story] = &[
                 }
             }
             act(sitting, cast, &[(Shot::Passed { step: 1, in_front: false }, 40)])
+        },
+    },
+    Story {
+        name: "No flag: puts on a mask, dark glasses, an eye patch, and a hand over the mouth",
+        verdict: Verdict::NoFlag,
+        needs_poses: true,
+        play: |sitting, cast| {
+            act(sitting, cast, &[(Ahead, 5)])?;
+            act(sitting, cast, &Covering::ALL.map(|covering| (Shot::Wearing(covering), 25)))
         },
     },
     Story {

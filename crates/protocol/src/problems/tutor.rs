@@ -101,6 +101,8 @@ pub enum TutorNews {
     LikelyToGiveUp { problem: String, probability: f32, seconds: u32 },
     /// It has held for two seconds.
     Attention { attention: Attention },
+    /// The `head_down` flag was raised, or has cleared.
+    HeadDown { down: bool },
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]

@@ -14,13 +14,16 @@ export class Camera {
   readonly problem = signal<CameraProblem>();
   readonly devices = signal<MediaDeviceInfo[]>([]);
   readonly deviceId = signal(chosenDevice.read());
+  /** Whether the student's own choice opened this track, and not an unplugging or a retry. */
+  wasChosen = false;
   #attempt?: AbortController;
 
   start() {
     if (!this.#attempt) this.restart();
   }
 
-  restart() {
+  restart(wasChosen = false) {
+    this.wasChosen = wasChosen;
     this.#attempt?.abort();
     this.#attempt = new AbortController();
     void this.#open(this.#attempt.signal);
@@ -35,7 +38,7 @@ export class Camera {
   choose(deviceId: string) {
     chosenDevice.write(deviceId);
     this.deviceId.value = deviceId;
-    if (this.#attempt) this.restart();
+    if (this.#attempt) this.restart(true);
   }
 
   async #open(stopped: AbortSignal) {

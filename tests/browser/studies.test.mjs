@@ -57,7 +57,7 @@ test("two raters go from their invitations to the agreement report, and withdraw
   await admin.getByLabel("Purpose").fill("To see whether observers agree.");
   for (const label of ["Year 9 Maths", SCHEME, /^Clips from lessons/]) await admin.getByLabel(label).check();
   await admin.getByLabel("Window, in seconds").fill("2");
-  await admin.getByLabel("Clip length, in seconds").fill("6");
+  await admin.getByLabel("Clip length, in seconds").fill("10");
   await assertAccessible(admin);
   await button(admin, "Open the study").click();
 
@@ -79,10 +79,11 @@ test("two raters go from their invitations to the agreement report, and withdraw
   await student.press("Pause");
   for (const rater of [rae, sol]) await practise(rater);
 
+  // A clip ends with its last picture, which a busy page sends early. So only three of its five windows are told.
   const skip = ["ArrowRight", "ArrowRight"];
-  await labelClip(rae, ["1", ...skip, "3", "Backspace", "2", ...skip, "3"]);
+  await labelClip(rae, ["1", ...skip, "3", "Backspace", "2", ...skip, "3", ...skip, "x"]);
   await assertAccessible(rae);
-  await labelClip(sol, ["1", ...skip, "2"]);
+  await labelClip(sol, ["1", ...skip, "2", ...skip, ...skip, "x"]);
   for (const rater of [rae, sol]) {
     await rater.keyboard.press("Enter");
     await shows(rater, "1 clip done, 0 to go");
@@ -103,7 +104,7 @@ test("two raters go from their invitations to the agreement report, and withdraw
   await assertAccessible(rae);
   await shows(rae, "What did you see?");
   for (const key of ["x", "Enter"]) await rae.keyboard.press(key);
-  await until("the observation is saved", () => count("study_labels where label is null"));
+  await until("the observation is saved", () => count("study_labels join study_items on id = item_id where source = 'live' and label is null"));
 
   const [{ id }] = await server.sql("select id from study_clips");
   assert.equal((await admin.request.get(`${server.url}/api/rater/clips/${id}`)).status(), 401);

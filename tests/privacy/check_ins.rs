@@ -50,6 +50,11 @@ async fn answers_show_only_from_three_students(totals_only: bool) {
     answer(&mut cy, "confused").await;
     totals_become(&app, &lesson, 3, 3, [0, 2, 1]).await;
 
+    // A teacher who calls on one student learns nothing from the totals, however long they wait.
+    answer(&mut seated(&app, "Eve").await.1, "satisfied").await;
+    sleep(Duration::from_secs(8)).await;
+    totals_become(&app, &lesson, 3, 4, [0, 2, 1]).await;
+
     // The earlier answers make no group of the next check-in's first.
     ask(&app, &lesson).await;
     eventually(async || totals(&app, &lesson).await[0]["answered"] == 0).await;

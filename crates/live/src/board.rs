@@ -5,15 +5,14 @@ use std::mem::take;
 use std::time::Duration;
 
 use rapt_engagement::SUMMARY_PERIOD;
-use rapt_policy::{ClassLine, Policy, Released, Share, StudentProfile};
+use rapt_policy::{CheckInRound, ClassLine, Policy, Released, Share, StudentProfile};
 use rapt_protocol::classroom::{Interactions, Pulse, Topic};
 use rapt_protocol::{
     ClassPoint, Delta, Health, Presence, ResolvedSettings, Snapshot, Status, StudentId, TREND_LENGTH, Tile, ToTeacher,
     Trend,
 };
 
-use crate::millis;
-use crate::pulse::{self, Answers};
+use crate::{dips, millis};
 
 /// A pipeline repeats its tile every few seconds. This long without a word, its server is gone.
 const SILENCE: Duration = Duration::from_secs(20);
@@ -36,7 +35,7 @@ struct Place {
 pub(crate) struct Board {
     settings: ResolvedSettings,
     locked: bool,
-    pub answers: Answers,
+    pub check_ins: CheckInRound,
     pulse: Pulse,
     changed_topics: BTreeSet<Topic>,
     last_face_at: Option<Duration>,
@@ -66,7 +65,7 @@ impl Board {
         Self {
             settings,
             locked: false,
-            answers: Answers::default(),
+            check_ins: CheckInRound::default(),
             pulse: Pulse::default(),
             changed_topics: BTreeSet::new(),
             last_face_at: None,
@@ -132,9 +131,9 @@ impl Board {
         }
     }
 
-    pub fn add_share(&mut self, now: Duration, share: Released<Share>) {
+    pub fn add_share(&mut self, share: Released<Share>) {
         let summary = match *share {
-            Share::CheckIn(answer) => return self.answers.add(now, answer),
+            Share::CheckIn(answer) => return self.check_ins.add(answer),
             Share::Pooled(summary) => {
                 self.line.add_pooled(&summary);
                 summary
@@ -260,15 +259,16 @@ impl Board {
 
     fn take_pulse(&mut self, now: Duration) -> Pulse {
         let dip = if self.policy().shows_individuals() {
-            pulse::dip_in_flags(self.pulse.dip, now, self.places.values().map(|place| &place.tile))
+            dips::dip_in_flags(self.pulse.dip, now, self.places.values().map(|place| &place.tile))
         } else {
             let end = period_at(now.saturating_sub(SETTLING));
             let periods = self.settings.window_seconds.div_ceil(SUMMARY_PERIOD.as_secs() as u32);
             let window = self.policy().line(&self.line, end.saturating_sub(periods)..end);
             // A gap in it is no dip.
-            pulse::dip_in_line(self.pulse.dip, now, &window).filter(|_| window.len() == periods as usize)
+            dips::dip_in_line(self.pulse.dip, now, &window).filter(|_| window.len() == periods as usize)
         };
-        self.pulse = Pulse { dip, check_ins: self.answers.totals(now) };
+        let open = Some(&self.check_ins).filter(|round| round.is_open(millis(now)));
+        self.pulse = Pulse { dip, check_ins: open.map(|it| Policy::check_ins(it, millis(now))).unwrap_or_default() };
         self.pulse
     }
 

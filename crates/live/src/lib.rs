@@ -9,13 +9,13 @@ mod board;
 mod bus;
 mod clock;
 mod connection;
+mod dips;
 mod inference;
 mod lesson;
 mod metrics;
 mod nats;
 mod node;
 mod pace;
-mod pulse;
 mod scheduler;
 
 use rapt_policy::{Record, Released};

@@ -8,7 +8,7 @@ use chrono::Utc;
 use parking_lot::Mutex;
 use prometheus_client::registry::Registry;
 use rapt_pipeline::{Pipeline, Resume, SchoolModels};
-use rapt_policy::{LessonState, Policy, StudentProfile};
+use rapt_policy::{CheckInRound, LessonState, Policy, StudentProfile};
 use rapt_protocol::classroom::Action;
 use rapt_protocol::{ClassId, Health, LessonId, StudentId, ToStudent};
 use rapt_vision::{Engine, Limits, Models};
@@ -22,7 +22,7 @@ use crate::lesson::Room;
 use crate::metrics::Metrics;
 use crate::pace::PaceController;
 use crate::scheduler::Scheduler;
-use crate::{Bus, Connection, Event, Lesson, Outlet};
+use crate::{Bus, Connection, Event, Lesson, Outlet, millis};
 
 /// The longest that a change waits before it is sent to dashboards.
 const UPDATE_INTERVAL: Duration = Duration::from_millis(200);
@@ -131,7 +131,7 @@ impl Node {
                     lesson.room.lock().set_tile(lesson.now(), epoch, tile);
                 }
             }
-            Event::Share { lesson, share } => self.in_room(lesson, |room, now| room.board.add_share(now, share)),
+            Event::Share { lesson, share } => self.in_room(lesson, |room, _| room.board.add_share(share)),
             Event::Erased(students) => self.erase(students),
             Event::Student(student) => {
                 let Some(lesson) = self.directory.lock().by_class.get(&student.class).copied() else { return };
@@ -146,7 +146,7 @@ impl Node {
                     room.tell(student, |pipeline| pipeline.act(&action));
                 }
                 Action::AskCheckIn => {
-                    room.board.answers.ask(now);
+                    room.board.check_ins = CheckInRound::asked(millis(now));
                     room.tell_all(|_, pipeline| pipeline.act(&action));
                 }
             }),

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use rapt_engagement::Attention;
-use rapt_policy::{CheckIn, Entry, Nudge, StudentProfile};
+use rapt_policy::{CHANGE_OF_MIND_MS, CheckIn, Entry, Nudge, StudentProfile};
 use rapt_protocol::ToStudent;
 use rapt_protocol::classroom::{Action, Feeling};
 
@@ -11,8 +11,6 @@ use crate::{Pipeline, millis};
 
 /// Whatever misled the camera is probably still there.
 const QUIET_AFTER_WRONG_FLAG: Duration = Duration::from_secs(600);
-/// A student who changes their mind quicker than this replaces their answer.
-const CHECK_IN_STEP_MS: u32 = 5000;
 
 impl Pipeline {
     /// Takes a teacher's action that is meant for this student.
@@ -56,7 +54,7 @@ impl Pipeline {
 
     pub(crate) fn check_in(&mut self, feeling: Feeling) {
         let now_ms = millis(self.now);
-        let at_ms = self.checked_in_ms.filter(|last| now_ms < last + CHECK_IN_STEP_MS).unwrap_or(now_ms);
+        let at_ms = self.checked_in_ms.filter(|last| now_ms < last + CHANGE_OF_MIND_MS).unwrap_or(now_ms);
         self.checked_in_ms = Some(at_ms);
         self.record(Entry::CheckIn(CheckIn::new(at_ms, self.voter, feeling)));
         self.record(Entry::StudyCheckIn { at_ms, feeling });

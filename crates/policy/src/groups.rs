@@ -1,12 +1,11 @@
 //! Figures of the whole class, which are added up the same way live and from the database.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 use std::ops::RangeBounds;
 
 use rapt_engagement::{SUMMARY_PERIOD, Summary, Totals};
 use rapt_protocol::ClassPoint;
-use rapt_protocol::classroom::{CheckIns, Feeling};
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 
 use crate::Policy;
 
@@ -76,21 +75,6 @@ impl FromIterator<PeriodSums> for ClassLine {
     }
 }
 
-/// An answer to "How is it going?". `voter` names nobody, and tells only which answers of a lesson are one student's.
-#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
-pub struct CheckIn {
-    pub at_ms: u32,
-    pub voter: i64,
-    /// None once a lesson is over in which too few answered.
-    feeling: Option<Feeling>,
-}
-
-impl CheckIn {
-    pub fn new(at_ms: u32, voter: i64, feeling: Feeling) -> Self {
-        Self { at_ms, voter, feeling: Some(feeling) }
-    }
-}
-
 impl Policy {
     pub fn line(&self, line: &ClassLine, periods: impl RangeBounds<u32>) -> Vec<ClassPoint> {
         let point = |sums: &PeriodSums| {
@@ -108,15 +92,5 @@ impl Policy {
         let larger =
             |both: &[Option<PeriodSums>; 2]| both.iter().flatten().filter_map(point).max_by_key(|it| it.covered);
         line.0.range(periods).filter_map(|(_, both)| larger(both)).collect()
-    }
-
-    /// Counts each student's last answer. No setting lets anybody see one student's.
-    pub fn check_ins<'a>(oldest_first: impl IntoIterator<Item = &'a CheckIn>, asked_ms: Option<u32>) -> CheckIns {
-        let last: HashMap<_, _> = oldest_first.into_iter().map(|answer| (answer.voter, answer.feeling)).collect();
-        let answered = last.len() as u32;
-        let [satisfied, confused, bored] = [Feeling::Satisfied, Feeling::Confused, Feeling::Bored].map(|feeling| {
-            last.values().filter(|it| **it == Some(feeling) && answered >= SMALLEST_GROUP).count() as u32
-        });
-        CheckIns { asked_ms, answered, satisfied, confused, bored }
     }
 }

@@ -16,6 +16,7 @@
 //! }
 //! ```
 
+mod check_ins;
 mod facts;
 mod groups;
 mod records;
@@ -26,8 +27,9 @@ use rapt_engagement::Mode;
 use rapt_protocol::ResolvedSettings;
 use serde::{Deserialize, Serialize};
 
+pub use check_ins::{CHANGE_OF_MIND_MS, CheckIn, CheckInRound};
 pub use facts::{LessonState, Stretch, StudentProfile, StudyPlan};
-pub use groups::{CheckIn, ClassLine, HALF_A_PERIOD_MS, PeriodSums, SMALLEST_GROUP, counts_toward_a_group};
+pub use groups::{ClassLine, HALF_A_PERIOD_MS, PeriodSums, SMALLEST_GROUP, counts_toward_a_group};
 pub use records::{Clip, Entry, Nudge, Record, Share};
 pub use redact::Redact;
 

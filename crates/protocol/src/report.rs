@@ -51,6 +51,7 @@ pub struct Report {
     pub markers: Vec<Marker>,
     /// Up to three, in order of time.
     pub low_points: Vec<LowPoint>,
+    /// Of the last check-in that has totals. Each one that the teacher asked for is also among the markers.
     pub check_ins: CheckIns,
     /// Of this lesson's automatic nudges; empty if there were none.
     pub nudges: Vec<NudgeEffect>,

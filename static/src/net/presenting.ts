@@ -27,7 +27,8 @@ const noFigures = (figures: Figures): Figures => ({ ...zeroed(figures), mes: und
 
 export const gatePoints = <T extends Pick<ClassPoint, "covered">>(all: T[]) => all.filter((it) => gate(it.covered, it));
 
-export const gateCheckIns = (it: CheckIns) => gate(it.answered, it) ?? { ...it, satisfied: 0, confused: 0, bored: 0 };
+export const answersCounted = (it: CheckIns) => it.satisfied + it.confused + it.bored;
+export const gateCheckIns = (it: CheckIns) => gate(answersCounted(it), it) ?? { ...it, satisfied: 0, confused: 0, bored: 0 };
 
 const lesson = (it: Lesson) => gate(it.covered, it) ?? { ...it, figures: noFigures(it.figures) };
 const marker = (it: Marker) => (it.type === "check_in" ? { ...it, answers: gateCheckIns(it.answers) } : it);

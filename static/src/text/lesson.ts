@@ -136,6 +136,7 @@ export const lessonText = {
     snoozed: (time: string) => `Snoozed for ${time} more`,
     snoozedShort: "Snoozed",
     wake: "End the snooze",
+    puzzled: "This comes from their expression, such as a long frown. Hard thinking and bright light look the same.",
     wrong: "This flag is wrong",
     markWrong: "Mark as wrong",
     unmarkWrong: "Undo",
@@ -160,8 +161,10 @@ export const lessonText = {
     asked: (time: string) => `Asked ${time} ago`,
     answers: (amount: number) => `${amount} answered`,
     tooFew: (least: number) => `Totals need ${least} answers, so that nobody is singled out`,
+    keptBack: (amount: number) => `${amount} kept back, to single nobody out`,
+    soon: "Totals in a few seconds",
     marker: (amount: number) => `Check-in: ${amount} answered`,
-    last: "Each student’s last check-in",
+    last: "Last check-in",
   },
 
   report: {

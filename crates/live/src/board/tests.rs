@@ -31,7 +31,7 @@ pub fn released(tile: Tile) -> Released<Tile> {
 fn add_summary(board: &mut Board, student: StudentId, summary: Summary) {
     let record = Record { lesson: Default::default(), student, epoch: 1, entry: Entry::Summary(summary) };
     let record = Policy::for_student(&Settings::default().into(), false).record(record).unwrap();
-    board.add_share(Duration::ZERO, record.share().unwrap());
+    board.add_share(record.share().unwrap());
 }
 
 fn board() -> Board {

@@ -98,7 +98,7 @@ pub enum Feeling {
 pub struct CheckIns {
     /// When the teacher asked, if these answer that.
     pub asked_ms: Option<u32>,
-    /// Until three students have answered, the other counts are 0.
+    /// The other counts may add up to less: they move only by three or more students' answers, some 7 s after them.
     pub answered: u32,
     pub satisfied: u32,
     pub confused: u32,

@@ -1,9 +1,10 @@
 //! What stands on a lesson's timeline: notes, changes of activity and check-ins.
 
+use chrono::{DateTime, Utc};
 use rapt_engagement::Activity;
 use rapt_live::Event;
-use rapt_policy::{CheckIn, Policy};
-use rapt_protocol::classroom::{CHECK_IN_LIFE, Marked, Marker, NewMarker, Topic};
+use rapt_policy::{CheckInRound, Policy};
+use rapt_protocol::classroom::{CheckIns, Marked, Marker, NewMarker, Topic};
 use rapt_protocol::{Lesson, LessonId, SettingsSince};
 use serde::Deserialize;
 
@@ -20,40 +21,36 @@ pub async fn add(area: &Classroom, lesson: LessonId, text: Option<&str>) -> Resu
     Ok(())
 }
 
-pub async fn read(
-    store: &Store,
-    lesson: &Lesson,
-    history: &[SettingsSince],
-    answers: &[CheckIn],
-) -> Result<Vec<Marker>> {
-    let saved = store.markers(lesson.id).await?;
-    let mut markers = Vec::new();
-    let mut next_ask = u32::MAX;
-    for (at_ms, text) in saved.into_iter().rev() {
-        let what = text.map(|text| Marked::Note { text }).unwrap_or_else(|| {
-            let end = std::mem::replace(&mut next_ask, at_ms).min(at_ms + CHECK_IN_LIFE.as_millis() as u32);
-            let [first, last] = [at_ms, end].map(|bound| answers.partition_point(|answer| answer.at_ms < bound));
-            Marked::CheckIn { answers: Policy::check_ins(&answers[first..last], Some(at_ms)) }
-        });
-        markers.push(Marker { at_ms, what });
-    }
+/// The markers, and the last check-in.
+pub async fn read(area: &Classroom, lesson: &Lesson, history: &[SettingsSince]) -> Result<(Vec<Marker>, CheckIns)> {
+    let since_start = |time: DateTime<Utc>| (time - lesson.started_at).num_milliseconds().max(0) as u32;
+    let now_ms = match lesson.ended_at {
+        Some(_) => u32::MAX,
+        // A group that was saved in part would differ from the dashboard's by the rest.
+        None if area.live.recorder.flush().await.is_err() => 0,
+        None => since_start(Utc::now()),
+    };
+    let (saved, answers) = tokio::try_join!(area.store.markers(lesson.id), area.store.check_ins(lesson.id))?;
+    let rounds = CheckInRound::all(saved.iter().filter(|(_, text)| text.is_none()).map(|(at_ms, _)| *at_ms), answers);
+    let notes =
+        saved.into_iter().filter_map(|(at_ms, text)| Some(Marker { at_ms, what: Marked::Note { text: text? } }));
+    let asked = rounds.iter().filter_map(|round| {
+        Some(Marker { at_ms: round.asked_ms?, what: Marked::CheckIn { answers: Policy::check_ins(round, now_ms) } })
+    });
+    let mut markers: Vec<_> = notes.chain(asked).collect();
     let mut activity = Activity::default();
     for step in history {
         if std::mem::replace(&mut activity, step.settings.activity) != activity {
-            let at_ms = (step.since - lesson.started_at).num_milliseconds().max(0) as u32;
-            markers.push(Marker { at_ms, what: Marked::Activity { activity } });
+            markers.push(Marker { at_ms: since_start(step.since), what: Marked::Activity { activity } });
         }
     }
     markers.sort_by_key(|marker| marker.at_ms);
-    Ok(markers)
+    Ok((markers, Policy::last_check_ins(&rounds, now_ms)))
 }
 
-pub async fn list_markers(
-    State(store): State<Store>,
-    OwnLesson { lesson, .. }: OwnLesson,
-) -> Result<Json<Vec<Marker>>> {
-    let (history, answers) = tokio::try_join!(store.settings_history(lesson.id), store.check_ins(lesson.id))?;
-    Ok(Json(read(&store, &lesson, &history, &answers).await?))
+pub async fn list_markers(area: Classroom, OwnLesson { lesson, .. }: OwnLesson) -> Result<Json<Vec<Marker>>> {
+    let history = area.store.settings_history(lesson.id).await?;
+    Ok(Json(read(&area, &lesson, &history).await?.0))
 }
 
 pub async fn add_marker(

@@ -2,12 +2,11 @@
 
 use rapt_engagement::{Activity, FlagKind, Totals};
 use rapt_formats::CsvWriter;
-use rapt_policy::Policy;
 use rapt_protocol::{Figures, Lesson, Report, SavedFlag, SettingsSince};
 use rapt_store::Readings;
 use serde_json::json;
 
-use super::{low_points, markers, nudges};
+use super::{Classroom, low_points, markers, nudges};
 use crate::shared::files::{Download, download};
 use crate::shared::prelude::*;
 
@@ -16,17 +15,18 @@ fn activity_at(lesson: &Lesson, history: &[SettingsSince], at_ms: u32) -> Activi
     history[..past].last().map(|step| step.settings.activity).unwrap_or_default()
 }
 
-pub async fn get_report(State(store): State<Store>, OwnLesson { lesson, .. }: OwnLesson) -> Result<Json<Report>> {
-    let (line, Readings { totals_only, students, settings, .. }, answers, draws) = tokio::try_join!(
+pub async fn get_report(area: Classroom, OwnLesson { lesson, .. }: OwnLesson) -> Result<Json<Report>> {
+    let store = &area.store;
+    let (line, Readings { totals_only, students, settings, .. }, draws) = tokio::try_join!(
         store.class_points(&lesson),
         store.readings(&lesson),
-        store.check_ins(lesson.id),
         store.nudge_counts(lesson.class_id, Some(&lesson)),
     )?;
+    let (markers, check_ins) = markers::read(&area, &lesson, &settings).await?;
     Ok(Json(Report {
         low_points: low_points::find(&line, |at_ms| activity_at(&lesson, &settings, at_ms) != Activity::GroupWork),
-        markers: markers::read(&store, &lesson, &settings, &answers).await?,
-        check_ins: Policy::check_ins(&answers, None),
+        markers,
+        check_ins,
         nudges: nudges::effects(draws),
         students: students.into_iter().map(|(student, _)| student).collect(),
         lesson,

@@ -1,4 +1,4 @@
-import { FEWEST_PRESENTED, presenting } from "../../net/presenting";
+import { answersCounted, FEWEST_PRESENTED, presenting } from "../../net/presenting";
 import type { CheckIns } from "../../protocol";
 import { FEELING_ICONS, FEELINGS } from "../../readings/describe";
 import { common } from "../../text/common";
@@ -8,12 +8,12 @@ import { lessonText } from "../../text/lesson";
 const SMALLEST_GROUP = 3;
 
 /** The three counts, or why there are none. */
-export function CheckInTotals({ totals }: { totals: CheckIns }) {
+export function CheckInTotals({ totals, live }: { totals: CheckIns; live?: boolean }) {
   if (totals.answered === 0) return null;
-  if (FEELINGS.every((feeling) => totals[feeling] === 0)) {
-    return (
-      <span class="muted">{lessonText.checkIns.tooFew(presenting.value ? FEWEST_PRESENTED : SMALLEST_GROUP)}</span>
-    );
+  const [words, counted] = [lessonText.checkIns, answersCounted(totals)];
+  if (counted === 0) {
+    const least = presenting.value ? FEWEST_PRESENTED : SMALLEST_GROUP;
+    return <span class="muted">{live && totals.answered >= least ? words.soon : words.tooFew(least)}</span>;
   }
   return (
     <ul class="legend check-ins">
@@ -25,6 +25,7 @@ export function CheckInTotals({ totals }: { totals: CheckIns }) {
           </li>
         );
       })}
+      {totals.answered > counted && <li class="muted">{words.keptBack(totals.answered - counted)}</li>}
     </ul>
   );
 }

@@ -1,3 +1,4 @@
+import { presenting } from "../../net/presenting";
 import { duration } from "../../text/format";
 import { lessonText } from "../../text/lesson";
 import type { Board } from "./board";
@@ -12,7 +13,7 @@ export function LiveCheckIns({ board }: { board: Board }) {
     <div class="row live-check-ins small">
       <strong>{words.title}</strong>
       <span>{words.answers(totals?.answered ?? 0)}</span>
-      {totals && <CheckInTotals totals={totals} />}
+      {totals && <CheckInTotals totals={totals} live={!presenting.value} />}
       {asked !== null && <span class="muted">{words.asked(duration(board.nowMs.value - asked))}</span>}
     </div>
   );

@@ -6,6 +6,7 @@ import type { LowPoint, Marker, Report } from "../../protocol";
 import { clock, percent } from "../../text/format";
 import { lessonText } from "../../text/lesson";
 import { Notice } from "../../ui";
+import { FEELINGS } from "../../readings/describe";
 import { CheckInTotals } from "../lesson/CheckInTotals";
 import { markerLabel } from "../lesson/markers";
 
@@ -39,7 +40,9 @@ export function Moments({ report, onChange }: { report: Report; onChange: () => 
     </span>,
   ];
   const moments = [...report.markers.map(marked), ...report.low_points.map(low)].sort(([one], [other]) => one - other);
-  const answers = report.check_ins.answered;
+  const last = report.markers.findLast((marker) => marker.type === "check_in")?.answers;
+  const isListed = last && (["answered", ...FEELINGS] as const).every((key) => last[key] === report.check_ins[key]);
+  const answers = isListed ? 0 : report.check_ins.answered;
   if (moments.length + answers === 0) return null;
   return (
     <section class="card stack">

@@ -1,11 +1,9 @@
-//! What a board says of the class as a whole: a dip, and the totals of check-ins.
+//! When so much of a class has drifted that it is a dip.
 
-use std::collections::HashMap;
 use std::time::Duration;
 
 use rapt_engagement::FlagKind;
-use rapt_policy::{CheckIn, Policy};
-use rapt_protocol::classroom::{CHECK_IN_LIFE, CheckIns, Dip};
+use rapt_protocol::classroom::Dip;
 use rapt_protocol::{ClassPoint, Tile};
 
 use crate::millis;
@@ -15,29 +13,6 @@ const DIP_BEGINS: f32 = 0.4;
 const DIP_ENDS: f32 = 0.25;
 /// Fewer flags than this are quicker to read one by one.
 const FEWEST_FLAGS: u32 = 4;
-
-#[derive(Default)]
-pub(crate) struct Answers {
-    asked_at: Option<Duration>,
-    /// By voter, with when it was heard.
-    last: HashMap<i64, (Duration, CheckIn)>,
-}
-
-impl Answers {
-    pub fn ask(&mut self, now: Duration) {
-        *self = Self { asked_at: Some(now), last: HashMap::new() };
-    }
-
-    pub fn add(&mut self, now: Duration, answer: CheckIn) {
-        self.last.insert(answer.voter, (now, answer));
-    }
-
-    pub fn totals(&self, now: Duration) -> CheckIns {
-        let is_fresh = |at: &Duration| now < *at + CHECK_IN_LIFE;
-        let fresh = self.last.values().filter(|(at, _)| is_fresh(at)).map(|(_, answer)| answer);
-        Policy::check_ins(fresh, self.asked_at.filter(is_fresh).map(millis))
-    }
-}
 
 fn dip(before: Option<Dip>, now: Duration, share: f32, flagged: Option<u32>, covered: u32) -> Option<Dip> {
     let is_dip = match before {
@@ -71,7 +46,6 @@ pub(crate) fn dip_in_line(before: Option<Dip>, now: Duration, points: &[ClassPoi
 #[cfg(test)]
 mod tests {
     use rapt_protocol::RaisedFlag;
-    use rapt_protocol::classroom::Feeling;
 
     use super::*;
     use crate::board::tests::tile;
@@ -106,18 +80,5 @@ mod tests {
         let point = |share| ClassPoint { at_ms: 0, covered: 9, on_task_share: Some(share), mes: None };
         let dips = |window: &[_]| dip_in_line(None, Duration::ZERO, window).is_some();
         assert!(dips(&[point(0.5), point(0.4)]) && !dips(&[point(0.9), point(0.4)]));
-    }
-
-    #[test]
-    fn each_student_counts_once_until_asked_again_or_too_long_ago() {
-        let (mut answers, minute) = (Answers::default(), Duration::from_secs(60));
-        answers.add(minute, CheckIn::new(0, 0, Feeling::Bored));
-        (0..4)
-            .for_each(|voter| answers.add(minute * (1 + 2 * voter), CheckIn::new(0, voter.into(), Feeling::Confused)));
-        assert_eq!(answers.totals(8 * minute), CheckIns { answered: 4, confused: 4, ..CheckIns::default() });
-        assert_eq!(answers.totals(12 * minute), CheckIns { answered: 3, confused: 3, ..CheckIns::default() });
-        assert_eq!(answers.totals(14 * minute), CheckIns { answered: 2, ..CheckIns::default() });
-        answers.ask(14 * minute);
-        assert_eq!(answers.totals(14 * minute), CheckIns { asked_ms: Some(840_000), ..CheckIns::default() });
     }
 }

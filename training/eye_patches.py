@@ -22,6 +22,7 @@ WIDTH, HEIGHT, SPAN = 32, 24, 0.56
 # A patch holds more than that, and more finely, so that it can be cut anew at each epoch.
 ROOM, FINE = 1.5, 1.5
 PATCH = np.array([WIDTH * ROOM * FINE, HEIGHT * ROOM * FINE])
+COLUMNS, ROWS = np.arange(PATCH[0]), np.arange(PATCH[1])[:, None]
 # The mesh's points, from the outer corner to the inner: the eye at the picture's left, and then the other.
 UPPER = ([33, 246, 161, 160, 159, 158, 157, 173, 133], [263, 466, 388, 387, 386, 385, 384, 398, 362])
 LOWER = ([33, 7, 163, 144, 145, 153, 154, 155, 133], [263, 249, 390, 373, 374, 380, 381, 382, 362])
@@ -107,12 +108,16 @@ def unmeasured(eye: Eye) -> Eye:
     return replace(eye, upper=eye.upper * np.nan, lower=eye.lower * np.nan, measures=eye.measures * np.nan)
 
 
+def outline(eye: Eye) -> tuple[Array, Array, float]:
+    """The height of each lid in each column, and the eye's width."""
+    upper, lower = (np.interp(COLUMNS, *lid[lid[:, 0].argsort()].T) for lid in (eye.upper, eye.lower))
+    return upper, lower, eye.upper[-1, 0] - eye.upper[0, 0]
+
+
 def lower_lid(eye: Eye, share: float, random: np.random.Generator) -> Eye:
     """Draws the upper lid down over `share` of the opening. The same face open and shut teaches what differs."""
-    columns, rows = np.arange(PATCH[0]), np.arange(PATCH[1])[:, None]
-    upper, lower = (np.interp(columns, *lid[lid[:, 0].argsort()].T) for lid in (eye.upper, eye.lower))
-    width = eye.upper[-1, 0] - eye.upper[0, 0]
-    across = 2 * (columns - eye.upper[0, 0]) / width - 1
+    upper, lower, width = outline(eye)
+    across = 2 * (COLUMNS - eye.upper[0, 0]) / width - 1
     edge, top = upper + (lower - upper) * share, upper - random.uniform(0.2, 0.4) * width
     fold = upper - random.uniform(0.04, 0.16) * width
     soft = np.asarray(Image.fromarray(eye.pixels.astype(np.uint8)).filter(ImageFilter.GaussianBlur(1.5)))
@@ -123,11 +128,11 @@ def lower_lid(eye: Eye, share: float, random: np.random.Generator) -> Eye:
     def ramp(value: Array, length: float) -> Array:
         return (value / length).clip(0, 1)
 
-    stretched, cheek = at(top + (rows - top) * (fold - top) / (edge - top)), at(lower[None] + 0.35 * width)
+    stretched, cheek = at(top + (ROWS - top) * (fold - top) / (edge - top)), at(lower[None] + 0.35 * width)
     skin = stretched + (cheek * random.uniform(0.8, 1.05) - stretched) * random.uniform(0.3, 1)
     inside = ramp(1.15 - abs(across), 0.25)
-    lid = inside * ramp(rows - top, 0.2 * width) * ramp(edge + 1 - rows, 1)
-    lashes = inside * ramp(random.uniform(0.04, 0.09) * width - abs(rows - edge), 0.05 * width)
+    lid = inside * ramp(ROWS - top, 0.2 * width) * ramp(edge + 1 - ROWS, 1)
+    lashes = inside * ramp(random.uniform(0.04, 0.09) * width - abs(ROWS - edge), 0.05 * width)
     pixels = eye.pixels + (skin - eye.pixels) * lid
     pixels += (skin * random.uniform(0.15, 0.55) - pixels) * lashes
     measures = np.array([eye.measures[0] * max(0, 1 - share), np.nan, np.nan])
@@ -137,11 +142,9 @@ def lower_lid(eye: Eye, share: float, random: np.random.Generator) -> Eye:
 
 def move_iris(eye: Eye, offset: float) -> Eye:
     """Slides the iris to this share of the eye's width from its middle. Few candid eyes are far aside."""
-    columns, rows = np.arange(PATCH[0]), np.arange(PATCH[1])[:, None]
-    upper, lower = (np.interp(columns, *lid[lid[:, 0].argsort()].T) for lid in (eye.upper, eye.lower))
-    width = eye.upper[-1, 0] - eye.upper[0, 0]
-    opening = (np.minimum(rows - upper, lower - rows) / 1.5).clip(0, 1)
-    source = columns - (offset - eye.measures[1]) * width
+    upper, lower, width = outline(eye)
+    opening = (np.minimum(ROWS - upper, lower - ROWS) / 1.5).clip(0, 1)
+    source = COLUMNS - (offset - eye.measures[1]) * width
     from_iris = abs((source - eye.upper[0, 0]) / width - 0.5 - eye.measures[1])
     white = np.percentile(eye.pixels[opening > 0.5], 90)
     slid = white + (eye.pixels[:, source.round().clip(0, PATCH[0] - 1).astype(int)] - white) * (

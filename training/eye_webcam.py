@@ -66,8 +66,8 @@ def jpeg(pixels: Tensor, coarseness: Tensor) -> Tensor:
 
 def film(pixels: Tensor) -> Tensor:
     """At one size for all of these, from an eye that is 9 pixels wide to one of 27."""
-    count, scale = len(pixels), 0.5 + float(torch.rand(()))
-    size = (round(HEIGHT * scale), round(WIDTH * scale))
+    (count, _, height, width), scale = pixels.shape, 0.5 + float(torch.rand(()))
+    size = (round(height * scale), round(width * scale))
     pixels = F.interpolate(pixels, size, mode="bilinear", antialias=True)
     blurred = F.avg_pool2d(pixels, 3, 1, 1, count_include_pad=False)
     is_dark = chance(count, 0.25)
@@ -75,7 +75,7 @@ def film(pixels: Tensor) -> Tensor:
     pixels = torch.lerp(pixels, blurred, spread(count, 0.7) - 0.3) * light
     pixels = pixels + torch.randn_like(pixels) * between(count, 0, 0.01)
     pixels = jpeg(pixels, between(count, 0.05, 0.9) * torch.where(is_dark, 0.35, 1))
-    return F.interpolate(pixels, (HEIGHT, WIDTH), mode="bilinear")
+    return F.interpolate(pixels, (height, width), mode="bilinear")
 
 
 def webcam(eyes: Eyes) -> Eyes:

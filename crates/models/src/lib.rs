@@ -19,6 +19,7 @@ macro_rules! model {
 pub static DETECTOR: Model = model!(env!("OUT_DIR"), "detector.onnx");
 pub static MESH: Model = model!(env!("OUT_DIR"), "mesh.onnx");
 pub static EYES: Model = model!("../weights", "eyes.onnx");
+pub static BROWS: Model = model!("../weights", "brows.onnx");
 pub static EMOTION: Model = model!("../weights", "emotion.onnx");
 
 include!(concat!(env!("OUT_DIR"), "/geometry.rs"));

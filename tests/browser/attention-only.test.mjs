@@ -10,7 +10,7 @@ const browser = await launch(cameraFrom(film("watching:6", "looking-away:8")));
 after(() => Promise.all([server.stop(), browser.close()]));
 
 async function assertNoExpression(page) {
-  assert.doesNotMatch(await page.content(), /\bMES\b|Engagement Score|[Ee]motion|expression\b|unhappy|[Ww]eights/);
+  assert.doesNotMatch(await page.content(), /\bMES\b|Engagement Score|[Ee]motion|expression\b|puzzled|[Ww]eights/);
 }
 
 test("a school set up in the EU runs a lesson with nothing from expression on any page", async (t) => {

@@ -74,7 +74,7 @@ test("a threshold changed over REST takes effect in the running lesson", async (
 
   await setThreshold(6);
   await shows(teacher, "Threshold 6.0");
-  await shows(tile, "Flagged: Looks unhappy");
+  await shows(tile, "Flagged: May be puzzled");
   assert.equal(await tile.getAttribute("data-flag"), "amber");
   await assertAccessible(teacher);
 
@@ -82,10 +82,10 @@ test("a threshold changed over REST takes effect in the running lesson", async (
   await shows(teacher, "Names and individual states are hidden");
   await teacher.reload();
   await shows(teacher, "Names and individual states are hidden");
-  assert.doesNotMatch(await teacher.content(), /Ada|unhappy|Facing the screen/);
+  assert.doesNotMatch(await teacher.content(), /Ada|puzzled|Facing the screen/);
   assert.equal(await teacher.locator(".figure").innerText(), "–", "a class of one is that student");
   await teacher.keyboard.press("p");
-  await shows(tile, "Looks unhappy");
+  await shows(tile, "May be puzzled");
 
   await setThreshold(3);
   await shows(needsMe, "Nobody is flagged");

@@ -6,7 +6,7 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use crate::classifier::{Classifier, Look};
-use crate::{Baseline, Face, Lids};
+use crate::{Baseline, Direction, Face, Lids};
 
 /// Shut lids are a blink until they have lasted longer than this.
 const BLINK: Duration = Duration::from_millis(1500);
@@ -86,34 +86,13 @@ impl LookReader {
 
     /// None for a head that has dropped too far to be read.
     pub fn see(&mut self, at: Duration, face: &Face, baseline: &Baseline) -> Option<Look> {
-        let is_dozing = self.closed_at.is_some_and(|closed_at| at - closed_at <= NOD);
-        let mut look = self.classifier.classify(face, baseline);
-        if look.attention == Attention::EyesClosed {
-            self.plainly_shut_at = Some(at);
-        } else if self.shut_since.is_some_and(|since| at - since >= BLINK / 2)
-            && self.plainly_shut_at.is_some_and(|shut_at| at - shut_at <= DOUBTFUL)
-        {
-            let lids = Lids { shut: (face.lids.shut * STAYING_SHUT).min(1.0 - face.lids.down), ..face.lids };
-            look = self.classifier.classify(&Face { lids, ..*face }, baseline);
-        }
+        let look = self.classify(at, face, baseline);
         let head = face.head.relative_to(baseline.main().head);
-        let has_sunk = face.shift.down > SUNK && head.pitch < 0.0;
-        // A face in profile is faint too.
-        let could_be_bowed = has_sunk && (self.is_bowed || head.yaw.abs() < PROFILE);
-        self.is_bowed = could_be_bowed && face.clarity < FAINT[usize::from(self.is_bowed)];
-        self.going = match look.attention {
-            _ if self.is_bowed => Lost::HeadDown,
-            // Whoever stands up or steps aside looks down or turns as they go.
-            _ if face.shift.aside > 0.8 || face.shift.down < -0.4 => Lost::Left,
-            _ if could_be_bowed || -head.pitch > DROPPING.max(head.yaw.abs()) => Lost::HeadDown,
-            Attention::EyesClosed => Lost::HeadDown,
-            Attention::Wandering => Lost::TurnedAway,
-            _ if head.yaw.abs() > TURNING => Lost::TurnedAway,
-            _ => Lost::Left,
-        };
+        self.follow_head(face, head, look.attention);
         if self.is_bowed {
             return None;
         }
+        let is_dozing = self.closed_at.is_some_and(|closed_at| at - closed_at <= NOD);
         let open_since = self.open_since.take();
         if look.attention == Attention::EyesClosed {
             if at - *self.shut_since.get_or_insert(at) <= BLINK && !is_dozing {
@@ -129,7 +108,45 @@ impl LookReader {
         if at - *self.open_since.insert(open_since.unwrap_or(at)) > FLUTTER {
             self.closed_at = None;
         }
-        Some(look)
+        // Lids that only seem cast down, for one frame and under a level head, have not opened.
+        let is_flutter =
+            is_dozing && open_since.is_none() && look.attention == Attention::Paper && -head.pitch <= DROPPING;
+        Some(if is_flutter {
+            Look { attention: Attention::EyesClosed, p_engaged: 1.0 - face.lids.lowered() }
+        } else {
+            look
+        })
+    }
+
+    fn classify(&mut self, at: Duration, face: &Face, baseline: &Baseline) -> Look {
+        let look = self.classifier.classify(face, baseline);
+        if look.attention == Attention::EyesClosed {
+            self.plainly_shut_at = Some(at);
+        } else if self.shut_since.is_some_and(|since| at - since >= BLINK / 2)
+            && self.plainly_shut_at.is_some_and(|shut_at| at - shut_at <= DOUBTFUL)
+        {
+            let lids = Lids { shut: (face.lids.shut * STAYING_SHUT).min(1.0 - face.lids.down), ..face.lids };
+            return self.classifier.classify(&Face { lids, ..*face }, baseline);
+        }
+        look
+    }
+
+    /// `head` is measured from the screen.
+    fn follow_head(&mut self, face: &Face, head: Direction, attention: Attention) {
+        let has_sunk = face.shift.down > SUNK && head.pitch < 0.0;
+        // A face in profile is faint too.
+        let could_be_bowed = has_sunk && (self.is_bowed || head.yaw.abs() < PROFILE);
+        self.is_bowed = could_be_bowed && face.clarity < FAINT[usize::from(self.is_bowed)];
+        self.going = match attention {
+            _ if self.is_bowed => Lost::HeadDown,
+            // Whoever stands up or steps aside looks down or turns as they go.
+            _ if face.shift.aside > 0.8 || face.shift.down < -0.4 => Lost::Left,
+            _ if could_be_bowed || -head.pitch > DROPPING.max(head.yaw.abs()) => Lost::HeadDown,
+            Attention::EyesClosed => Lost::HeadDown,
+            Attention::Wandering => Lost::TurnedAway,
+            _ if head.yaw.abs() > TURNING => Lost::TurnedAway,
+            _ => Lost::Left,
+        };
     }
 
     /// Nothing is known of the lids while the face is out of sight.

@@ -5,16 +5,8 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use crate::classifier::ramp;
-use crate::{Direction, Face, Lids, PerEmotion};
+use crate::{Calibration, Direction, Face, Lids, PerEmotion};
 
-const STEP: Duration = Duration::from_secs(2);
-/// A student who never holds still still needs a baseline: after this long the median stands.
-const LONGEST_WAIT: Duration = Duration::from_secs(8);
-/// After this long, the student is no longer looking where they were asked to.
-const STEP_EXPIRES: Duration = Duration::from_secs(12);
-/// After the camera has moved, the student may well be looking at whatever they are arranging.
-const SETTLING: Duration = Duration::from_secs(15);
-const STEADY_DEGREES: f32 = 7.0;
 const ADAPTATION: Duration = Duration::from_secs(120);
 /// How far a screen may drift from where it was measured, so that a long look away never becomes normal.
 const DRIFT_DEGREES: f32 = 8.0;
@@ -27,16 +19,6 @@ const SHUT: [f32; 2] = [0.05, 0.5];
 const LEVEL: f32 = 6.0;
 const DOUBT_A_DEGREE: f32 = 0.03;
 const HIGHEST_GUESS: f32 = 3.0;
-/// The farthest aside that a screen is believed to be unasked. It is 45°, and what the mesh may be off by.
-const FARTHEST_ASIDE: f32 = 48.0;
-
-/// A "look at where the lesson is" step.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
-#[serde(rename_all = "snake_case")]
-pub enum Calibration {
-    MainScreen,
-    SecondScreen,
-}
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Screen {
@@ -61,8 +43,13 @@ pub struct Baseline {
 }
 
 impl Screen {
+    /// The face's head, eyes and lids, against how they are when it faces this screen.
+    pub fn measure(&self, face: &Face) -> (Direction, Direction, Lids) {
+        (face.head.relative_to(self.head), self.eyes_of(face), self.lids_of(face))
+    }
+
     /// How far the eyes have turned from it, as far as they can be seen both now and then.
-    pub fn eyes_of(&self, face: &Face) -> Direction {
+    fn eyes_of(&self, face: &Face) -> Direction {
         let (turned, seen) = (face.eyes.relative_to(self.eyes), 1.0 - face.lids.hidden.max(self.lids.hidden));
         // They may have been reading one side of it when it was measured, and eyes that look straight ahead are not aside.
         let yaw = turned.yaw.clamp(face.eyes.yaw.min(0.0), face.eyes.yaw.max(0.0));
@@ -70,7 +57,7 @@ impl Screen {
     }
 
     /// The chances that the lids are lower than when they face it. Eyes that look shut even then tell nothing.
-    pub fn lids_of(&self, face: &Face) -> Lids {
+    fn lids_of(&self, face: &Face) -> Lids {
         let (now, usual) = (face.lids, self.lids);
         if usual.shut >= SHUT[1] {
             return Lids { hidden: now.hidden, ..Lids::OPEN };
@@ -117,6 +104,18 @@ impl Baseline {
         Self { second: before.second.map(carried), ..self }
     }
 
+    pub(crate) fn with_screen(self, which: Calibration, screen: Screen) -> Self {
+        match which {
+            Calibration::MainScreen => Self { main: screen, ..self },
+            Calibration::SecondScreen => Self { second: Some(screen), ..self },
+        }
+    }
+
+    /// Degrees between the head and the nearer screen.
+    pub(crate) fn angle_to(&self, face: &Face) -> f32 {
+        self.second.iter().chain([&self.main]).map(|screen| face.head.angle_to(screen.head)).fold(f32::MAX, f32::min)
+    }
+
     pub(crate) fn main(&self) -> &Screen {
         &self.main
     }
@@ -154,67 +153,7 @@ impl Baseline {
     }
 }
 
-/// Gathers faces until they show where a screen is.
-#[derive(Debug, Default)]
-pub(crate) struct Calibrator {
-    /// The step and when it began. None when nobody asked the student to look anywhere.
-    step: Option<(Calibration, Duration)>,
-    samples: Vec<(Duration, Face)>,
-    ignores_until: Duration,
-}
-
-impl Calibrator {
-    pub fn asked(step: Calibration, now: Duration) -> Self {
-        Self { step: Some((step, now)), ..Self::default() }
-    }
-
-    pub fn after_a_move(now: Duration) -> Self {
-        Self { ignores_until: now + SETTLING, ..Self::default() }
-    }
-
-    pub fn was_asked(&self) -> bool {
-        self.step.is_some()
-    }
-
-    pub fn has_expired(&self, now: Duration) -> bool {
-        self.step.is_some_and(|(_, began)| now - began > STEP_EXPIRES)
-    }
-
-    /// The new baseline, once there is one.
-    pub fn add(&mut self, at: Duration, face: &Face, current: &Baseline) -> Option<Baseline> {
-        if at < self.ignores_until || !self.could_be_a_screen(face) {
-            return None;
-        }
-        if self.samples.last().is_some_and(|(last, _)| at - *last > STEP) {
-            self.samples.clear();
-        }
-        self.samples.push((at, *face));
-        let start = self.samples.iter().rposition(|(time, _)| at - *time >= STEP - Duration::from_millis(250))?;
-        let recent = &self.samples[start..];
-        let screen = median_screen(recent);
-        let screen = if recent.iter().all(|(_, face)| face.head.angle_to(screen.head) <= STEADY_DEGREES) {
-            screen
-        } else if at - self.samples[0].0 >= LONGEST_WAIT {
-            median_screen(&self.samples)
-        } else {
-            return None;
-        };
-        Some(match self.step {
-            Some((Calibration::SecondScreen, _)) => Baseline { second: Some(screen), ..*current },
-            _ => Baseline { main: screen, ..*current },
-        })
-    }
-
-    /// Unasked, a student may well start with their notes or the window, so less is believed.
-    fn could_be_a_screen(&self, face: &Face) -> bool {
-        if self.step.is_some() {
-            return true;
-        }
-        face.lids.lowered() < 0.5 && face.head.yaw.abs() <= FARTHEST_ASIDE && (-22.0..=30.0).contains(&face.head.pitch)
-    }
-}
-
-fn median_screen(samples: &[(Duration, Face)]) -> Screen {
+pub(crate) fn median_screen(samples: &[(Duration, Face)]) -> Screen {
     let median = |part: fn(&Face) -> f32| {
         let mut values: Vec<f32> = samples.iter().map(|(_, face)| part(face)).collect();
         *values.select_nth_unstable_by(samples.len() / 2, f32::total_cmp).1

@@ -6,7 +6,7 @@ use std::sync::{Arc, LazyLock};
 use serde::{Deserialize, Serialize};
 
 use crate::baseline::Screen;
-use crate::{Attention, Baseline, Face};
+use crate::{Attention, Baseline, Direction, Face, Lids};
 
 /// Within this many degrees of the camera, a student is looking at the class wherever their screen is.
 const AT_THE_CAMERA: f32 = 15.0;
@@ -33,11 +33,10 @@ impl Features {
     pub const COUNT: usize = 10;
 
     pub fn of(face: &Face, baseline: &Baseline) -> Self {
-        Self::against(face, baseline.main())
+        Self::from_measures(baseline.main().measure(face))
     }
 
-    fn against(face: &Face, screen: &Screen) -> Self {
-        let (head, eyes, lids) = (face.head.relative_to(screen.head), screen.eyes_of(face), screen.lids_of(face));
+    fn from_measures((head, eyes, lids): (Direction, Direction, Lids)) -> Self {
         let tens_past = |degrees: f32, slack: f32| (degrees - slack).max(0.0) / 10.0;
         // In a turned head the irises are hard to see, so they can take back only a little of the turn.
         let sideways =
@@ -92,8 +91,8 @@ impl Classifier {
     }
 
     fn look(&self, face: &Face, screen: &Screen) -> Look {
-        let [at_screen, paper, _] = self.with_eyes_open(Features::against(face, screen));
-        let (head, eyes, lids) = (face.head.relative_to(screen.head), screen.eyes_of(face), screen.lids_of(face));
+        let measures @ (head, eyes, lids) = screen.measure(face);
+        let [at_screen, paper, _] = self.with_eyes_open(Features::from_measures(measures));
         let astray = (head.yaw + eyes.yaw).hypot((head.pitch + eyes.pitch).max(0.0));
         let tipped = ramp((face.roll - screen.roll).abs(), ON_THE_SHOULDER).max(ramp(head.pitch, TIPPED_BACK));
         let facing = (at_screen + paper) * (1.0 - tipped * ramp(astray, OFF_THE_SCREEN) * (1.0 - lids.lowered()));
@@ -112,22 +111,16 @@ impl Classifier {
         let camera = baseline.camera();
         let at_camera = face.gaze().angle_to(camera.head) <= AT_THE_CAMERA;
         let others = baseline.second().into_iter().chain(at_camera.then_some(&camera));
-        others.fold(self.look(face, baseline.main()), |best, screen| match (best.attention, self.look(face, screen)) {
-            (Attention::Wandering, other)
-                if other.p_engaged > best.p_engaged || other.attention == Attention::EyesClosed =>
-            {
-                other
-            }
-            (Attention::Paper, other) if other.attention == Attention::Screen && baseline.second() == Some(screen) => {
-                other
-            }
-            (Attention::EyesClosed, other)
-                if baseline.second() == Some(screen)
-                    && face.head.angle_to(screen.head) < face.head.angle_to(baseline.main().head) =>
-            {
-                other
-            }
-            _ => best,
+        others.fold(self.look(face, baseline.main()), |best, screen| {
+            let (other, is_second) = (self.look(face, screen), baseline.second() == Some(screen));
+            let is_nearer = face.head.angle_to(screen.head) < face.head.angle_to(baseline.main().head);
+            let is_better = match best.attention {
+                Attention::Wandering => other.p_engaged > best.p_engaged || other.attention == Attention::EyesClosed,
+                Attention::Paper => is_second && other.attention == Attention::Screen,
+                Attention::EyesClosed => is_second && is_nearer,
+                _ => false,
+            };
+            if is_better { other } else { best }
         })
     }
 }

@@ -14,6 +14,10 @@ const VIEW_WINDOW: Duration = Duration::from_secs(60);
 /// Seconds without the face within `VIEW_WINDOW`. The gap between the two stops flicker.
 const VIEW_LOST: f64 = 45.0;
 const VIEW_REGAINED: f64 = 43.0;
+/// A frown is held once it fills this share of the window, and over once it fills less than that of the last quarter.
+const FROWN_WINDOW: Duration = Duration::from_secs(40);
+const FROWN_HELD: f64 = 0.6;
+const FROWN_OVER: f64 = 0.1;
 /// Nobody follows a lecture for this long without looking up.
 const LONGEST_DOWN: Duration = Duration::from_secs(300);
 
@@ -96,6 +100,21 @@ impl Moment<'_> {
         if self.settings.formula == Formula::Paper && self.settings.mode == Mode::Full {
             return self.paper_flag(raised);
         }
+        // An amber flag with no low score on task behind it is a frown's, and must neither linger nor keep a red one away.
+        let is_for_the_score =
+            |flag: &Flag| flag.kind != FlagKind::Expression || self.tally(self.settings.window()).low_on_task > 0.0;
+        self.low_score_flag(raised.filter(is_for_the_score)).or_else(|| self.frown_flag(raised))
+    }
+
+    fn frown_flag(&self, raised: Option<Flag>) -> Option<Flag> {
+        let share = |window: Duration| self.tally(window).frowning / window.as_secs_f64();
+        let is_held = self.frame.is_some_and(|state| state.frowns) && share(FROWN_WINDOW) >= FROWN_HELD;
+        let new = is_held.then_some(Flag { kind: FlagKind::Expression, cause: None, raised_at: self.now });
+        let standing = raised.filter(|flag| flag.kind == FlagKind::Expression);
+        standing.or(new).filter(|_| share(FROWN_WINDOW / 4) >= FROWN_OVER)
+    }
+
+    fn low_score_flag(&self, raised: Option<Flag>) -> Option<Flag> {
         let window = self.settings.window();
         let half = self.tally(window / 2);
         // Checked before raising too: a flag that would clear on the next frame is only a flicker.

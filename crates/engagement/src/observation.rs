@@ -36,6 +36,8 @@ pub struct Face {
     pub shift: Shift,
     /// The emotion model's own probabilities, on the frames on which it ran.
     pub emotions: Option<PerEmotion>,
+    /// On the same frames, the logit of knit brows. Only its change within one face means much.
+    pub brows: Option<f32>,
     /// None in attention-only mode, and for a face in profile.
     pub shape: Option<Shape>,
 }
@@ -51,6 +53,7 @@ impl Face {
         clarity: 1.0,
         shift: Shift { aside: 0.0, down: 0.0 },
         emotions: None,
+        brows: None,
         shape: None,
     };
 
@@ -58,6 +61,15 @@ impl Face {
     pub fn gaze(&self) -> Direction {
         Direction { yaw: self.head.yaw + self.eyes.yaw, pitch: self.head.pitch + self.eyes.pitch }
     }
+}
+
+/// What a frame shows to be other than it was.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum SceneChange {
+    /// The whole scene has shifted, so the student's screen is no longer where it was measured.
+    CameraMoved,
+    /// The seat was left, and a much smaller face is now followed. It may be someone behind the empty chair.
+    FaceFartherBack,
 }
 
 /// How far a face is from where it usually is, in its own heights.

@@ -15,6 +15,7 @@ pub(crate) struct State {
     /// Kept beside the score, so that new weights apply to the window at once.
     emotions: Option<[f32; 7]>,
     pub score: Option<f32>,
+    pub frowns: bool,
 }
 
 impl State {
@@ -23,7 +24,15 @@ impl State {
     }
 
     pub fn unknown(unusable: Option<Unusable>) -> Self {
-        Self { attention: Attention::Unknown, lost: None, unusable, p_engaged: 0.0, emotions: None, score: None }
+        Self {
+            attention: Attention::Unknown,
+            lost: None,
+            unusable,
+            p_engaged: 0.0,
+            emotions: None,
+            score: None,
+            frowns: false,
+        }
     }
 
     pub fn scored(attention: Attention, p_engaged: f32, emotions: Option<PerEmotion>, settings: &Settings) -> Self {
@@ -36,7 +45,7 @@ impl State {
         let score = |emotions: [f32; 7]| {
             settings.score(self.attention.is_on_task(), self.p_engaged, PerEmotion::new(emotions.map(f64::from)))
         };
-        Self { emotions, score: emotions.map(score), ..self }
+        Self { emotions, score: emotions.map(score), frowns: self.frowns && emotions.is_some(), ..self }
     }
 
     pub fn is_bowed(&self) -> bool {
@@ -69,6 +78,7 @@ pub(crate) struct Tally {
     pub low_away: f64,
     pub low_shut: f64,
     pub low_on_task: f64,
+    pub frowning: f64,
     pub with_score: f64,
     pub score_sum: f64,
 }
@@ -122,6 +132,9 @@ impl Timeline {
             tally.scored += seconds;
             if state.attention.is_on_task() {
                 tally.on_task += seconds;
+            }
+            if state.frowns {
+                tally.frowning += seconds;
             }
             if let Some(score) = state.score {
                 tally.with_score += seconds;

@@ -5,14 +5,15 @@ use std::time::Duration;
 
 use crate::action_units::RestingShape;
 use crate::attention::LookReader;
-use crate::baseline::Calibrator;
+use crate::calibration::{BaselineKeeper, Doubt, Verdict};
 use crate::flags::{self, Moment, RULES};
+use crate::frown::FrownWatch;
 use crate::reading::FrameState;
 use crate::summary::Summariser;
 use crate::timeline::{State, Timeline};
 use crate::{
     Activity, Attention, Baseline, Calibration, Classifier, Face, FaceSample, Features, Flag, FlagChange, Mode,
-    Observation, PerEmotion, Reading, Settings, Summary, Unusable,
+    Observation, PerEmotion, Reading, SceneChange, Settings, Summary, Unusable,
 };
 
 /// The longest that one reading counts for.
@@ -46,12 +47,11 @@ pub struct Tracker {
     /// The end of the last moment at which the head was not seen to be down.
     last_up: Duration,
     activity: Activity,
-    baseline: Option<Baseline>,
-    before_the_move: Option<Baseline>,
-    calibrator: Option<Calibrator>,
+    keeper: BaselineKeeper,
     looks: LookReader,
     smoothed: Option<(Duration, PerEmotion)>,
     resting_shape: RestingShape,
+    frown: FrownWatch,
     timeline: Timeline,
     summariser: Summariser,
     /// One for each rule.
@@ -71,12 +71,11 @@ impl Tracker {
             last_scored: now,
             last_up: now,
             activity: Activity::default(),
-            baseline,
-            before_the_move: None,
-            calibrator: baseline.is_none().then(Calibrator::default),
+            keeper: BaselineKeeper::new(baseline),
             looks: LookReader::new(),
             smoothed: None,
             resting_shape: RestingShape::default(),
+            frown: FrownWatch::default(),
             timeline: Timeline::default(),
             summariser: Summariser::default(),
             flags: [None; RULES.len()],
@@ -122,7 +121,9 @@ impl Tracker {
         if paused {
             self.held = None;
             self.looks.lose_sight();
-            self.abandon_step();
+            self.keeper.abandon_step();
+            self.keeper.doubt(Doubt::Camera);
+            self.frown = FrownWatch::default();
             self.update_flags(None);
         }
     }
@@ -142,15 +143,20 @@ impl Tracker {
         }
     }
 
-    /// For a camera that has been moved or changed. What was read while it moved raises no flag.
-    pub fn lose_baseline(&mut self) {
-        if self.calibrator.as_ref().is_none_or(|calibrator| !calibrator.was_asked()) && self.baseline.is_some() {
-            self.before_the_move = self.baseline.take();
-            self.calibrator = Some(Calibrator::after_a_move(self.now));
-            self.held = None;
-            self.resting_shape = RestingShape::default();
-            self.start_afresh();
-            self.events.push(Event::BaselineLost);
+    /// What was read while the camera moved raises no flag.
+    pub fn notice(&mut self, change: SceneChange) {
+        match change {
+            SceneChange::FaceFartherBack => {
+                self.keeper.doubt(Doubt::Person);
+                self.forget_resting_face();
+            }
+            SceneChange::CameraMoved if self.baseline().is_some() => {
+                self.held = None;
+                self.forget_resting_face();
+                self.start_afresh();
+                self.events.extend(self.keeper.lose(self.now).then_some(Event::BaselineLost));
+            }
+            SceneChange::CameraMoved => {}
         }
     }
 
@@ -176,10 +182,8 @@ impl Tracker {
 
     /// Measures a screen from the next two seconds of steady frames.
     pub fn calibrate(&mut self, step: Calibration) {
-        let step = if self.baseline.is_some() { step } else { Calibration::MainScreen };
-        self.calibrator = Some(Calibrator::asked(step, self.now));
-        if step == Calibration::MainScreen {
-            self.resting_shape = RestingShape::default();
+        if self.keeper.begin_step(step, self.now) == Calibration::MainScreen {
+            self.forget_resting_face();
         }
     }
 
@@ -199,7 +203,7 @@ impl Tracker {
     }
 
     pub fn baseline(&self) -> Option<Baseline> {
-        self.baseline
+        self.keeper.baseline
     }
 
     pub fn drain_events(&mut self) -> impl Iterator<Item = Event> + '_ {
@@ -213,26 +217,20 @@ impl Tracker {
     }
 
     fn see_face(&mut self, face: &Face) -> FrameState {
-        if self.calibrator.as_ref().is_some_and(|calibrator| calibrator.has_expired(self.now)) {
-            self.abandon_step();
-        }
-        let known = self.baseline.unwrap_or_default();
-        if let Some(measured) = self.calibrator.as_mut().and_then(|calibrator| calibrator.add(self.now, face, &known)) {
-            let measured =
-                self.before_the_move.take().map_or(measured, |before| measured.with_second_screen_of(&before));
-            (self.baseline, self.calibrator) = (Some(measured), None);
-            self.events.push(Event::Calibrated(measured));
-        }
-        let Some(look) = self.looks.see(self.now, face, &self.baseline.unwrap_or_default()) else {
+        self.events.extend(self.keeper.measure(self.now, face).map(Event::Calibrated));
+        let Some(look) = self.looks.see(self.now, face, &self.baseline().unwrap_or_default()) else {
             return self.lose_face();
         };
-        // The camera may be at the side, or the eyes narrow.
-        if self.baseline.is_none() && !look.attention.is_on_task() {
+        let elapsed = self.held.map_or(Duration::ZERO, |(previous, _)| self.now - previous);
+        let verdict = self.keeper.judge(face, look.attention, elapsed);
+        if verdict == Verdict::HasMoved {
+            self.notice(SceneChange::CameraMoved);
+        }
+        if verdict != Verdict::Holds {
             return State::unknown(Some(Unusable::NoBaseline)).into();
         }
-        let at_screen = look.attention == Attention::Screen;
-        if let (Some(baseline), Some((previous, _)), true) = (&mut self.baseline, self.held, at_screen) {
-            baseline.adapt(face, self.now - previous);
+        if let (Some(baseline), Attention::Screen) = (&mut self.keeper.baseline, look.attention) {
+            baseline.adapt(face, elapsed);
         }
         self.last_scored = self.now;
         let (shown, counted) =
@@ -240,6 +238,9 @@ impl Tracker {
         let mut seen =
             FrameState::face(State::scored(look.attention, look.p_engaged, counted, &self.settings), shown.flatten());
         seen.sample = counted.and_then(|emotions| self.take_sample(face, look.attention, emotions));
+        if let (Some(baseline), Some(emotions), Attention::Screen) = (self.baseline(), counted, look.attention) {
+            seen.state.frowns = self.frown.see(self.now, face, baseline.main(), emotions);
+        }
         seen
     }
 
@@ -248,9 +249,9 @@ impl Tracker {
     }
 
     fn take_sample(&mut self, face: &Face, attention: Attention, emotions: PerEmotion) -> Option<FaceSample> {
-        let baseline = self.baseline?;
+        let baseline = self.baseline()?;
         let screen = baseline.main();
-        let (head, eyes) = (face.head.relative_to(screen.head), screen.eyes_of(face));
+        let (head, eyes, _) = screen.measure(face);
         // Lids that are lowered to read would pass for a blink.
         let is_readable = attention != Attention::Paper && face.head.angle_to(screen.head) <= READABLE_DEGREES;
         let (shape, openness) = (face.shape.filter(|_| is_readable), screen.openness_of(face));
@@ -268,13 +269,9 @@ impl Tracker {
         })
     }
 
-    fn abandon_step(&mut self) {
-        self.calibrator = self.baseline.is_none().then(Calibrator::default);
-    }
-
     /// The emotions that the face shows, and those that count: with the head down, the resting face stands in.
     fn read_emotions(&mut self, face: &Face, attention: Attention) -> (Option<PerEmotion>, PerEmotion) {
-        let resting = self.baseline.and_then(|baseline| baseline.resting).unwrap_or(PerEmotion::NEUTRAL);
+        let resting = self.baseline().and_then(|baseline| baseline.resting).unwrap_or(PerEmotion::NEUTRAL);
         if attention == Attention::Paper {
             self.smoothed = Some((self.now, resting));
         } else if let Some(fresh) = face.emotions.map(PerEmotion::in_classroom) {
@@ -282,7 +279,7 @@ impl Tracker {
             let elapsed = self.now - then;
             self.smoothed =
                 Some((self.now, before.toward(fresh, 1.0 - (-elapsed.div_duration_f32(EMOTION_SMOOTHING)).exp())));
-            if let (Some(baseline), Attention::Screen) = (&mut self.baseline, attention) {
+            if let (Some(baseline), Attention::Screen) = (&mut self.keeper.baseline, attention) {
                 baseline.adapt_resting(fresh, elapsed.min(HOLD));
             }
         }
@@ -290,13 +287,16 @@ impl Tracker {
         (shown, shown.unwrap_or(PerEmotion::NEUTRAL))
     }
 
+    fn forget_resting_face(&mut self) {
+        (self.resting_shape, self.frown) = Default::default();
+    }
+
     fn forget_expression(&mut self) {
-        (self.smoothed, self.resting_shape) = (None, RestingShape::default());
+        self.smoothed = None;
+        self.forget_resting_face();
         self.summariser.forget_expression();
         self.flags = self.flags.map(|flag| flag.filter(|flag| !flag.kind.is_from_expression(flag.cause)));
-        for baseline in self.baseline.iter_mut().chain(&mut self.before_the_move) {
-            baseline.resting = None;
-        }
+        self.keeper.forget_expression();
         if let Some((_, seen)) = &mut self.held {
             (seen.emotions, seen.sample) = (None, None);
         }
@@ -326,7 +326,7 @@ impl Tracker {
         let is_down =
             |state: State| state.is_bowed() || matches!(state.attention, Attention::Paper | Attention::EyesClosed);
         // Without a baseline, a camera high above the screen would make any head seem down.
-        if self.baseline.is_none() || !state.is_some_and(is_down) {
+        if self.baseline().is_none() || !state.is_some_and(is_down) {
             self.last_up = until;
         }
         self.summariser.add(self.now, until, state.as_ref(), |summary| self.events.push(Event::Summary(summary)));

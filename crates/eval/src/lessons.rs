@@ -3,9 +3,10 @@
 mod cast;
 mod stories;
 
-use rapt_engagement::{FlagChange, FlagKind};
+use rapt_camera::Covering;
+use rapt_engagement::{Classifier, FlagChange, FlagKind};
 
-use self::cast::Cast;
+use self::cast::{Cast, Shot};
 use self::stories::{CHANGE, RETURN, STORIES, Story, Verdict};
 use crate::data::Data;
 use crate::examples::Folds;
@@ -84,6 +85,32 @@ pub fn stories(lab: &mut Lab, data: &Data, folds: &Folds) -> anyhow::Result<Vec<
     let agreement = played.iter().map(|(_, [fast, slow])| fast.agrees_with(slow));
     figures.push(Figure::share("The same flags, within 2 s, at 1 and at 4 frames a second", agreement).at_least(100.0));
     Ok(figures)
+}
+
+/// A calm face that changes in some other way and stays so, for longer than a frown needs.
+pub fn calm_brows(lab: &mut Lab, data: &Data) -> anyhow::Result<Vec<Figure>> {
+    let poses = [(-15, 0), (-15, 15), (0, -15), (15, 0), (15, -15)].map(|(tilt, pan)| Shot::Turned(tilt, pan));
+    let changes: [(&str, bool, &[Shot]); 4] = [
+        ("the head turns or dips by 15°", true, &poses),
+        ("puts on a mask, dark glasses, a patch or a hand", true, &Covering::ALL.map(Shot::Wearing)),
+        ("the light dims, or comes from the side", false, &[Shot::Dim, Shot::SideLit]),
+        ("smiles", false, &[Shot::Smiling]),
+    ];
+    let series = data.series.len();
+    let figure = |(name, of_series, shots): (&str, bool, &[Shot])| {
+        let places = Vec::from_iter(if of_series { 0..series } else { series..series + data.sitters.len() });
+        let raised = lab.map(&places, |engine, &place| {
+            let cast = Cast::new(engine, data, place)?;
+            let play = |&shot: &Shot| {
+                let mut sitting = Sitting::new(engine, Classifier::built_in(), 1);
+                stories::act(&mut sitting, &cast, &[(Shot::Ahead, 10), (shot, 35)])?;
+                Ok(Played::of(&sitting).changes.iter().any(|(kind, ..)| *kind == FlagKind::Expression))
+            };
+            shots.iter().map(play).collect::<anyhow::Result<Vec<_>>>()
+        })?;
+        Ok(Figure::share(format!("Amber without a frown: {name}"), raised.concat()).lower_is_better())
+    };
+    changes.into_iter().map(figure).collect()
 }
 
 pub fn hours(lab: &mut Lab, data: &Data, folds: &Folds, hours: usize) -> anyhow::Result<Vec<Figure>> {

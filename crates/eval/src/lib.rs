@@ -76,6 +76,10 @@ impl Evaluation {
         lessons::stories(&mut self.lab, &self.data, &self.folds)
     }
 
+    pub fn calm_brows(&mut self) -> anyhow::Result<Vec<Figure>> {
+        lessons::calm_brows(&mut self.lab, &self.data)
+    }
+
     pub fn hours(&mut self, hours: usize) -> anyhow::Result<Vec<Figure>> {
         lessons::hours(&mut self.lab, &self.data, &self.folds, hours)
     }

@@ -24,6 +24,14 @@ pub fn scaled(photo: &RgbImage, factor: f32) -> RgbImage {
     imageops::resize(photo, side(photo.width()), side(photo.height()), FilterType::Triangle)
 }
 
+/// One half is in shadow, from the middle of the face on.
+pub fn lit_from_the_side(photo: &RgbImage) -> RgbImage {
+    RgbImage::from_fn(photo.width(), photo.height(), |x, y| {
+        let light = 0.7 + 0.3 * (30.0 * (x as f32 / photo.width() as f32 - 0.5)).tanh();
+        Rgb(photo.get_pixel(x, y).0.map(|value| (f32::from(value) * light) as u8))
+    })
+}
+
 /// Adds the head in the middle of `other`, `across` of the way from the left edge to the right.
 /// Behind, it is smaller and the student hides it; in front, it hides the student.
 pub fn with_passer(student: &RgbImage, other: &RgbImage, across: f32, in_front: bool) -> RgbImage {

@@ -41,8 +41,8 @@ impl Pipeline {
             return self.tracker.reading();
         }
         self.set_pace(self.pace.0, sight.next_view);
-        if sight.camera_moved {
-            self.tracker.lose_baseline();
+        if let Some(change) = sight.change {
+            self.tracker.notice(change);
         }
         let reading = self.tracker.observe(frame.at, &sight.observation);
         let policy = self.policy();

@@ -14,7 +14,7 @@ mod tutors;
 
 use std::time::Duration;
 
-use rapt_engagement::{Baseline, Event, Reading, SUMMARY_PERIOD, Tracker};
+use rapt_engagement::{Baseline, Event, Reading, SUMMARY_PERIOD, SceneChange, Tracker};
 use rapt_policy::{Entry, LessonState, Policy, Record, Released, StudentProfile};
 use rapt_protocol::classroom::Interactions;
 use rapt_protocol::problems::TutorSignal;
@@ -159,7 +159,7 @@ impl Pipeline {
             },
             FromStudent::CameraChanged => {
                 self.forget_track();
-                self.tracker.lose_baseline();
+                self.tracker.notice(SceneChange::CameraMoved);
                 self.pass_on_events();
             }
             FromStudent::Help { wanted } => self.want_help(wanted),

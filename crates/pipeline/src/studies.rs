@@ -151,7 +151,7 @@ mod tests {
                 observation,
                 faces,
                 embedding: None,
-                camera_moved: false,
+                change: None,
                 next_view: View::WHOLE,
                 timings: Default::default(),
             };

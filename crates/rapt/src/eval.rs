@@ -44,6 +44,7 @@ enum Part {
     Attention,
     Units,
     Stories,
+    Brows,
     Hours,
 }
 
@@ -69,6 +70,7 @@ impl Eval {
                 Part::Attention => evaluation.attention(),
                 Part::Units => evaluation.action_units(),
                 Part::Stories => evaluation.stories(),
+                Part::Brows => evaluation.calm_brows(),
                 Part::Hours => evaluation.hours(self.hours.get()),
             }?;
             println!("### {part:?}\n\n{}", table(&figures));

@@ -11,6 +11,8 @@ const FOLLOWING: Duration = Duration::from_secs(15);
 const SETTLING: Duration = Duration::from_secs(3);
 /// The same for a face much farther from the camera and off to the side, which is more likely someone else.
 const SETTLING_BEHIND: Duration = Duration::from_secs(20);
+/// The logarithm of the size to which such a face has shrunk.
+const FARTHER_BACK: f32 = -0.4;
 const MEMORY: Duration = Duration::from_secs(30);
 const MOST_OTHERS: usize = 8;
 const SURE_COMPANY: u8 = 2;
@@ -29,6 +31,12 @@ struct Other {
 pub(crate) struct FaceChooser {
     home: Option<(Square, Duration)>,
     others: Vec<Other>,
+    /// The first picture since which the student has not been followed.
+    missed_since: Option<Duration>,
+    /// The student was last seen well out of their place.
+    walked_off: bool,
+    /// Set when a much smaller face takes a seat that the student seems to have left.
+    pub may_be_another: bool,
 }
 
 /// How much of the way the usual place moves toward the student between two frames.
@@ -58,12 +66,16 @@ impl FaceChooser {
     pub fn follow(&mut self, at: Duration, face: Square) {
         let (home, then) = self.home.unwrap_or((face, at));
         self.home = Some((home.toward(face, share_of_following(then, at)), at));
+        self.may_be_another |= self.missed_since.take().is_some_and(|missed| at >= missed + SETTLING)
+            && home.growth_to(face) < FARTHER_BACK;
+        self.walked_off = home.distance_to(face) > 0.6;
         self.others.retain(|other| face.distance_to(other.face) > 0.25);
     }
 
     /// Which of the faces now in the picture is the student's: at first, the first. `tracked` is the one that is being followed.
     pub fn choose(&mut self, at: Duration, found: &[Detection], tracked: Option<Square>) -> Option<Square> {
         let Some((home, left_at)) = self.home else { return found.first().map(|it| it.face) };
+        self.missed_since = tracked.is_none().then(|| self.missed_since.unwrap_or(at));
         self.others.retain(|other| at.saturating_sub(other.last_seen) < MEMORY);
         let nearest_other = |face: Square| {
             let bystanders = self.others.iter().filter(|other| other.is_bystander());
@@ -88,8 +100,9 @@ impl FaceChooser {
         let takes_over =
             |other: &Other| chosen.is_none() && other.last_seen == at && other.takes_empty_seat(home, left_at);
         let Some(index) = self.others.iter().position(takes_over) else { return chosen };
-        let face = self.others.swap_remove(index).face;
-        self.home = Some((face, at));
+        let Other { face, since, .. } = self.others.swap_remove(index);
+        let was_left = self.walked_off || self.missed_since.is_some_and(|missed| since >= missed + SETTLING);
+        (self.home, self.may_be_another) = (Some((face, at)), was_left && home.growth_to(face) < FARTHER_BACK);
         Some(face)
     }
 
@@ -116,7 +129,7 @@ impl Other {
     /// Someone who was seen beside the student never does: an empty seat is better than the wrong person's flags.
     fn takes_empty_seat(&self, home: Square, left_at: Duration) -> bool {
         let reach = if self.since < left_at + SETTLING { 1.2 } else { 0.5 };
-        let is_behind = home.growth_to(self.face) < -0.4 && home.distance_to(self.face) > reach;
+        let is_behind = home.growth_to(self.face) < FARTHER_BACK && home.distance_to(self.face) > reach;
         let wait = if is_behind { SETTLING_BEHIND } else { SETTLING };
         !self.is_bystander() && self.last_seen.saturating_sub(self.since) >= wait
     }

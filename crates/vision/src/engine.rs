@@ -3,9 +3,10 @@
 use std::f32::consts::FRAC_PI_2;
 use std::time::{Duration, Instant};
 
-use rapt_engagement::{Embedding, Face, Mode, Observation, PerEmotion, Unusable};
+use rapt_engagement::{Embedding, Face, Mode, Observation, PerEmotion, SceneChange, Unusable};
 use rapt_protocol::{Region, Size, View};
 
+use crate::brows::{BrowModel, BrowPatch};
 use crate::decode::{Limits, decode};
 use crate::detector::{Detection, Detector};
 use crate::emotion::EmotionModel;
@@ -38,8 +39,7 @@ pub struct Sight {
     pub faces: u8,
     /// Of the face as the emotion model last read it, if the track asks for that.
     pub embedding: Option<Embedding>,
-    /// The whole scene has shifted, so the student's screen is no longer where it was measured.
-    pub camera_moved: bool,
+    pub change: Option<SceneChange>,
     pub next_view: View,
     pub timings: Timings,
 }
@@ -63,7 +63,7 @@ pub struct Engine {
     detector: Detector,
     mesh: Mesh,
     eyes: EyeModel,
-    emotion: Option<EmotionModel>,
+    expression: Option<ExpressionModels>,
     timings: Timings,
 }
 
@@ -78,7 +78,7 @@ impl Engine {
             detector: Detector::new(models)?,
             mesh: Mesh::new(models)?,
             eyes: EyeModel::new(models)?,
-            emotion: None,
+            expression: None,
             timings: Timings::default(),
         })
     }
@@ -92,26 +92,29 @@ impl Engine {
         self.skips_still_faces = false;
     }
 
-    /// The emotion model is loaded by the first face that is read in full mode.
+    /// The models of expression are loaded by the first face that is read in full mode.
     pub fn emotion_loaded(&self) -> bool {
-        self.emotion.is_some()
+        self.expression.is_some()
     }
 
     /// Drops the last frame, and what was made of it, from the buffers that the next frame would overwrite.
-    /// The emotion model is unloaded with its own.
+    /// The models of expression are unloaded too.
     pub fn forget_frame(&mut self) {
         self.picture.planes.iter_mut().for_each(|plane| plane.samples.fill(0));
         self.detector.forget();
         self.mesh.forget();
         self.eyes.forget();
-        self.emotion = None;
+        if let Some(mut models) = self.expression.take() {
+            models.emotion.forget();
+            models.brows.forget();
+        }
     }
 
     /// A bad frame leaves the track as it was.
     pub fn analyse(&mut self, track: &mut Track, frame: Frame, mode: Mode) -> Result<Sight, Error> {
         (self.mode, self.timings) = (mode, Timings::default());
         if mode == Mode::AttentionOnly {
-            self.emotion = None;
+            self.expression = None;
             track.forget_expression();
         }
         track.embedding.take_if(|_| !track.wants_embedding);
@@ -124,11 +127,13 @@ impl Engine {
             self.observe(track, frame.at, was_resized)?
         };
         track.was_crop = !self.picture.is_whole();
-        let mut camera_moved = false;
+        let mut change = std::mem::take(&mut track.chooser.may_be_another).then_some(SceneChange::FaceFartherBack);
         if !track.was_crop {
             let overall = Levels::overall(&self.picture);
             track.framing.is_dim = overall.is_dim();
-            camera_moved = count_was_due && track.look_at_room(&self.picture, overall);
+            if count_was_due && track.look_at_room(&self.picture, overall) {
+                change = Some(SceneChange::CameraMoved);
+            }
         }
         // Another grade would make a frozen picture seem to change.
         if track.was_crop && !track.freeze.is_repeating() {
@@ -142,13 +147,13 @@ impl Engine {
         let has_company = !is_due(track.company_at, frame.at, 2 * ABOUT_A_SECOND);
         let faces = track.faces.max(u8::from(track.followed.is_some()) + u8::from(has_company));
         let embedding = observation.face().and(track.embedding);
-        Ok(Sight { observation, faces, embedding, camera_moved, next_view, timings: self.timings })
+        Ok(Sight { observation, faces, embedding, change, next_view, timings: self.timings })
     }
 
     /// The emotion model's own probabilities for an image that is a tight crop of a face.
     pub fn read_crop(&mut self, bytes: &[u8]) -> Result<PerEmotion, Error> {
         self.load(bytes, None)?;
-        emotion_model(&mut self.emotion, &self.models)?.read_whole(&self.picture)
+        ExpressionModels::load(&mut self.expression, &self.models)?.emotion.read_whole(&self.picture)
     }
 
     /// The mesh's 468 landmarks of the face last measured, and then the centres of the irises.
@@ -185,7 +190,7 @@ impl Engine {
                 track.followed.get_or_insert(first);
             }
         }
-        let Some(Followed { square, mut face, measured_at, .. }) = track.followed else {
+        let Some(Followed { square, mut face, measured_at, brows, .. }) = track.followed else {
             return Ok(light::hides_a_face(&self.picture, track.readable_under)
                 .map_or(Observation::NoFace, Observation::Unusable));
         };
@@ -195,10 +200,12 @@ impl Engine {
         }
         let has_changed = track.emotion_at < Some(measured_at);
         if self.mode == Mode::Full && !is_skipped && has_changed && is_due(track.emotion_at, at, ABOUT_A_SECOND) {
-            let model = emotion_model(&mut self.emotion, &self.models)?;
-            face.emotions = Some(timed(&mut self.timings.emotion, || model.read_face(&self.picture, square))?);
+            let models = ExpressionModels::load(&mut self.expression, &self.models)?;
+            let (picture, spent) = (&self.picture, &mut self.timings.emotion);
+            face.emotions = Some(timed(spent, || models.emotion.read_face(picture, square))?);
+            face.brows = timed(spent, || brows.map_or(Ok(None), |patch| models.brows.read(picture, square, patch)))?;
             track.emotion_at = Some(at);
-            track.embedding = track.wants_embedding.then(|| model.embedding()).flatten();
+            track.embedding = track.wants_embedding.then(|| models.emotion.embedding()).flatten();
         }
         Ok(Observation::Face(face))
     }
@@ -229,7 +236,7 @@ impl Engine {
         let (tracked, mut profile) = (track.followed.as_ref().map(|followed| followed.square), None);
         for mut found in looks {
             if tracked.is_none() && self.picture.is_whole() {
-                found.retain(|it| !track.room.held(&self.picture, it.face));
+                track.room.ignore_fixtures(&self.picture, &mut found);
             }
             let chosen = track.chooser.choose(at, &found, tracked);
             let Some(detection) = found.iter().find(|it| Some(it.face) == chosen) else { continue };
@@ -302,14 +309,22 @@ impl Engine {
             face,
             measured_at: at,
             likeness: Some(Likeness::of(&self.picture, square, landmarks)),
+            brows: Some(BrowPatch::of(landmarks, square)),
         }))
     }
 }
 
-fn emotion_model<'a>(slot: &'a mut Option<EmotionModel>, models: &Models) -> Result<&'a mut EmotionModel, Error> {
-    match slot {
-        Some(model) => Ok(model),
-        None => Ok(slot.insert(EmotionModel::new(models)?)),
+struct ExpressionModels {
+    emotion: EmotionModel,
+    brows: BrowModel,
+}
+
+impl ExpressionModels {
+    fn load<'a>(slot: &'a mut Option<Self>, models: &Models) -> Result<&'a mut Self, Error> {
+        match slot {
+            Some(loaded) => Ok(loaded),
+            None => Ok(slot.insert(Self { emotion: EmotionModel::new(models)?, brows: BrowModel::new(models)? })),
+        }
     }
 }
 

@@ -2,6 +2,7 @@
 //!
 //! Geometry is in the pixels of the camera's whole picture, whatever part of it a frame holds.
 
+mod brows;
 mod chooser;
 mod decode;
 mod detector;

@@ -4,6 +4,7 @@
 use glam::{Affine2, Vec2};
 use rapt_engagement::Direction;
 
+use crate::detector::Detection;
 use crate::picture::Picture;
 use crate::square::Square;
 use crate::warp::Cutter;
@@ -50,14 +51,16 @@ impl Room {
         has_moved
     }
 
-    /// Whether this face was there already, just so, beside the student. It takes a whole picture.
-    pub fn held(&self, picture: &Picture, face: Square) -> bool {
-        self.usual.as_ref().filter(|usual| usual.student.distance_to(face) > 0.9).is_some_and(|usual| {
+    /// Drops the faces that were there already, just so, beside the student. It takes a whole picture.
+    pub fn ignore_fixtures(&self, picture: &Picture, found: &mut Vec<Detection>) {
+        let Some(usual) = self.usual.as_ref().filter(|_| !found.is_empty()) else { return };
+        let now = Glance::of(picture, usual.student, usual.head);
+        found.retain(|&Detection { face, .. }| {
             let reach = (0.7 * face.side).max(1.5 * usual.to_camera.x_axis.x);
-            let now = Glance::of(picture, usual.student, usual.head);
             let changes = usual.changes(&now, |place| place.distance(face.centre) < reach);
-            changes.iter().sum::<f32>() < CHANGED * 2.0 / 3.0 * changes.len() as f32
-        })
+            let is_unchanged = changes.iter().sum::<f32>() < CHANGED * 2.0 / 3.0 * changes.len() as f32;
+            !is_unchanged || usual.student.distance_to(face) <= 0.9
+        });
     }
 }
 

@@ -9,9 +9,11 @@ use std::sync::Mutex;
 
 use ort::environment::Environment;
 use ort::session::Session;
-use rapt_models::{DETECTOR, EMOTION, EYES, MESH, Model, RUNTIME, RUNTIME_HASH};
+use rapt_models::{BROWS, DETECTOR, EMOTION, EYES, MESH, Model, RUNTIME, RUNTIME_HASH};
 
 use crate::Error;
+
+const ALL: [&Model; 5] = [&DETECTOR, &MESH, &EYES, &BROWS, &EMOTION];
 
 /// ONNX Runtime allows one in a process.
 static ENVIRONMENT: Mutex<Option<Environment>> = Mutex::new(None);
@@ -25,7 +27,7 @@ pub struct Models {
 impl Models {
     /// A model's file in the folder `own` takes the place of the embedded one.
     pub fn load(own: Option<&Path>) -> Result<Self, Error> {
-        let names = [&DETECTOR, &MESH, &EYES, &EMOTION].map(|model| model.file_name);
+        let names = ALL.map(|model| model.file_name);
         if let Some(folder) = own.filter(|folder| !names.iter().any(|name| folder.join(name).is_file())) {
             return Err(Error::OwnModel {
                 path: folder.into(),
@@ -41,8 +43,8 @@ impl Models {
     }
 
     /// Each model's file name, and the bytes in use.
-    pub fn files(&self) -> [(&'static str, Cow<'static, [u8]>); 4] {
-        [&DETECTOR, &MESH, &EYES, &EMOTION].map(|model| {
+    pub fn files(&self) -> [(&'static str, Cow<'static, [u8]>); ALL.len()] {
+        ALL.map(|model| {
             let own = self.own.as_ref().and_then(|folder| fs::read(folder.join(model.file_name)).ok());
             (model.file_name, own.map_or(model.onnx.into(), Cow::Owned))
         })

@@ -6,6 +6,7 @@ use glam::Vec2;
 use rapt_engagement::{Direction, Embedding, Face, Shift};
 use rapt_protocol::View;
 
+use crate::brows::BrowPatch;
 use crate::chooser::{FaceChooser, share_of_following};
 use crate::detector::Detection;
 use crate::framing::{Framing, LOOKOUT, lookout_for};
@@ -62,6 +63,7 @@ pub(crate) struct Followed {
     pub face: Face,
     pub measured_at: Duration,
     pub likeness: Option<Box<Likeness>>,
+    pub brows: Option<BrowPatch>,
 }
 
 impl Followed {
@@ -70,7 +72,7 @@ impl Followed {
         let square = Square { angle: upright, ..detection.face };
         let yaw = detection.profile().filter(|_| square.turn_to(detection.face).abs() < MOST_LEAN)?;
         let face = Face { head: Direction { yaw, pitch: 0.0 }, ..Face::AVERAGE };
-        Some(Self { square, face, measured_at: at, likeness: None })
+        Some(Self { square, face, measured_at: at, likeness: None, brows: None })
     }
 }
 

@@ -1,6 +1,6 @@
 import {
   Annoyed,
-  ArrowDownToLine,
+  ChevronsDown,
   CircleQuestionMark,
   EyeClosed,
   Flag,
@@ -66,7 +66,7 @@ export const FEELINGS = keysOf(FEELING_ICONS);
 const FLAG_LOOKS: Record<FlagKind, { icon: LucideIcon; tone: Tone; rank: number }> = {
   low_engagement: { icon: Flag, tone: "red", rank: 0 },
   expression: { icon: Frown, tone: "amber", rank: 1 },
-  head_down: { icon: ArrowDownToLine, tone: "grey", rank: 2 },
+  head_down: { icon: ChevronsDown, tone: "grey", rank: 2 },
   not_in_view: { icon: UserRoundSearch, tone: "grey", rank: 3 },
 };
 

@@ -33,7 +33,7 @@ export const common = {
 
   flag: {
     low_engagement: "Low score",
-    expression: "Looks unhappy",
+    expression: "May be puzzled",
     not_in_view: "Not in view",
     head_down: "Head down",
   },

@@ -32,7 +32,7 @@ export const text = {
     },
     sees: {
       title: "What your teacher sees",
-      full: "Your name, whether you face the screen, look down, look away or have your eyes closed, and a score from that and your facial expression. Some schools add a guess at whether you seem confused, bored or satisfied. A low score that lasts raises a flag. It is a cue to help you, not a grade.",
+      full: "Your name, whether you face the screen, look down, look away or have your eyes closed, and a score from that and your facial expression. Some schools add a guess at whether you seem confused, bored or satisfied. A low score or a frown that lasts raises a flag. It is a cue to help you, not a grade.",
       attention_only:
         "Your name, whether you face the screen, look down, look away or have your eyes closed, and your share of time on task. Looking away for long raises a flag. It is a cue to help you, not a grade.",
       totals_only:
@@ -61,7 +61,7 @@ export const text = {
     },
     checkIns: {
       title: "When you say how it is going",
-      body: "Your teacher sees only the class’s totals, once three have answered. It is kept without your name, so you cannot look it up or erase it later. Only a study that you join keeps it as yours.",
+      body: "Your teacher sees only the class’s totals, to which three or more answers are added at a time. Yours is kept without your name, so you cannot look it up or erase it later. Only a study that you join keeps it as yours.",
     },
     choice: {
       title: "It is your choice",
@@ -137,7 +137,7 @@ export const text = {
     title: "How is it going?",
     asked: "Your teacher asks: how is it going?",
     totals:
-      "Your teacher sees only the class’s totals, once three have answered. Your answer is kept without your name, unless you join a study.",
+      "Your teacher sees only the class’s totals, to which three or more answers are added at a time. Your answer is kept without your name, unless you join a study.",
   },
 
   nudge: {

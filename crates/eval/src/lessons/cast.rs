@@ -2,6 +2,7 @@
 
 use std::cell::RefCell;
 use std::collections::HashMap;
+use std::path::Path;
 use std::rc::Rc;
 
 use anyhow::Context;
@@ -9,7 +10,7 @@ use image::{Rgb, RgbImage};
 use rapt_camera::{Covering, Marks, Webcam};
 use rapt_vision::Engine;
 
-use crate::data::{self, Data, Series};
+use crate::data::{self, Data, Series, Sitter};
 use crate::scene;
 use crate::sitting::{Film, marks};
 
@@ -23,6 +24,8 @@ pub enum Shot {
     Turned(i32, i32),
     Shut,
     Dim,
+    SideLit,
+    Smiling,
     Wearing(Covering),
     Passed {
         step: u32,
@@ -35,6 +38,7 @@ pub enum Shot {
 pub struct Cast<'a> {
     pub person: usize,
     series: Option<&'a Series>,
+    sitter: Option<&'a Sitter>,
     ahead: RgbImage,
     marks: Marks,
     /// Someone else, looking away, so that following them by mistake would show.
@@ -46,15 +50,14 @@ impl<'a> Cast<'a> {
     /// The head-pose series take the first places, and the portraits the rest.
     pub fn new(engine: &mut Engine, data: &'a Data, place: usize) -> anyhow::Result<Self> {
         let series = data.series.get(place);
-        let (person, ahead) = match series {
-            Some(series) => (series.person, series.photo(0, 0)?),
-            None => {
-                let sitter = &data.sitters[place - data.series.len()];
-                (sitter.person, scene::scaled(&data::photo(&sitter.neutral)?, 2.0 / 3.0))
-            }
+        let sitter = place.checked_sub(data.series.len()).and_then(|place| data.sitters.get(place));
+        let (person, ahead) = match (series, sitter) {
+            (Some(series), _) => (series.person, series.photo(0, 0)?),
+            (None, Some(sitter)) => (sitter.person, portrait(&sitter.neutral)?),
+            (None, None) => anyhow::bail!("the cast has no place {place}"),
         };
         let passer = data.series[(place + 2) % data.series.len()].photo(0, 45)?;
-        Ok(Self { person, series, marks: marks(engine, &ahead)?, ahead, passer, films: RefCell::default() })
+        Ok(Self { person, series, sitter, marks: marks(engine, &ahead)?, ahead, passer, films: RefCell::default() })
     }
 
     pub fn turns_head(&self) -> bool {
@@ -74,6 +77,8 @@ impl<'a> Cast<'a> {
         let photo = match shot {
             Shot::Ahead | Shot::Dim => self.ahead.clone(),
             Shot::Turned(tilt, pan) => self.series.context("a portrait has one pose")?.photo(tilt, pan)?,
+            Shot::SideLit => scene::lit_from_the_side(&self.ahead),
+            Shot::Smiling => portrait(&self.sitter.context("only portraits smile")?.smiling)?,
             Shot::Shut => self.marks.lower_lids(&self.ahead, 1.0),
             Shot::Wearing(covering) => self.marks.cover(&self.ahead, covering),
             Shot::Passed { step, in_front } => {
@@ -85,4 +90,8 @@ impl<'a> Cast<'a> {
         let webcam = Webcam { seed: self.person as u64, brightness: if shot == Shot::Dim { 0.25 } else { 1.0 } };
         Ok(self.films.borrow_mut().entry(shot).or_insert(Rc::new(Film::new(photo, webcam))).clone())
     }
+}
+
+fn portrait(path: &Path) -> anyhow::Result<RgbImage> {
+    Ok(scene::scaled(&data::photo(path)?, 2.0 / 3.0))
 }

@@ -154,6 +154,6 @@ fn drift(sitting: &mut Sitting, cast: &Cast, away: Shot) -> anyhow::Result<()> {
     act(sitting, cast, &[(Ahead, CHANGE), (away, RETURN - CHANGE), (Ahead, 26)])
 }
 
-fn act(sitting: &mut Sitting, cast: &Cast, shots: &[(Shot, u32)]) -> anyhow::Result<()> {
+pub fn act(sitting: &mut Sitting, cast: &Cast, shots: &[(Shot, u32)]) -> anyhow::Result<()> {
     shots.iter().try_for_each(|&(shot, seconds)| sitting.show(&*cast.film(shot)?, seconds).map(drop))
 }

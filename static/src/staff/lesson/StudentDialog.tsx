@@ -52,6 +52,7 @@ export function StudentDialog({ student, board, settings, onClose }: Props) {
         )}
         {snoozed !== null && <Badge icon={BellOff}>{words.snoozed(duration(snoozed - now))}</Badge>}
       </div>
+      {flag?.kind === "expression" && <p class="small muted">{words.puzzled}</p>}
       {refusal && <Notice tone="red">{refusal}</Notice>}
       <div class="row">
         {need && !need.acknowledged && (

@@ -40,22 +40,24 @@ pub fn held_out(lab: &mut Lab, data: &Data) -> anyhow::Result<Vec<Figure>> {
 
 /// A small sample that is balanced over the groups, in good light and in dim.
 pub fn balanced(lab: &mut Lab, data: &Data) -> anyhow::Result<Vec<Figure>> {
-    let (mut by_group, mut overall) = (Vec::new(), Vec::new());
+    let mut figures = Vec::new();
     for (way, read) in [AS_FILES, UPLOADED, DIM_FILES, DIM_UPLOADED] {
-        let (mut closed, mut low) = (Vec::new(), Vec::new());
+        let (mut found, mut closed, mut low) = (Vec::new(), Vec::new(), Vec::new());
         for folder in data.list("fairface")? {
             let group = folder.file_name().unwrap_or_default();
             let readings = read_all(lab, &data.list(Path::new("fairface").join(group))?, read)?;
-            let found = readings.iter().map(|reading| reading.attention.is_scored());
-            by_group.push(Figure::share(format!("Face found, {}", group.display()), found).at_least(95.0).under(way));
+            found.push(Vec::from_iter(readings.iter().map(|reading| reading.attention.is_scored())));
             let scored = || readings.iter().filter(|reading| reading.attention.is_scored());
             closed.push(Vec::from_iter(scored().map(is_closed)));
             low.push(Vec::from_iter(scored().map(scores_low)));
         }
+        let worst = found.into_iter().max_by_key(|group| group.iter().filter(|&&is_found| !is_found).count());
+        figures
+            .push(Figure::share("Face found, in the worst group", worst.unwrap_or_default()).at_least(95.0).under(way));
         for (what, groups) in [("Reads `eyes_closed`", closed), ("Scores under 3", low)] {
-            overall.push(Figure::share(what, groups.concat()).lower_is_better().under(way));
-            overall.push(Figure::p_value(format!("{what} alike in all groups (p-value)"), &groups).under(way));
+            figures.push(Figure::share(what, groups.concat()).lower_is_better().under(way));
+            figures.push(Figure::p_value(format!("{what} alike in all groups (p-value)"), &groups).under(way));
         }
     }
-    Ok([by_group, overall].concat())
+    Ok(figures)
 }

@@ -63,16 +63,24 @@ pub fn stories(lab: &mut Lab, data: &Data, folds: &Folds) -> anyhow::Result<Vec<
                 let mut sitting = Sitting::new(engine, folds.unseen(cast.person), rate);
                 (story.play)(&mut sitting, &cast).map(|()| Played::of(&sitting))
             };
-            played.push((story, [play(4)?, play(1)?]));
+            let both = [play(4)?, play(1)?];
+            if !both.iter().all(|played| played.is_right(story.verdict)) {
+                eprintln!("Wrong for person {}: {}", cast.person, story.name);
+            }
+            played.push((story, both));
         }
         Ok(played)
     })?;
     let played: Vec<(&Story, [Played; 2])> = played.into_iter().flatten().collect();
 
     let mut figures = Vec::new();
-    for story in STORIES {
-        let own = played.iter().filter(|(told, _)| told.name == story.name).flat_map(|(_, both)| both);
-        figures.push(Figure::share(story.name, own.map(|played| played.is_right(story.verdict))).at_least(100.0));
+    for (verdict, name) in [
+        (Verdict::NoFlag, "Attentive stories raise no flag"),
+        (Verdict::RedThenClear, "Turning away and falling asleep are flagged and cleared"),
+        (Verdict::NotInView, "An empty chair and a covered camera raise only `not_in_view`"),
+    ] {
+        let own = played.iter().filter(|(story, _)| story.verdict == verdict).flat_map(|(_, both)| both);
+        figures.push(Figure::share(name, own.map(|played| played.is_right(verdict))).at_least(100.0));
     }
     let red = played.iter().filter(|(story, _)| story.verdict == Verdict::RedThenClear);
     let delays: Vec<[f64; 2]> = red.flat_map(|(_, both)| both).filter_map(Played::delays).collect();
@@ -90,27 +98,18 @@ pub fn stories(lab: &mut Lab, data: &Data, folds: &Folds) -> anyhow::Result<Vec<
 /// A calm face that changes in some other way and stays so, for longer than a frown needs.
 pub fn calm_brows(lab: &mut Lab, data: &Data) -> anyhow::Result<Vec<Figure>> {
     let poses = [(-15, 0), (-15, 15), (0, -15), (15, 0), (15, -15)].map(|(tilt, pan)| Shot::Turned(tilt, pan));
-    let changes: [(&str, bool, &[Shot]); 4] = [
-        ("the head turns or dips by 15°", true, &poses),
-        ("puts on a mask, dark glasses, a patch or a hand", true, &Covering::ALL.map(Shot::Wearing)),
-        ("the light dims, or comes from the side", false, &[Shot::Dim, Shot::SideLit]),
-        ("smiles", false, &[Shot::Smiling]),
-    ];
-    let series = data.series.len();
-    let figure = |(name, of_series, shots): (&str, bool, &[Shot])| {
-        let places = Vec::from_iter(if of_series { 0..series } else { series..series + data.sitters.len() });
-        let raised = lab.map(&places, |engine, &place| {
-            let cast = Cast::new(engine, data, place)?;
-            let play = |&shot: &Shot| {
-                let mut sitting = Sitting::new(engine, Classifier::built_in(), 1);
-                stories::act(&mut sitting, &cast, &[(Shot::Ahead, 10), (shot, 35)])?;
-                Ok(Played::of(&sitting).changes.iter().any(|(kind, ..)| *kind == FlagKind::Expression))
-            };
-            shots.iter().map(play).collect::<anyhow::Result<Vec<_>>>()
-        })?;
-        Ok(Figure::share(format!("Amber without a frown: {name}"), raised.concat()).lower_is_better())
-    };
-    changes.into_iter().map(figure).collect()
+    let of_series = [&poses[..], &Covering::ALL.map(Shot::Wearing)].concat();
+    let raised = lab.map(&Vec::from_iter(0..data.series.len() + data.sitters.len()), |engine, &place| {
+        let cast = Cast::new(engine, data, place)?;
+        let shots = if cast.turns_head() { &of_series[..] } else { &[Shot::Dim, Shot::SideLit, Shot::Smiling] };
+        let play = |&shot: &Shot| {
+            let mut sitting = Sitting::new(engine, Classifier::built_in(), 1);
+            stories::act(&mut sitting, &cast, &[(Shot::Ahead, 10), (shot, 35)])?;
+            Ok(Played::of(&sitting).changes.iter().any(|(kind, ..)| *kind == FlagKind::Expression))
+        };
+        shots.iter().map(play).collect::<anyhow::Result<Vec<_>>>()
+    })?;
+    Ok(vec![Figure::share("A calm face that changes is amber", raised.concat()).lower_is_better()])
 }
 
 pub fn hours(lab: &mut Lab, data: &Data, folds: &Folds, hours: usize) -> anyhow::Result<Vec<Figure>> {

@@ -28,19 +28,19 @@ pub struct Story {
 
 pub const STORIES: &[Story] = &[
     Story {
-        name: "No flag: watches",
+        name: "watches",
         verdict: Verdict::NoFlag,
         needs_poses: false,
         play: |sitting, cast| act(sitting, cast, &[(Ahead, 40)]),
     },
     Story {
-        name: "No flag: in dim light",
+        name: "in dim light",
         verdict: Verdict::NoFlag,
         needs_poses: false,
         play: |sitting, cast| act(sitting, cast, &[(Shot::Dim, 40)]),
     },
     Story {
-        name: "No flag: takes notes",
+        name: "takes notes",
         verdict: Verdict::NoFlag,
         needs_poses: true,
         play: |sitting, cast| {
@@ -52,7 +52,7 @@ pub const STORIES: &[Story] = &[
         },
     },
     Story {
-        name: "No flag: glances away for 5 s twice a minute",
+        name: "glances away for 5 s twice a minute",
         verdict: Verdict::NoFlag,
         needs_poses: true,
         play: |sitting, cast| {
@@ -62,7 +62,7 @@ pub const STORIES: &[Story] = &[
         },
     },
     Story {
-        name: "No flag: camera 30° to the side",
+        name: "camera 30° to the side",
         verdict: Verdict::NoFlag,
         needs_poses: true,
         play: |sitting, cast| {
@@ -70,7 +70,7 @@ pub const STORIES: &[Story] = &[
         },
     },
     Story {
-        name: "No flag: passed by someone, behind and in front",
+        name: "passed by someone, behind and in front",
         verdict: Verdict::NoFlag,
         needs_poses: true,
         play: |sitting, cast| {
@@ -84,7 +84,7 @@ pub const STORIES: &[Story] = &[
         },
     },
     Story {
-        name: "No flag: puts on a mask, dark glasses, an eye patch, and a hand over the mouth",
+        name: "puts on a mask, dark glasses, an eye patch, and a hand over the mouth",
         verdict: Verdict::NoFlag,
         needs_poses: true,
         play: |sitting, cast| {
@@ -93,25 +93,25 @@ pub const STORIES: &[Story] = &[
         },
     },
     Story {
-        name: "Flagged and cleared: turns away",
+        name: "turns away",
         verdict: Verdict::RedThenClear,
         needs_poses: true,
         play: |sitting, cast| drift(sitting, cast, Turned(0, 45 * cast.side())),
     },
     Story {
-        name: "Flagged and cleared: falls asleep",
+        name: "falls asleep",
         verdict: Verdict::RedThenClear,
         needs_poses: false,
         play: |sitting, cast| drift(sitting, cast, Shot::Shut),
     },
     Story {
-        name: "Only `not_in_view`: empty chair",
+        name: "empty chair",
         verdict: Verdict::NotInView,
         needs_poses: true,
         play: |sitting, cast| act(sitting, cast, &[(Ahead, CHANGE), (Shot::EmptyChair, 50)]),
     },
     Story {
-        name: "Only `not_in_view`: covered camera",
+        name: "covered camera",
         verdict: Verdict::NotInView,
         needs_poses: true,
         play: |sitting, cast| act(sitting, cast, &[(Ahead, CHANGE), (Shot::Covered, 50)]),

@@ -18,6 +18,8 @@ use crate::{
 
 /// The longest that one reading counts for.
 pub(crate) const HOLD: Duration = Duration::from_secs(2);
+/// A camera that was off for less, as on a reconnect, is where it was.
+const TIME_TO_MOVE: Duration = Duration::from_secs(5);
 const EMOTION_SMOOTHING: Duration = Duration::from_millis(700);
 /// Farther than this from the screen, a turned head distorts the lengths as much as an expression does.
 const READABLE_DEGREES: f32 = 20.0;
@@ -40,6 +42,7 @@ pub struct Tracker {
     settings: Settings,
     now: Duration,
     paused: bool,
+    paused_at: Duration,
     muted: bool,
     /// The last frame's time and verdict, while it still counts.
     held: Option<(Duration, FrameState)>,
@@ -66,6 +69,7 @@ impl Tracker {
             settings,
             now,
             paused: false,
+            paused_at: now,
             muted: false,
             held: None,
             last_scored: now,
@@ -117,15 +121,22 @@ impl Tracker {
     /// While paused, or joined without a camera, nothing is counted and no flag stands.
     pub fn set_paused(&mut self, now: Duration, paused: bool) {
         self.pass_time(now);
-        self.paused = paused;
+        if !paused && self.paused && self.now - self.paused_at >= TIME_TO_MOVE {
+            self.doubt_camera();
+        }
+        (self.paused, self.paused_at) = (paused, self.now);
         if paused {
             self.held = None;
             self.looks.lose_sight();
             self.keeper.abandon_step();
-            self.keeper.doubt(Doubt::Camera);
             self.frown = FrownWatch::default();
             self.update_flags(None);
         }
+    }
+
+    /// For a camera that may have been moved while nobody saw.
+    pub fn doubt_camera(&mut self) {
+        self.keeper.doubt(Doubt::Camera);
     }
 
     /// While muted the student is scored, but no flag stands. What they did meanwhile raises none afterwards.

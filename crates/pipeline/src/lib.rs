@@ -36,6 +36,8 @@ pub const TICK: Duration = Duration::from_secs(1);
 /// In ticks. The tile is repeated for servers that missed it, and the ticket renewed because a baseline adapts.
 const REPEAT_TILE: u32 = 5;
 const RENEW_TICKET: u32 = 60;
+/// An older ticket shows that the student has been away, for longer than a restart takes.
+const FRESH_TICKET_MS: u32 = 1000 * (RENEW_TICKET + 20);
 
 pub enum Output {
     /// For the student, who may see all that is read of them.
@@ -64,6 +66,7 @@ pub struct Resume {
     consent: Consent,
     baseline: Option<Baseline>,
     nudges: NudgeBudget,
+    renewed_ms: u32,
 }
 
 /// All that is held of one student over one connection to one lesson.
@@ -100,7 +103,7 @@ fn millis(time: Duration) -> u32 {
 impl Pipeline {
     /// It starts with the camera off. `resume` holds this connection's epoch.
     pub fn new(lesson: LessonState, student: StudentProfile, resume: Resume, now: Duration, fps: f32) -> Self {
-        let Resume { epoch, interactions, voter, consent, baseline, nudges, .. } = resume;
+        let Resume { epoch, interactions, voter, consent, baseline, nudges, renewed_ms, .. } = resume;
         let (settings, status) = (lesson.settings, Status::unseen(Presence::CameraOff, millis(now)));
         let mut pipeline = Self {
             now,
@@ -125,6 +128,9 @@ impl Pipeline {
         };
         pipeline.tracker.set_activity(settings.activity);
         pipeline.tracker.set_paused(now, true);
+        if millis(now).saturating_sub(renewed_ms) > FRESH_TICKET_MS {
+            pipeline.tracker.doubt_camera();
+        }
         let (consented, calibrated) = (pipeline.has_consented(), baseline.is_some());
         pipeline.say(ToStudent::Welcome { lesson: lesson.id, now_ms: millis(now), settings, consented, calibrated });
         pipeline.record(Entry::Joined);
@@ -312,6 +318,7 @@ impl Pipeline {
             consent: self.consent,
             baseline: self.tracker.baseline(),
             nudges: self.nudger.budget,
+            renewed_ms: millis(self.now),
         };
         self.emit(Output::Ticket(Box::new((self.student.clone(), resume))));
     }

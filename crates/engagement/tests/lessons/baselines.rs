@@ -2,6 +2,21 @@
 
 use super::*;
 
+fn pause(lesson: &mut Lesson, seconds: u32) {
+    lesson.tracker.set_paused(lesson.now, true);
+    lesson.wait(seconds);
+    lesson.tracker.set_paused(lesson.now, false);
+}
+
+#[test]
+fn a_reconnect_hides_no_look_away() {
+    let mut lesson = Lesson::usual();
+    lesson.play(watching(), 10.0);
+    pause(&mut lesson, 1);
+    lesson.play(looking(40.0, 0.0), 30.0);
+    assert_eq!(lesson.standing(), [FlagKind::LowEngagement]);
+}
+
 #[test]
 fn a_camera_beside_or_below_the_screen_reads_screen_after_the_baseline() {
     for (yaw, pitch) in [(45.0, 0.0), (-45.0, 0.0), (0.0, 28.0), (0.0, -20.0)] {
@@ -122,7 +137,7 @@ fn a_camera_that_was_moved_while_it_was_off_raises_no_flag() {
     for rate in [1, 4] {
         let mut lesson = Lesson::new(Settings::default(), rate);
         lesson.play(looking(-25.0, 0.0), 10.0);
-        [true, false].into_iter().for_each(|paused| lesson.tracker.set_paused(lesson.now, paused));
+        pause(&mut lesson, 10);
         // The click that turns it on is made at the camera.
         lesson.play(watching(), 3.0);
         assert_eq!(lesson.play(looking(35.0, 0.0), 120.0).attention, Screen);
@@ -134,7 +149,7 @@ fn a_camera_that_was_moved_while_it_was_off_raises_no_flag() {
 fn a_long_look_away_after_a_pause_does_not_turn_the_real_screen_red() {
     let mut lesson = Lesson::usual();
     lesson.play(looking(-25.0, 0.0), 10.0);
-    [true, false].into_iter().for_each(|paused| lesson.tracker.set_paused(lesson.now, paused));
+    pause(&mut lesson, 10);
     lesson.play(looking(35.0, 0.0), 30.0);
     assert_eq!((lesson.play(looking(-25.0, 0.0), 60.0).attention, lesson.raised()), (Screen, vec![]));
 }
@@ -144,7 +159,7 @@ fn a_pause_hides_no_sleeper_no_turned_back_and_no_look_away_after_one_at_the_scr
     for (seconds_at_screen, observation) in [(0.0, asleep()), (0.0, away()), (1.5, looking(35.0, 0.0))] {
         let mut lesson = Lesson::usual();
         lesson.play(looking(-25.0, 0.0), 10.0);
-        [true, false].into_iter().for_each(|paused| lesson.tracker.set_paused(lesson.now, paused));
+        pause(&mut lesson, 10);
         lesson.play(looking(-25.0, 0.0), seconds_at_screen);
         lesson.play(observation, 30.0);
         assert_eq!(lesson.standing(), [FlagKind::LowEngagement]);

@@ -63,6 +63,10 @@ impl FaceChooser {
         self.home.iter_mut().map(|(home, _)| home).chain(self.others.iter_mut().map(|other| &mut other.face))
     }
 
+    pub fn miss(&mut self, at: Duration) {
+        self.missed_since.get_or_insert(at);
+    }
+
     pub fn follow(&mut self, at: Duration, face: Square) {
         let (home, then) = self.home.unwrap_or((face, at));
         self.home = Some((home.toward(face, share_of_following(then, at)), at));
@@ -75,7 +79,6 @@ impl FaceChooser {
     /// Which of the faces now in the picture is the student's: at first, the first. `tracked` is the one that is being followed.
     pub fn choose(&mut self, at: Duration, found: &[Detection], tracked: Option<Square>) -> Option<Square> {
         let Some((home, left_at)) = self.home else { return found.first().map(|it| it.face) };
-        self.missed_since = tracked.is_none().then(|| self.missed_since.unwrap_or(at));
         self.others.retain(|other| at.saturating_sub(other.last_seen) < MEMORY);
         let nearest_other = |face: Square| {
             let bystanders = self.others.iter().filter(|other| other.is_bystander());

@@ -126,6 +126,9 @@ impl Engine {
         } else {
             self.observe(track, frame.at, was_resized)?
         };
+        if observation.face().is_none() {
+            track.chooser.miss(frame.at);
+        }
         track.was_crop = !self.picture.is_whole();
         let mut change = std::mem::take(&mut track.chooser.may_be_another).then_some(SceneChange::FaceFartherBack);
         if !track.was_crop {

@@ -158,7 +158,7 @@ async function invitedToTotals(t, options) {
 
 test("consent is to the terms on the join page, and a change spends it", async (t) => {
   const { lesson, student } = await invitedToTotals(t);
-  await shows(student.page, "It is kept without your name");
+  await shows(student.page, "Yours is kept without your name");
   await setTotalsOnly(lesson, false);
   await student.join("Ada");
   await shows(student.page, CHANGED);

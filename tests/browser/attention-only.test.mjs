@@ -46,6 +46,7 @@ test("a school set up in the EU runs a lesson with nothing from expression on an
   const tile = tileOf(teacher, "Émile");
   await shows(tile, "100% On task");
   await shows(tile, "Flagged: Looking away");
+  await shows(student.page, "your camera or screen has moved");
   await assertNoExpression(teacher);
   await assertNoExpression(student.page);
   await assertAccessible(teacher);

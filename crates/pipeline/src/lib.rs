@@ -14,7 +14,7 @@ mod tutors;
 
 use std::time::Duration;
 
-use rapt_engagement::{Baseline, Event, Reading, SUMMARY_PERIOD, SceneChange, Tracker};
+use rapt_engagement::{Baseline, Cause, Event, Flag, FlagChange, Reading, SUMMARY_PERIOD, SceneChange, Tracker};
 use rapt_policy::{Entry, LessonState, Policy, Record, Released, StudentProfile};
 use rapt_protocol::classroom::Interactions;
 use rapt_protocol::problems::TutorSignal;
@@ -66,7 +66,8 @@ pub struct Resume {
     consent: Consent,
     baseline: Option<Baseline>,
     nudges: NudgeBudget,
-    renewed_ms: u32,
+    /// When the ticket was made, if the student then had a flag for looking away.
+    looked_away_ms: Option<u32>,
 }
 
 /// All that is held of one student over one connection to one lesson.
@@ -100,10 +101,14 @@ fn millis(time: Duration) -> u32 {
     time.as_millis() as u32
 }
 
+fn is_look_away(flag: Flag) -> bool {
+    flag.cause == Some(Cause::LookingAway)
+}
+
 impl Pipeline {
     /// It starts with the camera off. `resume` holds this connection's epoch.
     pub fn new(lesson: LessonState, student: StudentProfile, resume: Resume, now: Duration, fps: f32) -> Self {
-        let Resume { epoch, interactions, voter, consent, baseline, nudges, renewed_ms, .. } = resume;
+        let Resume { epoch, interactions, voter, consent, baseline, nudges, looked_away_ms, .. } = resume;
         let (settings, status) = (lesson.settings, Status::unseen(Presence::CameraOff, millis(now)));
         let mut pipeline = Self {
             now,
@@ -128,7 +133,8 @@ impl Pipeline {
         };
         pipeline.tracker.set_activity(settings.activity);
         pipeline.tracker.set_paused(now, true);
-        if millis(now).saturating_sub(renewed_ms) > FRESH_TICKET_MS {
+        // A link is often lost by carrying the laptop off. Only a look away that began before that is believed.
+        if looked_away_ms.is_none_or(|at_ms| millis(now) > at_ms + FRESH_TICKET_MS) {
             pipeline.tracker.doubt_camera();
         }
         let (consented, calibrated) = (pipeline.has_consented(), baseline.is_some());
@@ -292,6 +298,9 @@ impl Pipeline {
                 Event::Flag(change) => {
                     self.tell_tutors_of_flag(change);
                     self.record(Entry::Flag(change));
+                    if matches!(change, FlagChange::Raised(flag) if is_look_away(flag)) {
+                        self.renew_ticket();
+                    }
                 }
                 Event::Summary(summary) if self.pooled_through >= Some(SUMMARY_PERIOD * summary.period) => {
                     self.record_under(self.policy().pooled(), Entry::Summary(summary));
@@ -318,7 +327,7 @@ impl Pipeline {
             consent: self.consent,
             baseline: self.tracker.baseline(),
             nudges: self.nudger.budget,
-            renewed_ms: millis(self.now),
+            looked_away_ms: self.tracker.flags().any(is_look_away).then(|| millis(self.now)),
         };
         self.emit(Output::Ticket(Box::new((self.student.clone(), resume))));
     }

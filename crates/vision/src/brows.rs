@@ -44,11 +44,6 @@ impl BrowModel {
         })
     }
 
-    pub fn forget(&mut self) {
-        self.network.forget();
-        self.cutter.forget();
-    }
-
     pub fn read(&mut self, picture: &Picture, face: Square, patch: BrowPatch) -> Result<Option<f32>, Error> {
         self.cutter.cut(picture, face.to_camera(1) * patch.0, WIDTH, self.network.input());
         self.network.run()?;

@@ -35,11 +35,6 @@ impl EmotionModel {
         })
     }
 
-    pub fn forget(&mut self) {
-        self.network.forget();
-        self.cutter.forget();
-    }
-
     /// Of the face last read: a count sketch, in which each hidden unit is added to one number with a fixed sign.
     pub fn embedding(&self) -> Option<Embedding> {
         let mut sketch = [0.0; Embedding::COUNT];

@@ -104,10 +104,7 @@ impl Engine {
         self.detector.forget();
         self.mesh.forget();
         self.eyes.forget();
-        if let Some(mut models) = self.expression.take() {
-            models.emotion.forget();
-            models.brows.forget();
-        }
+        self.expression = None;
     }
 
     /// A bad frame leaves the track as it was.

@@ -43,7 +43,7 @@ impl EyeModel {
 
     pub fn forget(&mut self) {
         self.network.forget();
-        self.cutter.forget();
+        self.cutter = Cutter::default();
     }
 
     /// Also moves the eyes' landmarks to where the network sees them.

@@ -56,3 +56,9 @@ impl Network {
         self.outputs[index].extract_tensor().1
     }
 }
+
+impl Drop for Network {
+    fn drop(&mut self) {
+        self.forget();
+    }
+}

@@ -68,9 +68,7 @@ impl Glance {
     fn of(picture: &Picture, student: Square, head: Direction) -> Box<Self> {
         let step = picture.camera / Vec2::new(COLUMNS as f32, ROWS as f32);
         let (to_camera, mut cells) = (Affine2::from_scale_angle_translation(step, 0.0, step / 2.0), [0.0; _]);
-        let mut cutter = Cutter::default();
-        cutter.average(picture, to_camera, COLUMNS, &mut cells);
-        cutter.forget();
+        Cutter::default().average(picture, to_camera, COLUMNS, &mut cells);
         Box::new(Self { cells, to_camera, student, head })
     }
 

@@ -22,13 +22,15 @@ pub(crate) struct Cutter {
     fine: Vec<f32>,
 }
 
-impl Cutter {
-    pub fn forget(&mut self) {
+impl Drop for Cutter {
+    fn drop(&mut self) {
         self.fine.fill(0.0);
         // Or the compiler would drop the wipe of a buffer that is about to be freed.
         std::hint::black_box(&self.fine);
     }
+}
 
+impl Cutter {
     /// For one of our networks: as `run` in `training/network.py`.
     pub fn cut(&mut self, picture: &Picture, to_camera: Affine2, width: usize, patch: &mut [f32]) {
         self.average(picture, to_camera, width, patch);

@@ -13,8 +13,14 @@ interface Props {
   refusal: ReadonlySignal<string | undefined>;
 }
 
+function reasonFor({ attention, unusable, flags }: Status) {
+  // Before a plain wall, a laptop that was moved looks just like a student who turned away.
+  if (flags.some(({ cause }) => cause === "looking_away")) return "looking_away";
+  return attention === "absent" ? attention : unusable;
+}
+
 export function Hint({ status, refusal }: Props) {
-  const reason = useComputed(() => (status.value?.attention === "absent" ? "absent" : status.value?.unusable)).value;
+  const reason = useComputed(() => status.value && reasonFor(status.value)).value;
   const [settled, setSettled] = useState<typeof reason>();
   useEffect(() => {
     const timer = setTimeout(() => setSettled(reason), reason ? SETTLE_MS : 0);

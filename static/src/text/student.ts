@@ -176,6 +176,7 @@ export const text = {
       "Your browser scrambles pictures to protect your privacy. Let this site read canvas images, or use another browser.",
     no_frames: "No pictures are arriving. On a phone or tablet, keep this page on the screen. It resumes by itself.",
     no_baseline: "We don’t know yet where your screen is. Show us under “Camera and screens”.",
+    looking_away: "If you are looking at the lesson, your camera or screen has moved. Show us under “Camera and screens”.",
     absent: "The camera cannot see your face. That is not scored. If you are there, tilt the camera toward you.",
   },
 

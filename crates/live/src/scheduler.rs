@@ -3,6 +3,7 @@
 use std::collections::VecDeque;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
+use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
 use parking_lot::{Condvar, Mutex};
@@ -62,24 +63,31 @@ pub(crate) struct Scheduler<A: Analyser> {
     wake: Condvar,
     /// Bytes that waiting frames may hold. A frame that finds none left is dropped.
     budget: Arc<Semaphore>,
+    threads: Mutex<Vec<JoinHandle<()>>>,
 }
 
 impl<A: Analyser> Scheduler<A> {
     /// Starts a thread for each analyser. They run until `stop`.
     pub fn start(analysers: Vec<A>, budget_bytes: usize) -> Arc<Self> {
         let queue = Mutex::new(Queue { turns: VecDeque::new(), work: Work::default(), stopped: false });
-        let scheduler = Arc::new(Self { queue, wake: Condvar::new(), budget: Arc::new(Semaphore::new(budget_bytes)) });
-        for analyser in analysers {
+        let budget = Arc::new(Semaphore::new(budget_bytes));
+        let scheduler = Arc::new(Self { queue, wake: Condvar::new(), budget, threads: Mutex::default() });
+        let threads = analysers.into_iter().map(|analyser| {
             let scheduler = scheduler.clone();
             let thread = std::thread::Builder::new().name("inference".into());
-            thread.spawn(move || scheduler.serve(analyser)).expect("the system allows a thread for each core");
-        }
+            thread.spawn(move || scheduler.serve(analyser)).expect("the system allows a thread for each core")
+        });
+        scheduler.threads.lock().extend(threads);
         scheduler
     }
 
+    /// Waits for the threads, since a model must not run while the process exits and unloads its runtime.
     pub fn stop(&self) {
         self.queue.lock().stopped = true;
         self.wake.notify_all();
+        for thread in self.threads.lock().drain(..) {
+            let _ = thread.join();
+        }
     }
 
     pub fn take_work(&self) -> Work {

@@ -1,4 +1,4 @@
-use std::sync::mpsc::{Receiver, SyncSender, sync_channel};
+use std::sync::mpsc::{Receiver, SyncSender, TryRecvError, sync_channel};
 
 use super::*;
 
@@ -42,6 +42,13 @@ async fn the_newest_frame_wins_and_students_take_turns() {
     assert_eq!(ada.next().await.frame, "ada 1");
     assert_eq!(ada.next().await.output, Some(2));
     assert!(taken.try_iter().eq(["bo 2", "ada 3"]));
+}
+
+#[test]
+fn no_analyser_outlives_a_stop() {
+    let (scheduler, taken, _let_go) = one_thread(100);
+    scheduler.stop();
+    assert_eq!(taken.try_recv(), Err(TryRecvError::Disconnected));
 }
 
 #[tokio::test]

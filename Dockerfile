@@ -1,6 +1,6 @@
-FROM node:22-trixie-slim AS node
+FROM node:26-trixie-slim AS node
 
-FROM rust:1.95-trixie AS build
+FROM rust:1.100-trixie AS build
 # The build fetches the models and makes the pages with npm.
 COPY --from=node /usr/local/bin /usr/local/bin
 COPY --from=node /usr/local/lib/node_modules /usr/local/lib/node_modules

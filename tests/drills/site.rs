@@ -184,7 +184,7 @@ impl Site {
 }
 
 pub fn cpu_ms(processes: &[i32]) -> f64 {
-    let (mut system, wanted) = (System::new(), ProcessRefreshKind::nothing().with_cpu().without_tasks());
+    let (mut system, wanted) = (System::new().unwrap(), ProcessRefreshKind::nothing().with_cpu().without_tasks());
     let processes: Vec<_> = processes.iter().map(|pid| sysinfo::Pid::from_u32(*pid as u32)).collect();
     system.refresh_processes_specifics(ProcessesToUpdate::Some(&processes), true, wanted);
     system.processes().values().map(|process| process.accumulated_cpu_time() as f64).sum()

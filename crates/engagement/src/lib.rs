@@ -2,9 +2,8 @@
 //!
 //! Nothing here does I/O or reads a clock. Time is an argument: a `Duration` since the lesson began.
 
-#[cfg(not(feature = "schema"))]
-#[macro_use]
-extern crate rapt_no_schema;
+#[cfg_attr(not(feature = "schema"), macro_use)]
+extern crate rapt_no_schema as _;
 #[cfg(feature = "schema")]
 #[macro_use(ToSchema)]
 extern crate utoipa;

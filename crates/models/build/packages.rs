@@ -19,7 +19,7 @@ pub fn fetch(out: &Path) -> anyhow::Result<Vec<u8>> {
         .args(["ci", "--ignore-scripts", "--prefer-offline", "--no-audit", "--no-fund"])
         .current_dir(&folder)
         .status()
-        .context("cannot run npm, which fetches the models: install Node.js 20 or later")?;
+        .context("cannot run npm, which fetches the models: install Node.js 26 or later")?;
     ensure!(npm.success(), "npm could not fetch ONNX Runtime and the face models");
 
     let modules = folder.join("node_modules");

@@ -1,8 +1,7 @@
 //! How a student's work on a problem went, and what a run of problems says. No I/O and no clock.
 
-#[cfg(not(feature = "schema"))]
-#[macro_use]
-extern crate rapt_no_schema;
+#[cfg_attr(not(feature = "schema"), macro_use)]
+extern crate rapt_no_schema as _;
 #[cfg(feature = "schema")]
 #[macro_use(ToSchema)]
 extern crate utoipa;

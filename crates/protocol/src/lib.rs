@@ -3,9 +3,8 @@
 //! Fields that end in `_ms` count from the lesson's start. Whatever comes from facial expression sits in an optional
 //! field, which attention-only mode leaves out.
 
-#[cfg(not(feature = "schema"))]
-#[macro_use]
-extern crate rapt_no_schema;
+#[cfg_attr(not(feature = "schema"), macro_use)]
+extern crate rapt_no_schema as _;
 #[cfg(feature = "schema")]
 #[macro_use(ToSchema)]
 extern crate utoipa;

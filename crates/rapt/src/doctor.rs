@@ -121,7 +121,7 @@ fn port(address: SocketAddr, flag: &str) -> Result<Finding> {
 }
 
 fn another_rapt_runs() -> bool {
-    let mut system = System::new();
+    let Ok(mut system) = System::new() else { return false };
     system.refresh_processes_specifics(ProcessesToUpdate::All, true, ProcessRefreshKind::nothing().without_tasks());
     system.processes_by_exact_name("rapt".as_ref()).any(|process| process.pid().as_u32() != std::process::id())
 }

@@ -141,7 +141,7 @@ async fn attend(
 
 /// The server's CPU time in milliseconds, and its resident megabytes at each second.
 pub(super) async fn watch_process(pid: u32, start: Instant, seconds: u32) -> Result<(u64, Vec<f64>)> {
-    let (mut system, pid) = (System::new(), Pid::from_u32(pid));
+    let (mut system, pid) = (System::new()?, Pid::from_u32(pid));
     let (mut cpu, mut memory) = (Vec::new(), Vec::new());
     for second in 0..=seconds {
         sleep_until(start + Duration::from_secs(second.into())).await;

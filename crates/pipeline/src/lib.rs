@@ -14,7 +14,7 @@ mod tutors;
 
 use std::time::Duration;
 
-use rapt_engagement::{Baseline, Cause, Event, Flag, FlagChange, Reading, SUMMARY_PERIOD, SceneChange, Tracker};
+use rapt_engagement::{Baseline, Cause, Event, Reading, SUMMARY_PERIOD, SceneChange, Tracker};
 use rapt_policy::{Entry, LessonState, Policy, Record, Released, StudentProfile};
 use rapt_protocol::classroom::Interactions;
 use rapt_protocol::problems::TutorSignal;
@@ -66,7 +66,7 @@ pub struct Resume {
     consent: Consent,
     baseline: Option<Baseline>,
     nudges: NudgeBudget,
-    /// When the ticket was made, if the student then had a flag for looking away.
+    /// When the student last had a flag for looking away, unless they have been on task since.
     looked_away_ms: Option<u32>,
 }
 
@@ -84,6 +84,7 @@ pub struct Pipeline {
     /// When totals-only mode was last known to hold.
     pooled_through: Option<Duration>,
     tracker: Tracker,
+    looked_away_ms: Option<u32>,
     /// As the student sees it, before the policy.
     tile: Tile,
     pace: (f32, View),
@@ -101,10 +102,6 @@ fn millis(time: Duration) -> u32 {
     time.as_millis() as u32
 }
 
-fn is_look_away(flag: Flag) -> bool {
-    flag.cause == Some(Cause::LookingAway)
-}
-
 impl Pipeline {
     /// It starts with the camera off. `resume` holds this connection's epoch.
     pub fn new(lesson: LessonState, student: StudentProfile, resume: Resume, now: Duration, fps: f32) -> Self {
@@ -119,6 +116,7 @@ impl Pipeline {
             offered: Consent::to(&settings),
             pooled_through: None,
             tracker: Tracker::new(settings.into(), baseline, now),
+            looked_away_ms: looked_away_ms.filter(|at_ms| millis(now) <= at_ms + FRESH_TICKET_MS),
             tile: Tile { id: student.id, name: String::new(), simulated: student.simulated, status, interactions },
             student,
             pace: (fps, View::WHOLE),
@@ -134,7 +132,7 @@ impl Pipeline {
         pipeline.tracker.set_activity(settings.activity);
         pipeline.tracker.set_paused(now, true);
         // A link is often lost by carrying the laptop off. Only a look away that began before that is believed.
-        if looked_away_ms.is_none_or(|at_ms| millis(now) > at_ms + FRESH_TICKET_MS) {
+        if pipeline.looked_away_ms.is_none() {
             pipeline.tracker.doubt_camera();
         }
         let (consented, calibrated) = (pipeline.has_consented(), baseline.is_some());
@@ -278,6 +276,7 @@ impl Pipeline {
         if !self.camera_is_on() {
             return;
         }
+        self.follow_look_away(reading);
         let before = &self.tile.status;
         let since_ms = if reading.attention == before.attention { before.since_ms } else { millis(self.now) };
         let affect = self.studies.affect.filter(|_| reading.attention.is_scored());
@@ -292,15 +291,24 @@ impl Pipeline {
         }
     }
 
+    fn follow_look_away(&mut self, reading: &Reading) {
+        let before = self.looked_away_ms.is_some();
+        if self.tracker.flags().any(|flag| flag.cause == Some(Cause::LookingAway)) {
+            self.looked_away_ms = Some(millis(self.now));
+        } else if reading.attention.is_on_task() {
+            self.looked_away_ms = None;
+        }
+        if self.looked_away_ms.is_some() != before {
+            self.renew_ticket();
+        }
+    }
+
     fn pass_on_events(&mut self) {
         for event in self.tracker.drain_events().collect::<Vec<_>>() {
             match event {
                 Event::Flag(change) => {
                     self.tell_tutors_of_flag(change);
                     self.record(Entry::Flag(change));
-                    if matches!(change, FlagChange::Raised(flag) if is_look_away(flag)) {
-                        self.renew_ticket();
-                    }
                 }
                 Event::Summary(summary) if self.pooled_through >= Some(SUMMARY_PERIOD * summary.period) => {
                     self.record_under(self.policy().pooled(), Entry::Summary(summary));
@@ -327,7 +335,7 @@ impl Pipeline {
             consent: self.consent,
             baseline: self.tracker.baseline(),
             nudges: self.nudger.budget,
-            looked_away_ms: self.tracker.flags().any(is_look_away).then(|| millis(self.now)),
+            looked_away_ms: self.looked_away_ms,
         };
         self.emit(Output::Ticket(Box::new((self.student.clone(), resume))));
     }

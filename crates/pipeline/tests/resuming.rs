@@ -49,3 +49,10 @@ fn a_flag_for_looking_away_comes_back_after_a_short_gap_only() {
     assert!(is_flagged);
     assert_eq!([45, 300].map(|back_at| connect(ticket, back_at, &[(35.0, 60)]).1), [true, false]);
 }
+
+#[test]
+fn it_comes_back_after_a_second_gap_but_not_once_the_student_has_looked_back() {
+    let (flagged, _) = connect(Resume::default(), 0, &[(-25.0, 10), (35.0, 30)]);
+    let flags_again = |yaw| connect(connect(flagged, 42, &[(yaw, 3)]).0, 48, &[(35.0, 60)]).1;
+    assert_eq!([35.0, -25.0].map(flags_again), [true, false]);
+}

@@ -161,7 +161,8 @@ impl Track {
     pub(crate) fn next_view(&mut self, at: Duration) -> View {
         let view = match (&self.followed, self.near_search(at)) {
             (Some(followed), _) if !self.count_is_due(at) => self.framing.around(followed.square, self.camera),
-            (Some(followed), _) => lookout_for(followed.square.side, self.camera),
+            // Twice as fine as finding it needs, since a face that has moved must be measured in this picture.
+            (Some(followed), _) => lookout_for(followed.square.side / 2.0, self.camera),
             (None, Some((_, view))) => view,
             (None, None) if self.searches <= 2 => View::WHOLE,
             (None, None) => LOOKOUT,

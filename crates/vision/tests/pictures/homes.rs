@@ -108,6 +108,14 @@ fn a_student_who_leans_far_back_before_a_plain_wall_is_still_scored() {
 }
 
 #[test]
+fn a_small_face_is_large_enough_to_measure_in_the_pictures_that_count_heads() {
+    let (mut student, far) = (Student::new(), seated(&plain_wall(), Act::Watching, 170, 320));
+    assert_eq!(student.hold(&far, 12.0), Screen);
+    let whole = student.sights.iter().map(|sight| sight.next_view).filter(|view| view.region.is_none());
+    assert!(whole.map(|view| view.longest_side).min() >= Some(288));
+}
+
+#[test]
 fn someone_behind_the_empty_chair_is_never_off_task_before_they_face_the_screen() {
     let (mut student, far) = (Student::new(), |act| seated(&plain_wall(), act, 170, 330));
     student.film(&seated(&plain_wall(), Act::Watching, 360, 320), 3.0);

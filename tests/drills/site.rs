@@ -201,7 +201,7 @@ fn start(launch: &Launch, backends: &Backends, number: usize) -> ServerProcess {
 
 /// Takes the servers in turn, and passes over one that refuses. It knows nothing of students or lessons.
 async fn balance(listener: TcpListener, backends: Backends) {
-    for turn in 0.. {
+    for turn in 0..usize::MAX {
         let (mut client, _) = listener.accept().await.unwrap();
         let backends: Vec<String> = backends.lock().unwrap().iter().flatten().cloned().collect();
         tokio::spawn(async move {

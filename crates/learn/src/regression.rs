@@ -57,6 +57,6 @@ pub fn evaluate_regression(examples: &[Labelled<f64>]) -> Result<RegressionScore
 
 /// Each unit's share, for a regression whose features begin with those of the action units.
 pub fn unit_importance(score: &RegressionScore) -> Vec<(ActionUnit, f64)> {
-    let shares = score.importance.chunks_exact(FaceStatistics::PER_UNIT).map(|own| own.iter().sum());
+    let shares = score.importance.as_chunks::<{ FaceStatistics::PER_UNIT }>().0.iter().map(|own| own.iter().sum());
     ActionUnit::ALL.into_iter().zip(shares).collect()
 }

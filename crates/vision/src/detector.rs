@@ -90,7 +90,7 @@ impl Detector {
         let least_logit = (LEAST_SCORE / (1.0 - LEAST_SCORE)).ln();
         for (grid, (cells, anchors)) in GRIDS.into_iter().enumerate() {
             let (logits, boxes) = (self.network.output(2 * grid), self.network.output(2 * grid + 1));
-            for (index, numbers) in boxes.chunks_exact(BLOCK).enumerate() {
+            for (index, numbers) in boxes.as_chunks::<BLOCK>().0.iter().enumerate() {
                 let cell = index / anchors;
                 let logit = logits[cell * BLOCK + index % anchors];
                 if logit > least_logit && numbers[2] > 1.0 && numbers[3] > 1.0 {

@@ -49,7 +49,7 @@ impl EyeModel {
     /// Also moves the eyes' landmarks to where the network sees them.
     pub fn read(&mut self, picture: &Picture, landmarks: &mut Landmarks) -> Result<Eyes, Error> {
         let patches = [0, 1].map(|eye| patch(landmarks, eye));
-        for (patch, pixels) in patches.iter().zip(self.network.input().chunks_exact_mut(WIDTH * HEIGHT)) {
+        for (patch, pixels) in patches.iter().zip(self.network.input().as_chunks_mut::<{ WIDTH * HEIGHT }>().0) {
             let from_centre = Affine2::from_translation(-Vec2::new(WIDTH as f32 - 1.0, HEIGHT as f32 - 1.0) / 2.0);
             self.cutter.cut(picture, *patch * from_centre, WIDTH, pixels);
         }

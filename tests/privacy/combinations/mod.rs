@@ -363,7 +363,7 @@ impl Play {
 
 /// A tutor program that keeps every student at work. Most make an early mistake, and give up.
 async fn set_problems(tutor: Api, students: Vec<Identity>, mut random: fastrand::Rng) {
-    for number in 0.. {
+    for number in 0..u32::MAX {
         let (start, name) = (Utc::now(), format!("Sum {number}"));
         let story = |student: &Identity| story(student.id, &name, start, if random.u8(..4) == 0 { "h+" } else { "-." });
         let mut stories: Vec<_> = students.iter().map(story).collect();

@@ -9,7 +9,7 @@ use super::grid::Grid;
 use super::{Result, TableError};
 use crate::cancel;
 
-pub(crate) const SEPARATORS: [u8; 4] = [b',', b';', b'\t', b'|'];
+pub(crate) const SEPARATORS: [u8; 4] = *b",;\t|";
 /// For one column, whose cells may hold any of those.
 pub(crate) const NO_SEPARATOR: u8 = 0;
 /// Read after the text. A quote that is never closed swallows it, which is how one is noticed.

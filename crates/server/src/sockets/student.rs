@@ -22,7 +22,7 @@ const MAX_TEXT: usize = 16 << 10;
 const TOLERATED_EXCESS: usize = 4;
 
 /// Why the connection ends: the last message, or None if nobody is there to read it.
-type LastMessage = Option<ToStudent>;
+type LastMessage = Option<Message>;
 type Step<T> = std::result::Result<T, LastMessage>;
 
 fn json(message: &ToStudent) -> Message {
@@ -40,7 +40,7 @@ fn closed(reason: CloseReason) -> LastMessage {
         CloseReason::TryAgain => "The server cannot take you just now. Try again in a moment.",
         CloseReason::BadMessage => "The page sent what the server did not expect. Reload it.",
     };
-    Some(ToStudent::Closed { reason, message: message.into() })
+    Some(json(&ToStudent::Closed { reason, message: message.into() }))
 }
 
 fn refused(refusal: Refusal) -> LastMessage {
@@ -51,7 +51,7 @@ fn refused(refusal: Refusal) -> LastMessage {
         Refusal::ServerFull => closed(CloseReason::Full),
         Refusal::LessonFull(limit) => {
             let message = format!("The lesson has reached its limit of {limit} students.");
-            Some(ToStudent::Closed { reason: CloseReason::Full, message })
+            Some(json(&ToStudent::Closed { reason: CloseReason::Full, message }))
         }
     }
 }
@@ -65,7 +65,7 @@ pub async fn attend_lesson(area: Sockets, upgrade: Upgrade) -> Result<Response> 
             Some(Err(last)) => last,
             None => closed(CloseReason::TryAgain),
         };
-        visit.link.close(last.as_ref().map(json)).await;
+        visit.link.close(last).await;
     })
 }
 
@@ -193,7 +193,7 @@ impl Visit {
             Incoming::Unreadable => {
                 let limit = self.area.site.config.limits.frame.max_frame_bytes;
                 let message = format!("A message could not be read. The limit for a frame is {limit} bytes.");
-                return Err(Some(ToStudent::Closed { reason: CloseReason::BadMessage, message }));
+                return Err(Some(json(&ToStudent::Closed { reason: CloseReason::BadMessage, message })));
             }
             Incoming::Gone => return Err(None),
         };

@@ -35,6 +35,8 @@ impl Told {
             ToStudent::Standing { exempt, camera_allowed, .. } => {
                 self.exempt_and_guardian = Some((*exempt, *camera_allowed));
             }
+            // Whoever kept looking away now would have that taken for their screen, and never be flagged.
+            ToStudent::BaselineLost => self.is_calibrated = false,
             _ => {}
         }
         self.is_calibrated |= matches!(message, ToStudent::Calibrated | ToStudent::Welcome { calibrated: true, .. });
